@@ -38,6 +38,8 @@ models:
     model: HuggingFaceTB/SmolLM2-1.7B-Instruct
     revision: 31b70e2e869a7173562077fd711b654946d38674
     tasks: [entailment_bank]
+    # Cut for time to the columns of the paper's Table 2.
+    conditions: [raw, none, text_in, chain_in, pattern_random, text_out, chain_out]
   - name: pythia-70m
     family: Pythia
     billions: 0.07
