@@ -19,10 +19,15 @@ def markdown(text: str) -> str:
     return re.sub(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
 
 
-def markdown_table(rows: Iterable[Sequence[str]]) -> str:
-    """The first row is the header."""
-    header, *body = [[markdown(cell) for cell in row] for row in rows]
-    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *body))
+def markdown_grid(rows: Iterable[Sequence[str]], numeric: int = 0) -> str:
+    """Cells are Markdown already. The first row is the header; the last columns are `numeric`."""
+    header, *body = rows
+    rule = ["---"] * (len(header) - numeric) + ["---:"] * numeric
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *body))
+
+
+def markdown_table(rows: Iterable[Sequence[str]], numeric: int = 0) -> str:
+    return markdown_grid(([markdown(cell) for cell in row] for row in rows), numeric)
 
 
 def latex(text: str) -> str:

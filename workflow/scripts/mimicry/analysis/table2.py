@@ -8,7 +8,7 @@ import pandas as pd
 
 from mimicry.analysis.accuracy import truncation_note
 from mimicry.kinds import KINDS
-from mimicry.markup import latex, markdown
+from mimicry.markup import latex, markdown, markdown_grid
 from mimicry.prompts.conditions import CONDITIONS
 
 
@@ -78,15 +78,14 @@ def lay_out(accuracy: pd.DataFrame) -> Table2:
 
 
 def as_markdown(table: Table2) -> str:
-    rows = [["Model", *table.headings], ["---", *["---:"] * len(table.columns)]]
+    rows = [["Model", *table.headings]]
     for block in table.blocks:
         rows.append([f"**{markdown(block.title)}**", *[""] * len(table.columns)])
         rows += [
             [markdown(model), *(" ".join(entry).strip() for entry in entries)]
             for model, entries in block.rows.items()
         ]
-    lines = [f"| {' | '.join(row)} |" for row in rows]
-    return "\n".join([*lines, "", *map(markdown, table.notes), ""])
+    return "\n".join([markdown_grid(rows, len(table.columns)), *map(markdown, table.notes), ""])
 
 
 def as_latex(table: Table2) -> str:
