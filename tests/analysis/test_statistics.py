@@ -1,55 +1,18 @@
-import os
-
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import norm
 
+from calibration import SIZES, coverage, false_findings, sample, study
 from mimicry.analysis.claims import CLAIMS
-from mimicry.analysis.differences import differences_table
-from mimicry.analysis.intervals import Sample
 from mimicry.analysis.published import published_table
 from mimicry.analysis.verdicts import paper_difference, verdict_tables
 from mimicry.settings import ClaimSettings
 
-DRAWS, DRAW_SD = 5, 0.15
-NULL_STUDIES = int(os.environ.get("NULL_STUDIES", "60"))
-REPLACED = ("raw", "text_in", "text_out", "chain_in", "chain_out", "pattern_random")
 
-
-def sample(values, seeds=0, groups=None):
-    groups = np.arange(len(values)) if groups is None else groups
-    return Sample(
-        pd.DataFrame({"v": values, "seed": seeds, "group": groups}).set_index(["seed", "group"]).v
-    )
-
-
-def outcomes(random, ability, ease, draw_sd=DRAW_SD):
-    """A probit model in which each draw of demonstrations has an effect of its own."""
-    draw = random.normal(0, draw_sd, (len(ease), 1))
-    return (ability + ease + draw + random.normal(0, 0.5, ease.shape) > 0).ravel().astype(float)
-
-
-@pytest.mark.parametrize("items", [20, 100, 500])
+@pytest.mark.parametrize("items", SIZES)
 @pytest.mark.parametrize("recurring", [True, False])
 def test_intervals_cover_the_truth(items, recurring):
-    random, covered = np.random.default_rng(items), []
-    accuracy = norm.cdf(np.array([0.6, 0.2]) / np.sqrt(1 + DRAW_SD**2 + 0.25))
-    seeds = np.repeat(range(DRAWS), items)
-    groups = np.tile(range(items), DRAWS) if recurring else None
-    for _ in range(1000):
-        ease = random.normal(size=(1 if recurring else DRAWS, items)) * np.ones((DRAWS, 1))
-        raw, replaced = outcomes(random, 0.6, ease), outcomes(random, 0.2, ease)
-        difference = sample(replaced - raw, seeds, groups).interval()
-        share = sample(raw, seeds, groups).share_interval()
-        covered.append(
-            (
-                difference.low < accuracy[1] - accuracy[0] < difference.high,
-                share.low < accuracy[0] < share.high,
-            )
-        )
-    print(np.mean(covered, axis=0))
-    assert np.mean(covered, axis=0).min() >= 0.93
+    assert min(coverage(items, recurring).values()) >= 93
 
 
 @pytest.mark.parametrize("values", [[1], [0, 0], [1] * 20, [0] * 500])
@@ -65,38 +28,9 @@ def test_repeating_the_same_items_adds_no_certainty():
     assert five.effective_n() <= once.effective_n() == pytest.approx(20)
 
 
-def study(seed, items=100, draws=DRAWS, draw_sd=DRAW_SD, models=None, **abilities):
-    """`abilities` maps a condition to the small and the large model's; the rest are 0.6."""
-    random = np.random.default_rng(seed)
-    ease = random.normal(size=(draws, items))
-    units = {"seed": np.repeat(range(draws), items), "group": range(draws * items), "item": 0}
-    frames = [
-        pd.DataFrame(
-            units
-            | {"model": model, "billions": billions, "shots": shots, "condition": condition}
-            | {
-                "correct": outcomes(
-                    random, abilities.get(condition, (0.6, 0.6))[large], ease, draw_sd
-                )
-            }
-        )
-        for large, (model, billions) in enumerate((models or {"small": 7, "large": 70}).items())
-        for shots, condition in [(0, "none"), *((n, name) for n in (4, 8) for name in REPLACED)]
-    ]
-    unmeasured = "steps_valid steps_invalid modified swap_changes_answer markers_copied "
-    unmeasured += "format_kept reference_logprob option_margin"
-    return pd.concat(frames, ignore_index=True).assign(
-        task="t",
-        kind="entailment",
-        chance=0.25,
-        truncated=0,
-        **dict.fromkeys(unmeasured.split(), np.nan),
-    )
-
-
 def verdicts(items, **settings):
-    claims, parts = verdict_tables(items, published_table(), ClaimSettings(**settings), {})
-    return claims.set_index("claim"), parts
+    claims, _ = verdict_tables(items, published_table(), ClaimSettings(**settings), {})
+    return claims.set_index("claim")
 
 
 def test_planted_effects_get_the_right_verdicts():
@@ -107,42 +41,35 @@ def test_planted_effects_get_the_right_verdicts():
         "chain_in": (0.6, 0.6),
         "chain_out": (-0.4, 0.6),
     }
-    claims, _ = verdicts(study(0, 2000, draw_sd=0.02, **planted))
+    claims = verdicts(study(0, 2000, draw_sd=0.02, **planted))
     assert claims.verdict[[1, 2, 3, 4, 5, 6]].tolist() == ["supported"] * 6
     assert claims.verdict[7] == "contradicted"
     assert claims.caveats[1] == ""
 
 
 def test_large_planted_effects_survive_noisy_draws():
-    claims, _ = verdicts(study(0, none=(-1.2, -1.2), text_in=(0.6, 0.6), chain_in=(-1, -1)))
+    claims = verdicts(study(0, none=(-1.2, -1.2), text_in=(0.6, 0.6), chain_in=(-1, -1)))
     assert claims.verdict[[1, 6]].tolist() == ["supported", "contradicted"]
 
 
 def test_with_no_effect_few_studies_report_one():
-    false = []
-    for seed in range(NULL_STUDIES):
-        items = study(seed)
-        _, parts = verdicts(items)
-        claims_effect = (parts.claimed_low == 0) | (parts.claimed_high == 0)
-        wrong = (parts.verdict == "contradicted") | (claims_effect & (parts.verdict == "supported"))
-        false.append((wrong.any(), differences_table(items).significant.any()))
-    print(np.mean(false, axis=0))
-    assert np.mean(false, axis=0).max() <= 0.05 + 2 * np.sqrt(0.05 * 0.95 / NULL_STUDIES)
+    studies = 60
+    assert max(false_findings(studies).values()) <= 5 + 2 * np.sqrt(5 * 95 / studies)
 
 
 def test_two_items_give_no_verdict():
-    claims, _ = verdicts(study(0, items=2, draws=1, none=(-9, -9), raw=(9, 9)))
+    claims = verdicts(study(0, items=2, draws=1, none=(-9, -9), raw=(9, 9)))
     assert set(claims.verdict) == {"inconclusive", "untested"}
 
 
 def test_what_a_study_lacks_is_untested():
     items = study(0, draws=1, models={"a": 0.1, "b": 1})
-    claims, _ = verdicts(items)
+    claims = verdicts(items)
     assert claims.verdict[[3, 4, 7, 10]].tolist() == ["untested"] * 4
     assert "fewer than five" in claims.caveats[1]
     assert "under the paper's 7B" in claims.caveats[1]
-    assert verdicts(items, small_up_to=0.5)[0].verdict[3] != "untested"
-    at_floor, _ = verdicts(study(0, raw=(-1, -1)))
+    assert verdicts(items, small_up_to=0.5).verdict[3] != "untested"
+    at_floor = verdicts(study(0, raw=(-1, -1)))
     assert at_floor.verdict[[5, 6]].tolist() == ["untested"] * 2
 
 
@@ -158,12 +85,12 @@ def test_the_papers_own_differences():
 def test_models_are_compared_at_the_same_shots():
     items = study(0, none=(-1, -1))
     items.loc[(items.model == "small") & (items.shots == 4), "correct"] = 0
-    claims, _ = verdicts(items[(items.model == "small") | (items.shots != 4)])
+    claims = verdicts(items[(items.model == "small") | (items.shots != 4)])
     assert abs(claims.estimate[3]) < 10
 
 
 def test_a_model_that_is_hardly_ever_right_is_at_the_floor():
-    claims, _ = verdicts(study(0, items=400, raw=(-2.5, -2.5)).assign(chance=0))
+    claims = verdicts(study(0, items=400, raw=(-2.5, -2.5)).assign(chance=0))
     assert claims.verdict[5] == "untested"
 
 
@@ -171,4 +98,4 @@ def test_two_lone_chains_do_not_outvote_two_hundred():
     rows = study(0, draws=1, items=200, models={"a": 7}).query("condition == 'raw' and shots == 4")
     many = rows.assign(condition="swap_prompt", modified=1, steps_valid=0, steps_invalid=1)
     lone = [many[n : n + 1].assign(model=str(n), steps_valid=1, steps_invalid=0) for n in (0, 1)]
-    assert verdicts(pd.concat([many, *lone], ignore_index=True))[0].verdict[12] == "inconclusive"
+    assert verdicts(pd.concat([many, *lone], ignore_index=True)).verdict[12] == "inconclusive"
