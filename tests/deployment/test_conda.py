@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from support.building import QUICK_MODELS
+from support.building import HOSTED, QUICK_MODELS
 from support.faulty_server import faulty_server
 from support.workflow import copy_workflow, snakemake
 
@@ -12,7 +12,6 @@ from support.workflow import copy_workflow, snakemake
 def test_a_study_runs_in_the_environments_that_snakemake_builds(tmp_path):
     assert shutil.which("conda"), "Put conda 24.7.1 or later on PATH; environment.yaml has one."
     with faulty_server() as server:
-        hosted = {"name": "hosted", "family": "H", "billions": 9, "backend": "openai", "model": "x"}
         copy_workflow(
             tmp_path,
             study="conda",
@@ -21,7 +20,7 @@ def test_a_study_runs_in_the_environments_that_snakemake_builds(tmp_path):
             models=[
                 QUICK_MODELS["smollm2-135m"],
                 QUICK_MODELS["pythia-70m"],
-                hosted | {"base_url": server.url},
+                HOSTED | {"base_url": server.url},
             ],
         )
         output = snakemake(tmp_path, "--use-conda")

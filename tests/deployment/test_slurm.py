@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import socket
 import stat
 import subprocess
 import tempfile
@@ -16,6 +15,7 @@ import pandas as pd
 import pytest
 
 from support.building import QUICK_MODELS
+from support.faulty_server import free_port
 from support.workflow import configure, copy_workflow, snakemake
 
 SETTINGS = """\
@@ -57,11 +57,6 @@ def wait_for(condition, seconds=180):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.1)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @pytest.fixture

@@ -45,7 +45,8 @@ def study(tmp_path):
 
         def finish(self, output="replies", cache="cache"):
             job = self.start(cache, output)
-            assert (job.communicate(), job.returncode)[1] == 0
+            _, errors = job.communicate()
+            assert job.returncode == 0, errors
             return (tmp_path / output).read_bytes()
 
     write_records(

@@ -1,4 +1,3 @@
-import socket
 import subprocess
 import sys
 import time
@@ -13,7 +12,7 @@ from mimicry.inference.checkpoints import prefetch
 from mimicry.inference.runner import Run
 from mimicry.settings import Model
 from support.building import cells_of, quick_model
-from support.faulty_server import choice, faulty_server
+from support.faulty_server import choice, faulty_server, free_port
 
 HEADER = "\nBased on the statements that:"
 
@@ -31,8 +30,7 @@ def hosted(url, **settings):
 
 @pytest.fixture(scope="module")
 def real_server():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     folder = prefetch(quick_model("smollm2-135m"))
     command = [Path(sys.executable).with_name("transformers"), "serve", folder]
     options = ["--host", "127.0.0.1", "--port", str(port), "--dtype", "float32", "--device", "cpu"]

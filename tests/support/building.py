@@ -20,6 +20,7 @@ QUICK_MODELS = {
     entry["name"]: {key: value for key, value in entry.items() if key != "tasks"}
     for entry in yaml.safe_load((ROOT / "config/config.yaml").read_text())["models"]
 }
+HOSTED = {"name": "hosted", "family": "H", "billions": 9, "backend": "openai", "model": "x"}
 
 
 def quick_model(name, **changes):

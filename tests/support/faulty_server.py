@@ -2,11 +2,17 @@
 
 import json
 import re
+import socket
 import threading
 import time
 import zlib
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def choice(content, finish_reason="stop"):

@@ -11,7 +11,7 @@ import yaml
 
 from mimicry.kinds import KINDS
 from mimicry.prompts.conditions import CONDITIONS
-from support.building import QUICK_MODELS
+from support.building import HOSTED, QUICK_MODELS
 from support.workflow import configure, copy_workflow, jobs, snakemake, tables
 
 MODEL = QUICK_MODELS["pythia-70m"] | {"max_new_tokens": 40}
@@ -117,8 +117,7 @@ def test_deleted_files_are_rebuilt_from_the_cache_in_any_number_of_shards(study,
 
 
 def test_preflight_reports_without_loading_weights(study):
-    hosted = {"name": "hosted", "family": "H", "billions": 99, "backend": "openai", "model": "x"}
-    hosted |= {
+    hosted = HOSTED | {
         "base_url": "http://127.0.0.1:1/v1",
         "api_key_env": "NO_SUCH_KEY",
         "price": {"input": 100, "output": 100},

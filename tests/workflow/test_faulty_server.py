@@ -1,5 +1,6 @@
 from random import Random
 
+from support.building import HOSTED
 from support.faulty_server import faulty_server
 from support.workflow import configure, copy_workflow, snakemake, tables
 
@@ -11,8 +12,7 @@ def test_three_failures_in_ten_change_no_table_and_leak_no_key(tmp_path):
     random = Random(0)
 
     def run(name, url, shards):
-        model = {"name": "m", "family": "F", "billions": 9, "backend": "openai", "model": "x"}
-        model |= {
+        model = HOSTED | {
             "base_url": url,
             "api_key_env": "MY_KEY",
             "concurrency": 8,
