@@ -47,6 +47,7 @@ reference: install
 
 refresh-docs: install
 	$(BIN)/python docs/refresh.py
+	$(BIN)/python docs/refresh_benchmarks.py
 
 # make bench [MIRROR=folder] [ITEMS=16] [ENGINES="ours generate=8"]
 ENGINES ?= generate lm-eval generate-cached llama.cpp ours ours-likelihoods

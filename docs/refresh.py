@@ -5,7 +5,6 @@ computed from those, so the study can be run in stages, on different machines.
 """
 
 import json
-import re
 import shutil
 from pathlib import Path
 
@@ -30,6 +29,7 @@ from mimicry.paths import ROOT
 from mimicry.seeding import digest
 from mimicry.settings import ClaimSettings
 from mimicry.study.plan import Plan
+from regions import filled
 
 RESULTS, KEPT, PAGE = ROOT / "results/reference", ROOT / "docs/reference", ROOT / "docs/results.md"
 PLAN = Plan(yaml.safe_load((ROOT / "config/reference.yaml").read_bytes()))
@@ -102,18 +102,15 @@ def _verdicts(claims: pd.DataFrame) -> str:
     return markdown_table(rows)
 
 
-def filled(page: str, tables: Tables, folder: Path) -> str:
-    """Rewrite what stands between each `<!-- name -->` and the next `<!-- end -->`."""
+def parts(tables: Tables, folder: Path) -> dict[str, str]:
     accuracy, published = tables["accuracy"], published_table()
     alike = published[published.kind.isin(accuracy.kind) & published.shots.isin(accuracy.shots)]
-    parts = {
+    return {
         "table2": as_markdown(lay_out(accuracy)),
         "published": as_markdown(lay_out(alike)),
         "verdicts": _verdicts(tables["claims"]),
         "runs": _runs(folder),
     }
-    region = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-    return region.sub(lambda found: f"{found[1]}\n{parts[found[2]]}\n{found[3]}", page)
 
 
 def main() -> None:
@@ -134,7 +131,7 @@ def main() -> None:
     }
     for name, figure in figures.items():
         save(figure, [f"{KEPT}/figures/{name}.png"])
-    PAGE.write_text(filled(PAGE.read_text("utf-8"), tables, KEPT / "scores"), "utf-8")
+    PAGE.write_text(filled(PAGE.read_text("utf-8"), parts(tables, KEPT / "scores")), "utf-8")
 
 
 if __name__ == "__main__":

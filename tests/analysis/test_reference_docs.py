@@ -1,4 +1,4 @@
-"""docs/results.md says what the committed scores say, and those quote nothing."""
+"""The docs say what the committed scores and timings say, and the scores quote nothing."""
 
 import json
 import re
@@ -7,19 +7,30 @@ import pandas as pd
 import pytest
 from pyarrow.parquet import read_table, write_table
 
+import refresh_benchmarks
 from mimicry.analysis.frames import read_items
 from mimicry.analysis.tables import tabulate
 from mimicry.errors import StudyError
 from mimicry.settings import ClaimSettings
-from refresh import KEPT, PAGE, PLAN, filled, keep, tabulate_kept, without_text
+from refresh import KEPT, PAGE, PLAN, keep, parts, tabulate_kept, without_text
+from regions import filled
 from support.building import cells_of, items_table
 
 
-def test_the_page_is_current():
-    page, scores = PAGE.read_text("utf-8"), KEPT / "scores"
-    emptied = re.sub(r"^\|.*\n", "", page, flags=re.MULTILINE)
+def assert_current(path, tables):
+    page = path.read_text("utf-8")
+    emptied = re.sub(r"(?s)(-->\n)\n\|.*?(<!-- end)", r"\1\2", page)
     assert emptied != page
-    assert filled(emptied, tabulate_kept(scores), scores) == page, "Run `make refresh-docs`."
+    assert filled(emptied, tables) == page, "Run `make refresh-docs`."
+
+
+def test_the_results_page_is_current():
+    assert_current(PAGE, parts(tabulate_kept(KEPT / "scores"), KEPT / "scores"))
+
+
+@pytest.mark.parametrize("page", refresh_benchmarks.PAGES, ids=lambda page: page.name)
+def test_the_benchmark_tables_are_current(page):
+    assert_current(page, refresh_benchmarks.parts())
 
 
 def test_the_committed_scores_hold_no_text():
