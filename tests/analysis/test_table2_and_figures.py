@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from matplotlib.container import BarContainer
 from matplotlib.text import Text
@@ -66,6 +67,16 @@ def test_figures_say_what_is_absent(accuracy):
     assert "no replacement on an entailment" in words_on(
         scale_figure(accuracy.assign(kind="reading"))
     )
+
+
+def test_a_condition_that_one_model_left_out_is_not_drawn_as_zero(accuracy):
+    def marks(table):
+        (axes,) = family_figure(table, "Scripted", "F").axes
+        return [(text.get_text(), text.get_position()[0]) for text in axes.texts]
+
+    cut = accuracy[accuracy.condition == "raw"].assign(model="cut", billions=70)
+    assert marks(accuracy) == []
+    assert marks(pd.concat([accuracy, cut])) == [("not run", pytest.approx(1.21))]
 
 
 def test_running_out_of_tokens_is_said_beside_the_numbers(accuracy):

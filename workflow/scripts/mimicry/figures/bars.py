@@ -11,13 +11,17 @@ from mimicry.figures.selection import at_shots, shot_counts
 def _draw(
     axes: Axes, rows: pd.DataFrame, column: str, models: list[str], conditions: list[str]
 ) -> None:
-    width = 0.84 / len(conditions)
+    width, ran = 0.84 / len(conditions), set(rows.model)
     for index, condition in enumerate(conditions):
-        if (bars := rows[rows.condition == condition]).empty:
+        bars, shift = rows[rows.condition == condition], width * (index + 0.5) - 0.42
+        # A bare gap would read as a bar of zero.
+        for x in sorted(map(models.index, ran - set(bars.model))):
+            axes.text(x + shift, 2, "not run", rotation=90, ha="center", va="bottom", fontsize=7)
+        if bars.empty:
             continue
         colour, place = canvas.condition_style(condition)
         axes.bar(
-            bars.model.map(models.index) + width * (index + 0.5) - 0.42,
+            bars.model.map(models.index) + shift,
             bars[column],
             width,
             yerr=canvas.whiskers(bars, column),
@@ -26,7 +30,6 @@ def _draw(
             label=condition,
             error_kw={"ecolor": canvas.INK, "elinewidth": 0.8},
         )
-    ran = set(rows.model)
     axes.set_xticks(range(len(models)), [m if m in ran else f"{m}\n(not run)" for m in models])
     axes.set(xlim=(-0.5, len(models) - 0.5), ylim=(0, 100))
     axes.grid(axis="x", visible=False)
