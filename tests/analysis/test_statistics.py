@@ -73,6 +73,11 @@ def test_what_a_study_lacks_is_untested():
     assert at_floor.verdict[[5, 6]].tolist() == ["untested"] * 2
 
 
+def test_other_models_do_not_hide_one_that_runs_out_of_tokens():
+    items = study(0, models=dict.fromkeys("abcdef", 7))
+    assert "ran out of tokens" in verdicts(items.assign(truncated=items.model == "a")).caveats[1]
+
+
 def test_the_papers_own_differences():
     def paper(claim, part=0):
         return paper_difference(published_table(), "entailment", CLAIMS[claim].parts[part])

@@ -80,10 +80,9 @@ def test_a_condition_that_one_model_left_out_is_not_drawn_as_zero(accuracy):
 
 
 def test_running_out_of_tokens_is_said_beside_the_numbers(accuracy):
-    cramped, note = (
-        accuracy.assign(truncated=[0, 75]),
-        "ran out of tokens: entailment text_out 75%.",
-    )
+    roomy = [accuracy.assign(model=name, truncated=0) for name in "abcd"]
+    cramped = pd.concat([accuracy.assign(truncated=[0, 75]), *roomy])
+    note = "ran out of tokens, at worst: entailment text_out 75%."
     assert note in as_markdown(lay_out(cramped))
     assert note in words_on(family_figure(cramped, "Scripted", "F"))
 

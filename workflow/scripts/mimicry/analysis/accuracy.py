@@ -53,12 +53,12 @@ def _summary(labels: Row, rows: pd.DataFrame) -> Row:
 
 def truncation_note(accuracy: pd.DataFrame) -> str:
     """Names the conditions whose accuracy may say more of the token budget than of the model."""
-    shares = accuracy.groupby(["task", "condition"], sort=False).truncated.mean()
+    shares = accuracy.groupby(["task", "condition"], sort=False).truncated.max()
     many = [
         f"{task} " + ", ".join(f"{name} {share:.0f}%" for (_, name), share in of_task.items())
         for task, of_task in shares[shares > 100 * MANY_TRUNCATED].groupby("task", sort=False)
     ]
-    return f"Replies often ran out of tokens: {'; '.join(many)}." if many else ""
+    return f"Replies often ran out of tokens, at worst: {'; '.join(many)}." if many else ""
 
 
 def accuracy_table(items: pd.DataFrame, notes: Mapping[str, str]) -> pd.DataFrame:

@@ -50,8 +50,9 @@ def _caveats(evidence: Evidence, part: Part) -> Iterator[str]:
         yield f"Rests on {draws} draw{'s' * (draws > 1)} of demonstrations, fewer than five."
     if evidence.rows.billions.min() < _PAPER_SMALLEST:
         yield "Rests on models under the paper's 7B."
-    if evidence.rows.groupby("condition").truncated.mean().max() > MANY_TRUNCATED:
-        yield "Over a fifth of one condition's replies ran out of tokens."
+    truncated = evidence.rows.groupby(["model", "condition", "shots"]).truncated.mean()
+    if truncated.max() > MANY_TRUNCATED:
+        yield "Over a fifth of a model's replies under one condition ran out of tokens."
 
 
 def paper_difference(published: pd.DataFrame, kind: str, part: Part) -> float:
