@@ -58,19 +58,12 @@ check-stress: install
 check-gpu: install
 	$(BIN)/python benchmarks/gpu.py
 
-# make reference [MIRROR=folder] [MODELS=a,b] [TASKS=a,b] [ARGS="Snakemake options"]
-reference: install
+# make reference|replication [MODELS=a,b] [TASKS=a,b] [DRAWS=first,last] [MIRROR=folder] [ARGS="Snakemake options"]
+reference replication: install
 	$(BIN)/pip install --quiet --requirement config/reference-versions.txt
-	@$(RUN) $(ARGS) --cores $(CORES) --configfile config/reference.yaml $(or $(MIRRORED),--config) \
-		$(if $(MODELS),"only_models=[$(MODELS)]") $(if $(TASKS),"only_tasks=[$(TASKS)]")
-
-# make replication MODELS=a,b TASKS=a,b DRAWS=first,last [MIRROR=folder]
-replication: install
-	$(BIN)/pip install --quiet --requirement config/reference-versions.txt
-	@$(RUN) --cores $(CORES) --configfile config/replication.yaml $(or $(MIRRORED),--config) \
+	@$(RUN) $(ARGS) --cores $(CORES) --configfile config/$@.yaml $(or $(MIRRORED),--config) \
 		$(if $(MODELS),"only_models=[$(MODELS)]") $(if $(TASKS),"only_tasks=[$(TASKS)]") \
-		$(if $(DRAWS),"only_draws=[$(DRAWS)]") -- tables provenance
-	$(BIN)/python docs/keep_replication.py
+		$(if $(DRAWS),"only_draws=[$(DRAWS)]")
 
 refresh-docs: install
 	$(BIN)/python docs/refresh_config.py

@@ -10,12 +10,13 @@ from pyarrow.parquet import read_table, write_table
 
 import refresh_benchmarks
 import simulation_tables
+from kept_study import REFERENCE, STUDIES, keep_run
 from mimicry.analysis.frames import read_items
 from mimicry.analysis.kept import without_text
 from mimicry.analysis.tables import tabulate
 from mimicry.core.errors import StudyError
 from mimicry.settings import ClaimSettings
-from refresh import KEPT, PAGE, PLAN, keep_run, parts, tabulate_kept
+from refresh import parts
 from regions import filled
 from support.building import cells_of, items_table
 
@@ -27,8 +28,9 @@ def assert_current(path, tables):
     assert filled(emptied, tables) == page, "Run `make refresh-docs`."
 
 
-def test_the_results_page_is_current():
-    assert_current(PAGE, parts(tabulate_kept(KEPT / "scores"), KEPT / "scores"))
+@pytest.mark.parametrize("study", STUDIES, ids=lambda study: study.page.name)
+def test_a_study_s_page_is_current(study):
+    assert_current(study.page, parts(study))
 
 
 @pytest.mark.parametrize("page", refresh_benchmarks.PAGES, ids=lambda page: page.name)
@@ -43,8 +45,9 @@ def test_the_simulations_tables_are_current():
 def test_the_committed_scores_of_public_items_hold_no_text():
     tables = [
         read_table(path)
-        for path in (KEPT / "scores").iterdir()
-        if PLAN.tasks[path.name.partition(".")[0]].source != "builtin"
+        for study in STUDIES
+        for path in (study.folder / "scores").iterdir()
+        if study.plan.tasks[path.name.partition(".")[0]].source != "builtin"
     ]
     assert tables
     for table in tables:
@@ -76,7 +79,7 @@ def test_a_committed_answer_is_hashed_too():
 
 
 def test_a_trial_run_is_not_kept(tmp_path):
-    trial = {"config": PLAN.shareable_config | {"items": 2}}
+    trial = {"config": REFERENCE.plan.shareable_config | {"items": 2}}
     (tmp_path / "provenance.json").write_text(json.dumps(trial))
-    with pytest.raises(StudyError, match=r"not from config/reference\.yaml"):
-        keep_run(tmp_path, tmp_path / "scores")
+    with pytest.raises(StudyError, match=r"not from reference\.yaml or replication\.yaml"):
+        keep_run(tmp_path)

@@ -1,0 +1,96 @@
+"""The Markdown tables on the page of one of our own studies."""
+
+from collections import defaultdict
+
+import pandas as pd
+
+from kept_study import KeptStudy
+from mimicry.analysis.frames import CELL
+from mimicry.analysis.kept import stages
+from mimicry.analysis.published import published_table
+from mimicry.analysis.table2 import as_markdown, lay_out
+from mimicry.core.markup import markdown_table
+
+_REPLY = [*CELL, "seed", "item"]
+
+
+def table2(study: KeptStudy) -> str:
+    return as_markdown(lay_out(study.tables["accuracy"], study.look))
+
+
+def published(study: KeptStudy) -> str:
+    ours, theirs = study.tables["accuracy"], published_table()
+    alike = theirs[theirs.kind.isin(ours.kind) & theirs.shots.isin(ours.shots)]
+    return as_markdown(lay_out(alike, study.look))
+
+
+def runs(study: KeptStudy) -> str:
+    """A row for each date and machine on which a model ran a task."""
+    draws: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
+    for (task, model), path in study.score_files.items():
+        if not path.exists():
+            draws[task, model, "not run", "", "", ""] = set()
+            continue
+        for stage in stages(path):
+            identity, software = (stage["provenance"][key] for key in ("identity", "software"))
+            made = identity["revision"][:10], identity["dtype"], software["processor"]
+            draws[task, model, *made, (stage["date"] or "")[:10]].update(stage["draws"] or ())
+    head = ["Task", "Model", "Revision", "Precision", "Processor", "Date", "Draws"]
+    return markdown_table([head, *([*run, str(len(ran) or "")] for run, ran in draws.items())])
+
+
+def verdicts(study: KeptStudy) -> str:
+    claims = study.tables["claims"]
+    rows = [["Task", "Claim", "Verdict", "Scope", "Our evidence", "The paper's difference"]]
+    for row in claims.itertuples():
+        if row.verdict != "untested":
+            paper = "" if pd.isna(row.paper) else f"{row.paper:+.1f}"
+            verdict = row.verdict + " (withheld)" * row.withheld
+            claim = f"{row.claim}. {row.statement}"
+            rows.append([row.task, claim, verdict, row.scope, row.evidence, paper])
+    return markdown_table(rows)
+
+
+def _with_interval(table: pd.DataFrame, column: str) -> pd.Series:
+    rows = table.set_index(CELL)[[column, "low", "high"]].dropna()
+    return pd.Series(["{:.1f} [{:.1f}, {:.1f}]".format(*row) for row in rows.values], rows.index)
+
+
+def definitions(study: KeptStudy) -> str:
+    """What a model does under each condition that defines AND and OR."""
+    accuracy, swap, meaning = (study.tables[name] for name in ("accuracy", "swap", "connectives"))
+    cells = accuracy.set_index(CELL)
+    columns = {
+        "Replies": cells.n.astype(str),
+        "Cut off": cells.truncated.map("{:.1f}".format),
+        "Accuracy": _with_interval(accuracy, "accuracy"),
+        "Exchanges the markers": _with_interval(swap, "modification_rate"),
+        "Follows the meaning": _with_interval(meaning, "following"),
+    }
+    table = pd.DataFrame(columns).reindex(swap.set_index(CELL).index).fillna("")
+    rows = [
+        [*map(study.look.name, (task, model, condition)), *values]
+        for (task, model, _, condition), values in zip(table.index, table.values, strict=True)
+    ]
+    return markdown_table([["Task", "Model", "Condition", *columns], *rows], len(columns))
+
+
+def readings(study: KeptStudy) -> str:
+    """How often the scorer agrees with the labels of a sample of replies."""
+    labels = pd.read_csv(study.folder / "readings.csv", dtype={"item": str}).set_index(_REPLY).label
+    read = study.items.set_index(_REPLY).loc[labels.index].assign(label=labels).reset_index()
+    scored = read.correct.map({1: "right", 0: "wrong"}).mask(read.unanswered == 1, "unanswered")
+    counts = {
+        "Replies": True,
+        "Same outcome": scored == read.label,
+        "Right, and not credited": (read.label == "right") & (scored != "right"),
+        "Credited, and not right": (read.label != "right") & (scored == "right"),
+    }
+    table = read[["task"]].assign(**counts).groupby("task", sort=False).sum().astype(str)
+    rows = [[study.look.name(str(task)), *values] for task, values in table.iterrows()]
+    return markdown_table([["Task", *counts], *rows], len(counts))
+
+
+BY_REGION = {
+    table.__name__: table for table in (table2, published, runs, verdicts, definitions, readings)
+}

@@ -1,0 +1,79 @@
+"""What is published of a study that is run in stages."""
+
+import pandas as pd
+import pytest
+import yaml
+from pyarrow.parquet import read_table, write_table
+
+import result_tables
+from kept_study import KeptStudy
+from support.building import HOSTED, cells_of, items_table
+
+SWAP = ["define_original", "define_swapped"]
+
+
+def by_the_original_meaning(cell, item):
+    return f"Answer: {item.example.answer}"
+
+
+def kept(folder, draws_done, reply=by_the_original_meaning):
+    """A study of 8 draws, of which each model has done some. It has one comparison for each."""
+    compared = {"task": "connectives", "condition": SWAP[1], "minus": SWAP[0], "expect": "lower"}
+    config = {
+        "draws": 8,
+        "shots": [4],
+        "conditions": SWAP,
+        "tasks": [{"name": "connectives", "kind": "connectives", "source": "builtin", "items": 8}],
+        "models": [HOSTED | {"name": m, "base_url": "http://127.0.0.1:1/v1"} for m in draws_done],
+        "comparisons": [compared | {"name": m, "models": [m]} for m in draws_done],
+    }
+    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+    (folder / "scores").mkdir()
+    study = KeptStudy(folder / "config.yaml", folder, folder / "page.md", ())
+    cells = cells_of("connectives", SWAP, draws=8)
+    for model, done in draws_done.items():
+        items_table(folder, [cell for cell in cells if cell.key.seed < done], {model: reply})
+        write_table(read_table(folder / "items.parquet"), study.score_files["connectives", model])
+    return study
+
+
+def test_a_model_is_not_judged_before_its_last_draw(tmp_path):
+    tables = kept(tmp_path, {"done": 8, "nearly": 7}).tables
+    assert set(tables["accuracy"].model) == set(tables["claims_by_model"].model) == {"done"}
+
+
+@pytest.mark.parametrize(("draws", "verdicts"), [(7, []), (8, ["supported"] * 2)])
+def test_the_planned_comparisons_wait_for_one_another(tmp_path, draws, verdicts):
+    tables = kept(tmp_path, {"first": 8, "second": draws}).tables
+    assert list(tables["comparisons"].verdict) == verdicts
+
+
+def test_a_model_that_ignores_the_swap_is_shown_not_to_follow_it(tmp_path):
+    *_, original, swapped = result_tables.definitions(kept(tmp_path, {"m": 8})).splitlines()
+    assert "| Original definitions | 64 | 0.0 | 100.0 " in original
+    assert "| Swapped definitions | 64 | 0.0 | 50.0 " in swapped
+    assert swapped.split(" | ")[-1].startswith("0.0 ")
+
+
+def labelled(study, right, wrong):
+    """Label replies that were scored right, and replies that were scored wrong."""
+    items = study.items[["task", "model", "seed", "shots", "condition", "item", "correct"]]
+    sample = [
+        items[items.correct == correct].head(len(labels)).assign(label=labels)
+        for correct, labels in ((1, right), (0, wrong))
+    ]
+    return pd.concat(sample).drop(columns="correct")
+
+
+def test_readings_are_counted_by_how_they_differ_from_the_scores(tmp_path):
+    study = kept(tmp_path, {"m": 8})
+    labels = labelled(study, ["right", "right", "wrong"], ["wrong", "right", "right", "unanswered"])
+    labels.to_csv(tmp_path / "readings.csv", index=False)
+    assert result_tables.readings(study).endswith("| Connectives | 7 | 3 | 2 | 1 |\n")
+
+
+def test_a_reading_of_a_reply_that_is_not_kept_is_an_error(tmp_path):
+    study = kept(tmp_path, {"m": 8})
+    labelled(study, ["right"], ["wrong"]).assign(seed=99).to_csv(tmp_path / "readings.csv")
+    with pytest.raises(KeyError, match="99"):
+        result_tables.readings(study)
