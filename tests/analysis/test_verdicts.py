@@ -345,3 +345,33 @@ def test_mixing_up_and_and_or_anyway_does_not_contradict_claim_10(accident, verd
     rates = {"define_original": accident, "define_swapped": 0.4}
     items = sampled(truth(SMALL, (4,), correct=dict.fromkeys(rates, 0.5), modified=rates))
     assert verdicts(items).verdict[10] == verdict
+
+
+def with_accidents(accident, rate):
+    rates = {"define_original": accident, "define_swapped": rate}
+    return sampled(truth(SMALL, (4,), correct=dict.fromkeys(rates, 0.5), modified=rates))
+
+
+def test_no_more_draws_are_advised_for_a_rate_that_the_control_matches():
+    claim = verdicts(with_accidents(0.3, 0.2)).loc[10]
+    assert "inconclusive, since the rate with nothing swapped could explain it" in claim.evidence
+    assert "more draws will not tell" in claim.to_settle
+
+
+def test_the_draws_advised_are_those_that_would_tell_a_rate_from_its_control():
+    items = with_accidents(0.3, 0.3)
+    control = items[items.condition == "define_original"]
+    # The control's outcomes in another order, with 3% of the replies turned to modified.
+    outcomes = np.random.default_rng(0).permutation(control.modified.to_numpy())
+    outcomes[np.flatnonzero(outcomes == 0)[: round(0.03 * len(outcomes))]] = 1
+    items.loc[items.condition == "define_swapped", "modified"] = outcomes
+    advice = verdicts(items).to_settle[10]
+    assert int(re.search(r"about ([\d,]+) more", advice)[1].replace(",", "")) > 400
+
+
+@pytest.mark.parametrize("accident", [0.0, 0.3])
+def test_claim_12_says_when_chains_are_modified_with_nothing_swapped(accident):
+    items = with_accidents(accident, 0.5).assign(steps_valid=0, steps_invalid=1)
+    claim = verdicts(items).loc[12]
+    assert claim.verdict == "supported"
+    assert ("Not all are swaps" in claim.caveats) == bool(accident)

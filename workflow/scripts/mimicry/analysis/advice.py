@@ -15,6 +15,25 @@ from mimicry.settings import ENOUGH_DRAWS, MOST_DRAWS, is_fragile
 _PAPER_SMALLEST = 7
 
 
+def _accidents(evidence: Evidence) -> Iterator[str]:
+    """How often the model exchanges AND and OR with nothing swapped."""
+    grid, chosen = evidence.grid, evidence.contrast
+    control = [
+        index
+        for index, (model, _, condition) in enumerate(grid.columns)
+        if condition == CONTROL and model in chosen.models
+    ]
+    rates = grid["modified"][:, control]
+    rate = f"{np.nanmean(rates):.1%}" if np.nansum(rates) else ""
+    if chosen.score == "valid":
+        if rate:
+            yield f"Not all are swaps: with nothing swapped, {rate} of chains are modified."
+    elif rate:
+        yield f"With nothing swapped, the rate is already {rate}."
+    elif not control and not evidence.part.minus and evidence.estimate.mean:
+        yield f"Without `{CONTROL}`, we cannot say how much of this rate is accident."
+
+
 def caveats(evidence: Evidence) -> Iterator[str]:
     grid, chosen, estimate = evidence.grid, evidence.contrast, evidence.estimate
     for why in dict.fromkeys(chosen.left_out.values()):
@@ -25,16 +44,8 @@ def caveats(evidence: Evidence) -> Iterator[str]:
         unscored = np.isnan(grid[chosen.score][:, columns]) & ~np.isnan(grid["correct"][:, columns])
         if unscored.any():
             yield f"Left out for having no committed answer: {unscored.sum():,} of the replies."
-    if chosen.score == "modified":
-        control = [
-            index
-            for index, (model, _, condition) in enumerate(grid.columns)
-            if condition == CONTROL and model in chosen.models
-        ]
-        if np.nansum(rates := grid["modified"][:, control]):
-            yield f"With nothing swapped, the rate is already {np.nanmean(rates):.1%}."
-        elif not control and not evidence.part.minus and estimate.mean:
-            yield f"Without `{CONTROL}`, we cannot say how much of this rate is accident."
+    if chosen.score in ("modified", "valid"):
+        yield from _accidents(evidence)
     if estimate.draws == 1:
         yield "Rests on one draw of demonstrations, and holds for that draw alone."
     elif estimate.draws < ENOUGH_DRAWS:
@@ -94,8 +105,14 @@ def to_settle(finding: Finding) -> Iterator[str]:
     if finding.verdict != "inconclusive":
         return
     evidence = finding.evidence
-    if not finding.withheld:
-        yield _more_draws(finding)
+    excess = finding.excess
+    if excess and excess.estimate.mean <= evidence.band.high:
+        yield (
+            "If the estimates hold, more draws will not tell. It needs items on which the model "
+            "keeps AND and OR apart when nothing is swapped."
+        )
+    elif not finding.withheld:
+        yield _more_draws(finding._replace(evidence=excess or evidence))
     # No number of draws helps while the cut-off replies could carry the estimate over an edge.
     reach = Interval(evidence.lowest.mean, evidence.highest.mean)
     if reach.low < reach.high and any(reach.low <= edge <= reach.high for edge in evidence.band):

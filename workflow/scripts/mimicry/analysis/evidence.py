@@ -39,6 +39,7 @@ class Finding(NamedTuple):
     p_adjusted: float
     alpha: float  # Bonferroni's level in its family.
     withheld: bool  # It would have a verdict, but for the replies that were cut off.
+    excess: Evidence | None = None  # The rate less the control's, where that could explain it.
 
 
 def _cut_off(grid: Grid, score: str, columns: list[int]) -> NDArray[np.bool_]:
@@ -107,7 +108,7 @@ def _beyond_accident(
     finding: Finding | UntestedError, settings: ClaimSettings
 ) -> Finding | UntestedError:
     """A model may mix up AND and OR with nothing swapped, which is not following a swap."""
-    if isinstance(finding, UntestedError) or finding.verdict != "contradicted":
+    if isinstance(finding, UntestedError):
         return finding
     evidence = finding.evidence
     if evidence.part.score != "modified" or evidence.estimate.mean < evidence.band.high:
@@ -116,7 +117,7 @@ def _beyond_accident(
     excess = gather(evidence.grid, less_control, settings, Screen())
     if isinstance(excess, Evidence):
         explained = excess.estimate.interval(finding.alpha).low <= evidence.band.high
-        return finding._replace(verdict="inconclusive") if explained else finding
+        return finding._replace(verdict="inconclusive", excess=excess) if explained else finding
     return finding
 
 

@@ -39,6 +39,8 @@ def part_row(part: ClaimPart, finding: Finding | UntestedError, line: float) -> 
             "withheld because truncation alone could explain it: had the cut-off replies finished, "
             f"the interval could have reached from {100 * least:.1f} to {100 * most:.1f}"
         )
+    elif finding.excess:
+        outcome += ", since the rate with nothing swapped could explain it"
     ran = (evidence.grid.columns[index].condition for index in evidence.contrast.weights)
     return {
         "verdict": finding.verdict,
