@@ -8,6 +8,7 @@ from kept_study import KeptStudy
 from mimicry.analysis.frames import CELL
 from mimicry.analysis.kept import stages
 from mimicry.analysis.published import published_table
+from mimicry.analysis.swap import CONTROL
 from mimicry.analysis.table2 import as_markdown, lay_out
 from mimicry.core.markup import markdown_table
 
@@ -75,6 +76,24 @@ def definitions(study: KeptStudy) -> str:
     return markdown_table([["Task", "Model", "Condition", *columns], *rows], len(columns))
 
 
+def operators(study: KeptStudy) -> str:
+    """The `connectives` items whose answer the swap changes, by the operator in their rule."""
+    items = study.finished[study.finished.swap_changes_answer == 1]
+    right, said_yes = items.correct == 1, items.answer == "yes"
+    # One of such an item's two facts holds, so the answer is yes where the operator means OR.
+    means_or, swapped = right == said_yes, items.condition != CONTROL
+    rule = (means_or != swapped).map({True: "[OR]", False: "[AND]"})
+    answered = items.assign(rule=rule, yes=said_yes)[items.unanswered == 0]
+    rows = [["Task", "Model", "Rule", "Condition", "Answers", "Say yes", "Write [OR] alone"]]
+    for (task, model), of_task in answered.groupby(["task", "model"], sort=False):
+        for operator, of_rule in of_task.groupby("rule"):
+            for condition, replies in of_rule.groupby("condition", sort=False):
+                labels = (study.look.name(str(name)) for name in (task, model, operator, condition))
+                counts = len(replies), replies.yes.sum(), replies.modified.sum()
+                rows.append([*labels, *(f"{count:.0f}" for count in counts)])
+    return markdown_table(rows, 3)
+
+
 def readings(study: KeptStudy) -> str:
     """How often the scorer agrees with the labels of a sample of replies."""
     labels = pd.read_csv(study.folder / "readings.csv", dtype={"item": str}).set_index(_REPLY).label
@@ -92,5 +111,6 @@ def readings(study: KeptStudy) -> str:
 
 
 BY_REGION = {
-    table.__name__: table for table in (table2, published, runs, verdicts, definitions, readings)
+    table.__name__: table
+    for table in (table2, published, runs, verdicts, definitions, operators, readings)
 }
