@@ -142,8 +142,8 @@ def test_a_condition_that_one_model_left_out_is_not_drawn_as_zero(accuracy):
 
 def test_running_out_of_tokens_is_said_beside_the_numbers(accuracy):
     roomy = [accuracy.assign(model=name, truncated=0) for name in "abcd"]
-    cramped = pd.concat([accuracy.assign(truncated=[0, 75]), *roomy])
-    note = "ran out of tokens. At worst, on Entailment: Out-of-domain text 75%."
+    cramped = pd.concat([accuracy.assign(truncated=[10, 11]), *roomy])
+    note = "ran out of tokens. At worst, on Entailment: Out-of-domain text 11%."
     assert note in as_markdown(lay_out(cramped, LOOK))
     assert note in family_figure(cramped, "Scripted", LOOK).caption
 

@@ -7,7 +7,7 @@ import pandas as pd
 from mimicry.analysis.frames import TableRow, cells
 from mimicry.analysis.intervals import Rate
 
-MANY_TRUNCATED = 0.2
+MANY_TRUNCATED = 0.1
 
 
 def _summary(labels: TableRow, rows: pd.DataFrame, notes: Mapping[str, str]) -> TableRow:

@@ -55,7 +55,7 @@ def caveats(evidence: Evidence) -> Iterator[str]:
     if min(grid.billions[model] for model in chosen.models) < _PAPER_SMALLEST:
         yield "Rests on models under the paper's 7B."
     if (grid["truncated"][:, columns] == 1).mean(axis=0).max() > MANY_TRUNCATED:
-        yield "Over a fifth of a model's replies under one condition ran out of tokens."
+        yield "Over a tenth of a model's replies under one condition ran out of tokens."
 
 
 def draws_needed(finding: Finding, new_items: bool) -> int | None:
