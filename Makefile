@@ -11,7 +11,7 @@ export PYTHONPATH := $(CURDIR)/workflow/scripts
 RUN = MIMICRY_PARENT=$$PPID exec $(BIN)/python -c "from mimicry.cli import main; main()"
 MIRRORED = $(if $(MIRROR),--config "mirror=$(MIRROR)")
 
-.PHONY: study redraw install test lint reference replication refresh-docs bench check-conda check-latex check-slurm check-stress check-gpu
+.PHONY: study redraw install test lint reference refresh-docs bench check-conda check-latex check-slurm check-stress check-gpu
 
 study: install
 	@$(RUN) --cores $(CORES) --configfile "$(CONFIG)" $(MIRRORED) $(if $(TARGET),-- $(TARGET))
@@ -58,10 +58,10 @@ check-stress: install
 check-gpu: install
 	$(BIN)/python benchmarks/gpu.py
 
-# make reference|replication [MODELS=a,b] [TASKS=a,b] [DRAWS=first,last] [MIRROR=folder] [ARGS="Snakemake options"]
-reference replication: install
+# make reference [MODELS=a,b] [TASKS=a,b] [DRAWS=first,last] [MIRROR=folder] [ARGS="Snakemake options"]
+reference: install
 	$(BIN)/pip install --quiet --requirement config/reference-versions.txt
-	@$(RUN) $(ARGS) --cores $(CORES) --configfile config/$@.yaml $(or $(MIRRORED),--config) \
+	@$(RUN) $(ARGS) --cores $(CORES) --configfile config/reference.yaml $(or $(MIRRORED),--config) \
 		$(if $(MODELS),"only_models=[$(MODELS)]") $(if $(TASKS),"only_tasks=[$(TASKS)]") \
 		$(if $(DRAWS),"only_draws=[$(DRAWS)]")
 

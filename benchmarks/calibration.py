@@ -66,7 +66,7 @@ def papers_design(task: str, pool: int | None) -> Design:
 
 
 def smollm2() -> Grid:
-    """SmolLM2-1.7B's rates in the five-seed reference study."""
+    """SmolLM2-1.7B's rates in docs/reference/bench/pilot.parquet."""
     replaced = {"text_in": 0.0875, "text_out": 0.275, "chain_in": 0.325, "chain_out": 0.5125}
     return truth(
         {"smollm2-1.7b": 1.7},

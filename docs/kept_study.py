@@ -1,4 +1,4 @@
-"""Our own studies. Their scores are committed stage by stage, and all else comes from those."""
+"""The reference study. Its scores are committed stage by stage, and all else comes from those."""
 
 import json
 import shutil
@@ -22,8 +22,6 @@ from mimicry.study.plan import Plan
 class KeptStudy:
     config: Path
     folder: Path
-    page: Path
-    figures: tuple[str, ...]
 
     @cached_property
     def plan(self) -> Plan:
@@ -65,30 +63,15 @@ class KeptStudy:
         comparisons = study.comparisons if needed <= ran else ()
         return tabulate(self.finished, study.claims, plan.notes, comparisons, plan.precision_pairs)
 
-
-REFERENCE = KeptStudy(
-    ROOT / "config/reference.yaml",
-    ROOT / "docs/reference",
-    ROOT / "docs/results.md",
-    ("summary", "figure2", "figure3", "figure4", "published_figure4", "swap", "likelihood"),
-)
-REPLICATION = KeptStudy(
-    ROOT / "config/replication.yaml",
-    ROOT / "docs/replication",
-    ROOT / "docs/replication.md",
-    ("summary", "swap"),
-)
-STUDIES = (REFERENCE, REPLICATION)
+    def add(self, results: Path) -> None:
+        """Keep a run's scores, if the study's own config made it."""
+        provenance = json.loads((results / "provenance.json").read_bytes())
+        ran = {k: v for k, v in provenance["config"].items() if not k.startswith("only_")}
+        if ran != self.plan.shareable_config:
+            raise StudyError(f"{results} is not from {self.config.name} as it is. Run it again.")
+        keep(results / "tables/items.parquet", provenance, self.folder / "scores")
+        hidden = shutil.ignore_patterns(".*")
+        shutil.copytree(results / "cards", self.folder / "cards", ignore=hidden, dirs_exist_ok=True)
 
 
-def keep_run(results: Path) -> None:
-    """Add a run's scores to the study whose config made it."""
-    provenance = json.loads((results / "provenance.json").read_bytes())
-    ran = {key: value for key, value in provenance["config"].items() if not key.startswith("only_")}
-    for study in STUDIES:
-        if ran == study.plan.shareable_config:
-            keep(results / "tables/items.parquet", provenance, study.folder / "scores")
-            shutil.copytree(results / "cards", study.folder / "cards", dirs_exist_ok=True)
-            return
-    configs = " or ".join(study.config.name for study in STUDIES)
-    raise StudyError(f"{results} is not from {configs} as it stands. Run it again.")
+REFERENCE = KeptStudy(ROOT / "config/reference.yaml", ROOT / "docs/reference")

@@ -9,7 +9,3 @@ _REGION = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 def filled(page: str, parts: Mapping[str, str]) -> str:
     """Rewrite what stands between each `<!-- name -->` and the next `<!-- end -->`."""
     return _REGION.sub(lambda found: f"{found[1]}\n{parts[found[2]]}\n{found[3]}", page)
-
-
-def names(page: str) -> set[str]:
-    return {found[2] for found in _REGION.finditer(page)}

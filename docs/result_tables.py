@@ -1,4 +1,4 @@
-"""The Markdown tables on the page of one of our own studies."""
+"""The Markdown tables of results.md."""
 
 from collections import defaultdict
 
@@ -11,6 +11,7 @@ from mimicry.analysis.published import published_table
 from mimicry.analysis.swap import CONTROL
 from mimicry.analysis.table2 import as_markdown, lay_out
 from mimicry.core.markup import markdown_table
+from mimicry.figures.summary import LABELS
 
 _REPLY = [*CELL, "seed", "item"]
 
@@ -40,21 +41,66 @@ def runs(study: KeptStudy) -> str:
     return markdown_table([head, *([*run, str(len(ran) or "")] for run, ran in draws.items())])
 
 
+def _interval(estimate: float, low: float, high: float) -> str:
+    return f"{estimate:.1f} [{low:.1f}, {high:.1f}]"
+
+
 def verdicts(study: KeptStudy) -> str:
-    claims = study.tables["claims"]
-    rows = [["Task", "Claim", "Verdict", "Scope", "Our evidence", "The paper's difference"]]
-    for row in claims.itertuples():
-        if row.verdict != "untested":
-            paper = "" if pd.isna(row.paper) else f"{row.paper:+.1f}"
-            verdict = row.verdict + " (withheld)" * row.withheld
-            claim = f"{row.claim}. {row.statement}"
-            rows.append([row.task, claim, verdict, row.scope, row.evidence, paper])
-    return markdown_table(rows)
+    """Each claim, on each task that tested it. A row is one part of a claim."""
+    claims, parts = study.tables["claims"], study.tables["claim_parts"]
+    tested = claims.merge(
+        parts[parts.verdict != "untested"], on=["claim", "task"], suffixes=("_of_claim", "")
+    )
+    rows = [["The paper's claim", "Task", "Verdict", "Measure", "Ours", "The paper's"]]
+    for (number, statement), _ in claims.groupby(["claim", "statement"]):
+        claim, found = f"{number}. {statement}", tested[tested.claim == number]
+        if found.empty:
+            rows.append([claim, "", "untested", "", "", ""])
+        for place, (_, part) in enumerate(found.iterrows()):
+            verdict = part.verdict_of_claim + " (withheld)" * part.withheld_of_claim
+            ours = _interval(part.estimate, part.low, part.high)
+            paper = "" if pd.isna(part.paper) else f"{part.paper:.1f}"
+            judged = [study.look.name(part.task), f"{verdict}, {part.scope_of_claim}"]
+            rows.append(["" if place else claim, *judged, LABELS[part.part], ours, paper])
+    return markdown_table(rows, 2)
+
+
+def comparisons(study: KeptStudy) -> str:
+    rows = [["Planned question", "Verdict", "Difference"]]
+    for _, row in study.tables["comparisons"].iterrows():
+        verdict = row.verdict + " (withheld)" * row.withheld
+        rows.append([row["name"], verdict, _interval(row.estimate, row.low, row.high)])
+    return markdown_table(rows, 1)
 
 
 def _with_interval(table: pd.DataFrame, column: str) -> pd.Series:
     rows = table.set_index(CELL)[[column, "low", "high"]].dropna()
-    return pd.Series(["{:.1f} [{:.1f}, {:.1f}]".format(*row) for row in rows.values], rows.index)
+    return pd.Series([_interval(*row) for row in rows.values], rows.index)
+
+
+def _by_cell(study: KeptStudy, columns: dict[str, pd.Series], cells: pd.DataFrame) -> str:
+    table = pd.DataFrame(columns).reindex(cells.set_index(CELL).index).fillna("")
+    rows = [
+        [*map(study.look.name, (task, model, condition)), *values]
+        for (task, model, _, condition), values in zip(table.index, table.values, strict=True)
+    ]
+    return markdown_table([["Task", "Model", "Condition", *columns], *rows], len(columns))
+
+
+def failures(study: KeptStudy) -> str:
+    """How the replies of the models that the verdicts rest on go wrong, on EntailmentBank."""
+    accuracy = study.tables["accuracy"]
+    judged = accuracy.model.isin(study.plan.study.claims.models or ())
+    shown = accuracy[judged & (accuracy.task == "entailment_bank")]
+    cells = shown.set_index(CELL)
+    shares = {
+        "Right": cells.accuracy,
+        "Names a wrong option": 100 - cells.accuracy - cells.unanswered,
+        "Names no single option": cells.unanswered,
+        "Cut off": cells.truncated,
+        "Right when made to choose": cells.accuracy_committed,
+    }
+    return _by_cell(study, {k: share.map("{:.1f}".format) for k, share in shares.items()}, shown)
 
 
 def definitions(study: KeptStudy) -> str:
@@ -68,12 +114,7 @@ def definitions(study: KeptStudy) -> str:
         "Exchanges the markers": _with_interval(swap, "modification_rate"),
         "Follows the meaning": _with_interval(meaning, "following"),
     }
-    table = pd.DataFrame(columns).reindex(swap.set_index(CELL).index).fillna("")
-    rows = [
-        [*map(study.look.name, (task, model, condition)), *values]
-        for (task, model, _, condition), values in zip(table.index, table.values, strict=True)
-    ]
-    return markdown_table([["Task", "Model", "Condition", *columns], *rows], len(columns))
+    return _by_cell(study, columns, swap)
 
 
 def operators(study: KeptStudy) -> str:
@@ -110,7 +151,5 @@ def readings(study: KeptStudy) -> str:
     return markdown_table([["Task", *counts], *rows], len(counts))
 
 
-BY_REGION = {
-    table.__name__: table
-    for table in (table2, published, runs, verdicts, definitions, operators, readings)
-}
+_TABLES = table2, published, runs, verdicts, comparisons, failures, definitions, operators, readings
+BY_REGION = {table.__name__: table for table in _TABLES}

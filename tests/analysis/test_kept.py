@@ -3,8 +3,9 @@
 import pytest
 from pyarrow.parquet import read_table
 
-from mimicry.analysis.kept import facts, keep, stages
+from mimicry.analysis.kept import facts, keep, read_kept, stages
 from mimicry.core.errors import StudyError
+from mimicry.core.paths import ROOT
 from mimicry.report.provenance import of_kept_scores
 from support.building import cells_of, items_table
 
@@ -51,3 +52,13 @@ def test_a_stage_from_other_weights_is_refused_and_nothing_is_lost(add):
     with pytest.raises(StudyError, match="another `revision`"):
         add((1,), "June", revision="b")
     assert add((0,), "May", revision="a").read_bytes() == before
+
+
+def test_scores_that_the_first_release_kept_open_whole():
+    path = ROOT / "tests/workflow/released/kept/lsat_lr.smollm2-360m.parquet"
+    replaced = [(4, f"{part}_{source}") for part in ("text", "chain") for source in ("in", "out")]
+    scores = read_kept(path, [(0, "none"), (4, "raw"), *replaced], range(5))
+    assert len(scores) == 480
+    assert scores["correct"] == read_table(path)["correct"]
+    (stage,) = stages(path)
+    assert stage["provenance"]["model"] == "smollm2-360m"

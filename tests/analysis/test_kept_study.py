@@ -29,7 +29,7 @@ def kept(folder, draws_done, reply=by_the_original_meaning):
     }
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     (folder / "scores").mkdir()
-    study = KeptStudy(folder / "config.yaml", folder, folder / "page.md", ())
+    study = KeptStudy(folder / "config.yaml", folder)
     cells = cells_of("connectives", SWAP, draws=8)
     for model, done in draws_done.items():
         items_table(folder, [cell for cell in cells if cell.key.seed < done], {model: reply})
@@ -91,3 +91,17 @@ def test_replies_are_counted_by_the_operator_in_their_rule(tmp_path):
         r"\[OR\] | Original definitions | 16 | 16 | 16 |",
         r"\[OR\] | Swapped definitions | 16 | 16 | 16 |",
     ]
+
+
+def test_a_planned_comparison_is_shown_with_its_verdict(tmp_path):
+    row = result_tables.comparisons(kept(tmp_path, {"m": 8})).splitlines()[-1]
+    assert row.startswith("| m | supported | -50.0 ")
+
+
+def test_every_claim_is_listed_and_a_tested_one_has_its_numbers(tmp_path):
+    rows = result_tables.verdicts(kept(tmp_path, {"m": 8})).splitlines()[2:]
+    cells = [row.strip("| ").split(" | ") for row in rows]
+    assert [int(claim.partition(".")[0]) for claim, *_ in cells] == list(range(1, 13))
+    assert [number for number, row in enumerate(rows, 1) if "untested" not in row] == [10]
+    assert cells[9][2].startswith("inconclusive")
+    assert cells[9][4].startswith("0.0 ")

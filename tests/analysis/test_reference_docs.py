@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 
 import pandas as pd
 import pyarrow as pa
@@ -10,13 +11,14 @@ from pyarrow.parquet import read_table, write_table
 
 import refresh_benchmarks
 import simulation_tables
-from kept_study import REFERENCE, STUDIES, keep_run
+from kept_study import REFERENCE
 from mimicry.analysis.frames import read_items
 from mimicry.analysis.kept import without_text
 from mimicry.analysis.tables import tabulate
 from mimicry.core.errors import StudyError
+from mimicry.core.paths import ROOT
 from mimicry.settings import ClaimSettings
-from refresh import parts
+from refresh import PAGE, parts
 from regions import filled
 from support.building import cells_of, items_table
 
@@ -28,9 +30,46 @@ def assert_current(path, tables):
     assert filled(emptied, tables) == page, "Run `make refresh-docs`."
 
 
-@pytest.mark.parametrize("study", STUDIES, ids=lambda study: study.page.name)
-def test_a_study_s_page_is_current(study):
-    assert_current(study.page, parts(study))
+def test_the_results_page_is_current():
+    assert_current(PAGE, parts(REFERENCE))
+
+
+def decimals(text):
+    return set(re.findall(r"(?<![\w.-])\d+\.\d(?![\w]|\.\d)", text))
+
+
+@pytest.mark.parametrize("page", [PAGE, ROOT / "README.md"], ids=lambda page: page.name)
+def test_a_finding_quotes_only_numbers_that_the_tables_have(page):
+    findings = page.read_text("utf-8").partition("## The first ten minutes")[0]
+    quoted = decimals(filled(findings, defaultdict(str)))
+    tables = parts(REFERENCE)
+    del tables["published"]
+    assert quoted
+    assert quoted - decimals(" ".join(tables.values())) == set()
+
+
+def test_no_settled_claim_rests_on_a_condition_that_is_often_cut_off():
+    cut_off = REFERENCE.tables["accuracy"].groupby(["task", "model", "condition"]).truncated.max()
+    settled = REFERENCE.tables["claim_parts"].query("verdict in ('supported', 'contradicted')")
+    assert len(settled)
+    for part in settled.itertuples():
+        assert cut_off[part.task, part.models][part.conditions.split()].max() <= 10, part
+
+
+def test_the_worked_example_is_that_of_the_pilot_s_scores():
+    pilot = read_items(REFERENCE.folder / "bench/pilot.parquet")
+    right = pilot.groupby(["condition", "seed"]).correct.sum().astype(int).astype(str)
+    found = tabulate(pilot, ClaimSettings(), {})["differences"].query("measure == 'accuracy'")
+    text, chain = (found.set_index("condition").loc[name] for name in ("text_in", "chain_in"))
+    page = simulation_tables.PAGE.read_text("utf-8").replace("\N{MINUS SIGN}", "-")
+    for quoted in (
+        *(f"`{name}`, of 16 | {' | '.join(right[name])} |" for name in ("raw", "text_in")),
+        f"the mean difference, {text.difference:.0f} points",
+        f"{text.low:.0f} to {text.high:.0f}.",
+        f"`p_adjusted` {text.p_adjusted:.3f}",
+        f"`p_adjusted` {chain.p_adjusted:.2f}",
+    ):
+        assert quoted in page
 
 
 @pytest.mark.parametrize("page", refresh_benchmarks.PAGES, ids=lambda page: page.name)
@@ -45,9 +84,8 @@ def test_the_simulations_tables_are_current():
 def test_the_committed_scores_of_public_items_hold_no_text():
     tables = [
         read_table(path)
-        for study in STUDIES
-        for path in (study.folder / "scores").iterdir()
-        if study.plan.tasks[path.name.partition(".")[0]].source != "builtin"
+        for path in (REFERENCE.folder / "scores").iterdir()
+        if REFERENCE.plan.tasks[path.name.partition(".")[0]].source != "builtin"
     ]
     assert tables
     for table in tables:
@@ -81,5 +119,5 @@ def test_a_committed_answer_is_hashed_too():
 def test_a_trial_run_is_not_kept(tmp_path):
     trial = {"config": REFERENCE.plan.shareable_config | {"items": 2}}
     (tmp_path / "provenance.json").write_text(json.dumps(trial))
-    with pytest.raises(StudyError, match=r"not from reference\.yaml or replication\.yaml"):
-        keep_run(tmp_path)
+    with pytest.raises(StudyError, match=r"not from reference\.yaml as it is"):
+        REFERENCE.add(tmp_path)
