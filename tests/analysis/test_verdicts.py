@@ -347,6 +347,22 @@ def test_mixing_up_and_and_or_anyway_does_not_contradict_claim_10(accident, verd
     assert verdicts(items).verdict[10] == verdict
 
 
+@pytest.mark.parametrize(("accident", "verdict"), [(0.0, "contradicted"), (0.4, "inconclusive")])
+def test_an_instruction_that_ends_accidents_does_not_contradict_claim_11(accident, verdict):
+    rates = {"define_original": accident, "define_swapped": 0.4, "swap_prompt": 0.05}
+    items = sampled(truth(SMALL, (4,), correct=dict.fromkeys(rates, 0.5), modified=rates))
+    claim = verdicts(items).loc[11]
+    assert claim.verdict == verdict
+    assert ("more draws will not tell" in claim.to_settle) == bool(accident)
+
+
+@pytest.mark.parametrize(("accident", "verdict"), [(0.0, "supported"), (0.45, "inconclusive")])
+def test_a_large_model_s_accidents_do_not_support_claim_11(accident, verdict):
+    rates = {"define_original": accident, "swap_example": 0.45}
+    planted = truth({"large": 70}, (4,), correct=dict.fromkeys(rates, 0.5), modified=rates)
+    assert verdicts(sampled(planted, 200)).verdict[11] == verdict
+
+
 def with_accidents(accident, rate):
     rates = {"define_original": accident, "define_swapped": rate}
     return sampled(truth(SMALL, (4,), correct=dict.fromkeys(rates, 0.5), modified=rates))

@@ -20,6 +20,7 @@ ROW = {
     "low": "-0.01",
     "high": "20",
     "paper": "-22.0",
+    "evidence": "",
     "caveats": "",
     "to_settle": "",
     "part": "text minus raw",
@@ -71,3 +72,9 @@ def test_every_part_and_expectation_has_words():
 def test_the_terminal_can_import_it_without_numpy():
     code = "import sys, mimicry.report.statements; sys.exit('numpy' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_rate_that_its_control_explains_is_stated_so():
+    stated = map(str, read_claims(ROOT / "docs/reference/tables"))
+    claim = next(text for text in stated if text.startswith("Claim 10 on connectives "))
+    assert "mix-ups with nothing swapped could explain this" in claim

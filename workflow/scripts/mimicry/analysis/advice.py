@@ -106,7 +106,7 @@ def to_settle(finding: Finding) -> Iterator[str]:
         return
     evidence = finding.evidence
     excess = finding.excess
-    if excess and excess.estimate.mean <= evidence.band.high:
+    if excess and excess.estimate.mean <= excess.band.high:
         yield (
             "If the estimates hold, more draws will not tell. It needs items on which the model "
             "keeps AND and OR apart when nothing is swapped."

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -104,20 +105,33 @@ def judge(family: Sequence[Evidence | UntestedError]) -> list[Finding | Untested
     return [part if isinstance(part, UntestedError) else next(in_order) for part in family]
 
 
+def _needed_high(finding: Finding, settings: ClaimSettings) -> tuple[Side, float] | None:
+    """The modification rate that a verdict needs to be high, and what it must exceed."""
+    evidence, part, band = finding.evidence, finding.evidence.part, finding.evidence.band
+    if part.minus and finding.verdict == "contradicted":  # It fell, so it was higher before.
+        after = gather(evidence.grid, replace(part, minus=None), settings, Screen())
+        return (part.minus, after.estimate.mean) if isinstance(after, Evidence) else None
+    if evidence.estimate.mean >= band.high:
+        return part.side, band.high
+    if band.low > 0 and finding.verdict == "supported":
+        return part.side, band.low
+    return None
+
+
 def _beyond_accident(
     finding: Finding | UntestedError, settings: ClaimSettings
 ) -> Finding | UntestedError:
     """A model may mix up AND and OR with nothing swapped, which is not following a swap."""
-    if isinstance(finding, UntestedError):
+    if isinstance(finding, UntestedError) or finding.evidence.part.score != "modified":
         return finding
-    evidence = finding.evidence
-    if evidence.part.score != "modified" or evidence.estimate.mean < evidence.band.high:
+    if not (needed := _needed_high(finding, settings)):
         return finding
-    less_control = replace(evidence.part, minus=Side((CONTROL,)))
+    evidence, (side, least) = finding.evidence, needed
+    less_control = replace(evidence.part, side=side, minus=Side((CONTROL,)))
     excess = gather(evidence.grid, less_control, settings, Screen())
-    if isinstance(excess, Evidence):
-        explained = excess.estimate.interval(finding.alpha).low <= evidence.band.high
-        return finding._replace(verdict="inconclusive", excess=excess) if explained else finding
+    if isinstance(excess, Evidence) and excess.estimate.interval(finding.alpha).low <= least:
+        explained = replace(excess, band=Interval(-inf, least))
+        return finding._replace(verdict="inconclusive", excess=explained)
     return finding
 
 
