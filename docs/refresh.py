@@ -1,5 +1,7 @@
 """Keep the run in results/reference/, and rewrite all that comes from the kept scores."""
 
+from functools import cache
+
 import result_tables
 import simulation_tables
 from kept_study import REFERENCE, KeptStudy
@@ -18,6 +20,7 @@ from regions import filled
 RESULTS, PAGE = ROOT / "results/reference", ROOT / "docs/results.md"
 
 
+@cache
 def drawings(study: KeptStudy) -> dict[str, Drawing]:
     tables, look, family = study.tables, study.look, study.plan.family
     return {
