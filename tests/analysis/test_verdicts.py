@@ -374,6 +374,13 @@ def test_no_more_draws_are_advised_for_a_rate_that_the_control_matches():
     assert "more draws will not tell" in claim.to_settle
 
 
+@pytest.mark.parametrize(("accident", "explained"), [(0.0, []), (0.3, [(10, "small")])])
+def test_only_a_part_that_its_control_explains_is_marked(accident, explained):
+    parts = tables(with_accidents(accident, 0.2))["claim_parts"]
+    marked = parts[parts.control_explains]
+    assert list(zip(marked.claim, marked["size"], strict=True)) == explained
+
+
 def test_the_draws_advised_are_those_that_would_tell_a_rate_from_its_control():
     items = with_accidents(0.3, 0.3)
     control = items[items.condition == "define_original"]

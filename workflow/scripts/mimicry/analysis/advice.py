@@ -96,7 +96,7 @@ def _larger_budget(evidence: Evidence) -> str:
     cut = dict.fromkeys(evidence.grid.columns[i].condition for i, x in evidence.cut.items() if x)
     return (
         f"Replies were cut off, at worst {100 * evidence.cut[worst]:.3g}% of {model}'s under "
-        f"{condition}. Raise `max_new_tokens`, or set "
+        f"{condition}. Unless they go round in loops, raise `max_new_tokens`, or set "
         f"`budgets: {{{', '.join(f'{name}: N' for name in cut)}}}` on the task or the model."
     )
 

@@ -22,7 +22,7 @@ _CLAIM_COLUMNS = [
 _PART_COLUMNS = [
     *("claim", "task", "part", "size", "verdict", "caveats", *_NUMBERS, "claimed_low"),
     *("claimed_high", "n", "draws", "detectable", "seed_sd", "models", "conditions", "evidence"),
-    *("scope", "p_adjusted", "withheld", "to_settle"),
+    *("scope", "p_adjusted", "withheld", "to_settle", "control_explains"),
 ]
 
 Findings = Mapping[ClaimPart, Finding | UntestedError]

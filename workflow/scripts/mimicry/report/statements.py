@@ -108,7 +108,7 @@ def _needed(low: float, high: float, is_difference: bool) -> str:
 def _reason(row: CsvRow, needed: str) -> str:
     if row["withheld"] == "True":
         return "no verdict is given, because replies that ran out of tokens could explain this"
-    if "with nothing swapped" in row["evidence"]:
+    if row.get("control_explains") == "True":  # A comparison has no control.
         return "no verdict is given, because mix-ups with nothing swapped could explain this"
     return f"the claim needs {needed}, {_OUTCOMES[row['verdict']]}"
 
