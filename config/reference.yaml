@@ -89,7 +89,7 @@ models:
     dtype: int8
     likelihoods: false
     tasks: [entailment_bank]
-    conditions: [raw, text_in, chain_in]
+    conditions: [raw]
   # These two are near chance on easier items.
   - name: smollm2-360m
     family: SmolLM2
