@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pandas as pd
 import pytest
@@ -154,6 +154,20 @@ def test_published_figures_are_marked():
         scale_figure(published_table(), LOOK),
     ):
         assert "The paper's numbers" in figure.caption
+
+
+@pytest.mark.parametrize("name", ["SmolLM2-{}35M", "WWWW-MMMM-{}B", "a-model-with-a-long-name-{}"])
+@pytest.mark.parametrize("count", [3, 7])
+def test_the_names_under_the_bars_are_whole_and_apart(name, count):
+    raw = published_table().query("task == 'entailment_bank' and condition == 'raw' and shots == 4")
+    names = [name.format(number) for number in range(count)]
+    table = raw.head(count).assign(model=names, family="f", billions=range(1, count + 1))
+    figure = family_figure(table, "f", LOOK).figure
+    figure.draw_without_rendering()
+    labels = figure.axes[0].get_xticklabels()
+    assert [label.get_text().replace("\n", "") for label in labels] == names
+    for left, right in pairwise(label.get_window_extent() for label in labels):
+        assert right.x0 - left.x1 > 4 / 72 * figure.dpi
 
 
 def test_a_long_legend_fills_the_width_and_the_label_stays_beside_its_axis():

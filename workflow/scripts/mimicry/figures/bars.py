@@ -1,6 +1,7 @@
 """Bars for each condition, grouped by model."""
 
 import textwrap
+from itertools import pairwise
 
 import pandas as pd
 from matplotlib import patheffects
@@ -40,6 +41,18 @@ def _draw(
     axes.grid(axis="x", visible=False)
 
 
+def _name_groups(figure: Figure, names: list[str], longest: int, look: Look) -> None:
+    """In the longest lines that leave a gap between neighbours."""
+    gap = look.inches(1) * figure.dpi
+    for across in range(max(longest, 4), 3, -1):
+        for axes in figure.axes:
+            axes.set_xticks(range(len(names)), [textwrap.fill(name, across) for name in names])
+        figure.draw_without_rendering()
+        boxes = [label.get_window_extent() for label in figure.axes[0].get_xticklabels()]
+        if all(left.x1 + gap <= right.x0 for left, right in pairwise(boxes)):
+            break
+
+
 def grouped_bars(table: pd.DataFrame, column: str, label: str, look: Look) -> Figure:
     """A panel for each task and number of shots."""
     shown = [
@@ -51,13 +64,11 @@ def grouped_bars(table: pd.DataFrame, column: str, label: str, look: Look) -> Fi
     longest = min(max(len(look.name(model)) for model in models), 14)
     per_model = max(0.095 * len(conditions) + 0.1, look.inches(longest + 1))
     figure, grid = canvas.panels(len(shown), max(per_model * len(models), 1.8), look)
-    across = max(int((look.style.page_width - 0.5) / len(models) / look.inches(1)), 4)
-    labels = [textwrap.fill(look.name(model), min(longest, across)) for model in models]
     for (task, shots, rows), axes in zip(shown, grid, strict=True):
         _draw(axes, at_shots(rows, shots), column, models, marks.in_order(rows.condition), look)
-        axes.set_xticks(range(len(models)), labels)
         axes.set(title=setting(task, shots, look) if len(shown) > 1 else "")
         if column == "accuracy":
             marks.draw_baselines(axes, rows)
     canvas.label_rows(grid, label)
+    _name_groups(figure, [*map(look.name, models)], longest, look)
     return figure
