@@ -78,7 +78,7 @@ models:
     revision: 48d788eca847d4d7548f375ad03d3c9312f6139e
     likelihoods: false
     tasks: [entailment_bank]
-    conditions: [raw, text_in, chain_in]
+    conditions: [raw]
   - name: smollm2-1.7b
     family: SmolLM2
     billions: 1.7
