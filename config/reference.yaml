@@ -69,7 +69,7 @@ models:
     max_new_tokens: 1536
     tasks: [connectives]
     conditions: [define_original, define_swapped]
-  # Each of the next two runs `raw` first, and no more unless that is shown to be above chance.
+  # The next two would also run text_in and chain_in, had `raw` been shown to be above chance.
   - name: olmo2-1b
     family: OLMo 2
     billions: 1.5
@@ -90,7 +90,7 @@ models:
     likelihoods: false
     tasks: [entailment_bank]
     conditions: [raw]
-  # These two are near chance on easier items.
+  # The plan gives the two smallest `raw` alone.
   - name: smollm2-360m
     family: SmolLM2
     billions: 0.36
@@ -115,7 +115,7 @@ names:
   entailment_bank: EntailmentBank
   connectives: Connectives
   entailment: Generated entailment
-  connectives_640: Connectives, 640 items
+  connectives_640: Connectives-640
   folio: FOLIO
   lsat_lr: LSAT-LR
   smollm3-3b: SmolLM3-3B

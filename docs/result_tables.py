@@ -87,11 +87,11 @@ def _by_cell(study: KeptStudy, columns: dict[str, pd.Series], cells: pd.DataFram
     return markdown_table([["Task", "Model", "Condition", *columns], *rows], len(columns))
 
 
-def failures(study: KeptStudy) -> str:
-    """How the replies of the models that the verdicts rest on go wrong, on EntailmentBank."""
+def _outcomes(study: KeptStudy, judged: bool) -> str:
+    """How replies go wrong on EntailmentBank: the judged models', or the others'."""
     accuracy = study.tables["accuracy"]
-    judged = accuracy.model.isin(study.plan.study.claims.models or ())
-    shown = accuracy[judged & (accuracy.task == "entailment_bank")]
+    wanted = accuracy.model.isin(study.plan.study.claims.models or ()) == judged
+    shown = accuracy[wanted & (accuracy.task == "entailment_bank")]
     cells = shown.set_index(CELL)
     shares = {
         "Right": cells.accuracy,
@@ -101,6 +101,14 @@ def failures(study: KeptStudy) -> str:
         "Right when made to choose": cells.accuracy_committed,
     }
     return _by_cell(study, {k: share.map("{:.1f}".format) for k, share in shares.items()}, shown)
+
+
+def failures(study: KeptStudy) -> str:
+    return _outcomes(study, judged=True)
+
+
+def other_models(study: KeptStudy) -> str:
+    return _outcomes(study, judged=False)
 
 
 def definitions(study: KeptStudy) -> str:
@@ -151,5 +159,8 @@ def readings(study: KeptStudy) -> str:
     return markdown_table([["Task", *counts], *rows], len(counts))
 
 
-_TABLES = table2, published, runs, verdicts, comparisons, failures, definitions, operators, readings
+_TABLES = (
+    *(table2, published, runs, verdicts, comparisons, failures, other_models, definitions),
+    *(operators, readings),
+)
 BY_REGION = {table.__name__: table for table in _TABLES}

@@ -13,7 +13,7 @@ import refresh_benchmarks
 import simulation_tables
 from kept_study import REFERENCE
 from mimicry.analysis.frames import read_items
-from mimicry.analysis.kept import without_text
+from mimicry.analysis.kept import facts, without_text
 from mimicry.analysis.tables import tabulate
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
@@ -56,6 +56,16 @@ def test_no_settled_claim_rests_on_a_condition_that_is_often_cut_off():
         assert cut_off[part.task, part.models][part.conditions.split()].max() <= 10, part
 
 
+def test_the_forms_of_int8_agree_as_often_as_the_page_says():
+    tasks = ("connectives", "connectives_640")
+    paths = [REFERENCE.score_files[task, "smollm3-3b"] for task in tasks]
+    older, newer = (facts(path)["provenance"]["identity"].get("int8") for path in paths)
+    assert older != newer
+    both = pd.merge(*map(read_items, paths), on=["seed", "item", "condition"])
+    same = (both.answer_x == both.answer_y).sum()
+    assert f"{same} of the {len(both)} prompts" in PAGE.read_text("utf-8")
+
+
 def test_the_worked_example_is_that_of_the_pilot_s_scores():
     pilot = read_items(REFERENCE.folder / "bench/pilot.parquet")
     right = pilot.groupby(["condition", "seed"]).correct.sum().astype(int).astype(str)
@@ -88,10 +98,11 @@ def test_the_committed_scores_of_public_items_hold_no_text():
         if REFERENCE.plan.tasks[path.name.partition(".")[0]].source != "builtin"
     ]
     assert tables
+    families = {model.family for model in REFERENCE.plan.study.models}
     for table in tables:
         names = [field.name for field in table.schema if field.type == "string"]
         values = {value for name in names for value in table[name].to_pylist() if value}
-        assert all(re.fullmatch(r"[\w.-]{1,24}", value) for value in values)
+        assert all(re.fullmatch(r"[\w.-]{1,24}", value) for value in values - families)
 
 
 def test_removing_the_text_changes_no_number(tmp_path):
