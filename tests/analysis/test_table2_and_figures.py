@@ -6,7 +6,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.container import BarContainer
 from matplotlib.text import Text
 
-from mimicry.analysis.accuracy import accuracy_table
+from mimicry.analysis.accuracy import accuracy_table, truncation_note
 from mimicry.analysis.frames import read_csv, write_csv
 from mimicry.analysis.published import published_table
 from mimicry.analysis.table2 import as_markdown, lay_out
@@ -143,9 +143,21 @@ def test_a_condition_that_one_model_left_out_is_not_drawn_as_zero(accuracy):
 def test_running_out_of_tokens_is_said_beside_the_numbers(accuracy):
     roomy = [accuracy.assign(model=name, truncated=0) for name in "abcd"]
     cramped = pd.concat([accuracy.assign(truncated=[10, 11]), *roomy])
-    note = "ran out of tokens. At worst, on Entailment: Out-of-domain text 11%."
+    note = "ran out of tokens. At worst, on Entailment: Out-of-domain text 11% (NA)."
     assert note in as_markdown(lay_out(cramped, LOOK))
     assert note in family_figure(cramped, "Scripted", LOOK).caption
+
+
+def test_among_several_models_the_one_that_ran_out_of_tokens_most_is_named(accuracy):
+    both = pd.concat([accuracy.assign(model=m, truncated=cut) for m, cut in (("a", 11), ("b", 34))])
+    assert truncation_note(both).endswith("entailment: raw 34% (b), text_out 34% (b).")
+    assert truncation_note(both[both.model == "a"]).endswith("entailment: raw 11%, text_out 11%.")
+
+
+def test_a_question_mark_is_explained_only_where_one_stands():
+    for table in (published_table(), published_table().query("not suspect")):
+        page = as_markdown(lay_out(table, LOOK))
+        assert ("question mark" in page) == ("?" in page)
 
 
 def test_published_figures_are_marked():

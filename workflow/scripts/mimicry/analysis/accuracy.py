@@ -60,11 +60,17 @@ def _summary(labels: TableRow, rows: pd.DataFrame, notes: Mapping[str, str]) -> 
 
 def truncation_note(accuracy: pd.DataFrame, name: Callable[[str], str] = str) -> str:
     """Names the conditions whose accuracy may say more of the token budget than of the model."""
-    shares = accuracy.groupby(["task", "condition"], sort=False).truncated.max()
+
+    def worst(cells: pd.DataFrame) -> str:
+        cell = cells.iloc[cells.truncated.argmax()]
+        whose = f" ({name(cell.model)})" if accuracy.model.nunique() > 1 else ""
+        return f"{name(cell.condition)} {cell.truncated:.0f}%{whose}"
+
+    often = accuracy[accuracy.truncated > 100 * MANY_TRUNCATED]
     many = [
         f"{name(task)}: "
-        + ", ".join(f"{name(c)} {share:.0f}%" for (_, c), share in of_task.items())
-        for task, of_task in shares[shares > 100 * MANY_TRUNCATED].groupby("task", sort=False)
+        + ", ".join(worst(cells) for _, cells in of_task.groupby("condition", sort=False))
+        for task, of_task in often.groupby("task", sort=False)
     ]
     return f"Replies often ran out of tokens. At worst, on {'; '.join(many)}." if many else ""
 

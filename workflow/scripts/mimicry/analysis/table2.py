@@ -71,7 +71,7 @@ def lay_out(accuracy: pd.DataFrame, display: Display) -> Table2:
         notes.append(f"Brackets hold the 95% interval{unanswered}.")
         notes.append(truncation_note(shown, display.name))
     notes.append("A blank cell's condition does not apply to its task.")
-    if "suspect" in shown:
+    if "suspect" in shown and shown.suspect.any():
         notes.append("A question mark flags a likely typing error in the paper.")
     blocks = [_block(task, rows, columns) for task, rows in shown.groupby("task", sort=False)]
     return Table2(columns, blocks, [*filter(None, [*notes, *shown.note.unique()])])

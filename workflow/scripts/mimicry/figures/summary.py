@@ -75,10 +75,10 @@ def summary_figure(claim_parts: pd.DataFrame, look: Look, task: str | None = Non
     caption = [
         "The effect behind each claim that this study could test, by the claim's number.",
         "Lines are 95% intervals, widened for the number of claims tested on the task.",
-        "A line clear of its band's edges is inconclusive if, say, cut-off replies or a control "
-        "could explain it.",
+        "A grey band shows where the claim holds. A line wholly inside or outside it is still "
+        "inconclusive if something else could explain it, such as replies that ran out of tokens.",
         "A triangle marks the same comparison in the paper's Table 2, on its own models and items.",
         "Small and large are sizes of model." * bool((parts["size"] != "all").any()),
-        f"Untested claims: {untested}." * bool(untested),
+        f"Not tested: claim{'s' * (',' in untested)} {untested}." * bool(untested),
     ]
     return canvas.finish(figure, caption, look)
