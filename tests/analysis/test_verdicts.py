@@ -398,3 +398,20 @@ def test_claim_12_says_when_chains_are_modified_with_nothing_swapped(accident):
     claim = verdicts(items).loc[12]
     assert claim.verdict == "supported"
     assert ("Not all are swaps" in claim.caveats) == bool(accident)
+
+
+@pytest.mark.parametrize("invalid", [0, 1])
+def test_claim_12_says_whether_unmodified_chains_do_better(invalid):
+    items = with_accidents(0, 0.5).assign(steps_valid=1)
+    items["steps_invalid"] = np.where(items.modified == 1, 1, invalid)
+    caveats = verdicts(items).caveats[12]
+    assert f"were not modified, {1 - invalid:.1%} are valid" in caveats
+    assert "Counts only" not in caveats
+
+
+def test_claim_12_says_when_it_leaves_items_out():
+    items = with_accidents(0, 0.5).assign(steps_valid=1)
+    changed = (items.seed % 2).astype(float)
+    claim = verdicts(items.assign(swap_changes_answer=changed, steps_invalid=changed)).loc[12]
+    assert claim.estimate == 0
+    assert "Counts only the items whose answer the swap changes." in claim.caveats

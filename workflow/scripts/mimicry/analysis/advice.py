@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from mimicry.analysis.accuracy import MANY_TRUNCATED
 from mimicry.analysis.evidence import Evidence, Finding
+from mimicry.analysis.grid import Grid
 from mimicry.analysis.intervals import POWER, Interval
 from mimicry.analysis.swap import CONTROL
 from mimicry.settings import ENOUGH_DRAWS, MOST_DRAWS, is_fragile
@@ -34,6 +35,15 @@ def _accidents(evidence: Evidence) -> Iterator[str]:
         yield f"Without `{CONTROL}`, we cannot say how much of this rate is accident."
 
 
+def _chains_left_out(grid: Grid, columns: list[int]) -> Iterator[str]:
+    """What the valid share of modified chains does not count."""
+    if (grid["swap_changes_answer"][:, columns] == 0).any():
+        yield "Counts only the items whose answer the swap changes."
+    unmodified = grid["valid_unmodified"][:, columns]
+    if not np.isnan(unmodified).all():
+        yield f"Of the chains that were not modified, {np.nanmean(unmodified):.1%} are valid."
+
+
 def caveats(evidence: Evidence) -> Iterator[str]:
     grid, chosen, estimate = evidence.grid, evidence.contrast, evidence.estimate
     for why in dict.fromkeys(chosen.left_out.values()):
@@ -44,6 +54,8 @@ def caveats(evidence: Evidence) -> Iterator[str]:
         unscored = np.isnan(grid[chosen.score][:, columns]) & ~np.isnan(grid["correct"][:, columns])
         if unscored.any():
             yield f"Left out for having no committed answer: {unscored.sum():,} of the replies."
+    if chosen.score == "valid":
+        yield from _chains_left_out(grid, columns)
     if chosen.score in ("modified", "valid"):
         yield from _accidents(evidence)
     if estimate.draws == 1:

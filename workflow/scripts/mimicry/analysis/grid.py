@@ -25,6 +25,7 @@ _COLUMNS = (
     *MEASURES.values(),
     *("markers_copied", "modified", "valid", "truncated", "unanswered", "answer"),
     *("format_broken", "connective_kept", "answer_line_ended"),
+    *("valid_unmodified", "swap_changes_answer"),
 )
 
 
@@ -102,13 +103,17 @@ class Grid:
 
 
 def _with_validity(items: pd.DataFrame) -> pd.DataFrame:
-    """Add `valid`: whether every checked step of a modified chain holds.
+    """Add `valid`: whether every checked step of a modified chain holds, and the same for the rest.
 
     Where the swap leaves a `connectives` answer alone, copying the token would be enough.
     """
     checked = items.steps_valid + items.steps_invalid > 0
-    telling = checked & (items.modified == 1) & (items.swap_changes_answer != 0)
-    return items.assign(valid=(items.steps_invalid == 0).astype(float).where(telling))
+    valid = (
+        (items.steps_invalid == 0).astype(float).where(checked & (items.swap_changes_answer != 0))
+    )
+    return items.assign(
+        valid=valid.where(items.modified == 1), valid_unmodified=valid.where(items.modified == 0)
+    )
 
 
 def grids(items: pd.DataFrame) -> list[Grid]:
