@@ -20,7 +20,6 @@ ROW = {
     "low": "-0.01",
     "high": "20",
     "paper": "-22.0",
-    "evidence": "",
     "caveats": "",
     "to_settle": "",
     "part": "text minus raw",

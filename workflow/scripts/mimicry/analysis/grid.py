@@ -108,9 +108,8 @@ def _with_validity(items: pd.DataFrame) -> pd.DataFrame:
     Where the swap leaves a `connectives` answer alone, copying the token would be enough.
     """
     checked = items.steps_valid + items.steps_invalid > 0
-    valid = (
-        (items.steps_invalid == 0).astype(float).where(checked & (items.swap_changes_answer != 0))
-    )
+    telling = checked & (items.swap_changes_answer != 0)
+    valid = (items.steps_invalid == 0).astype(float).where(telling)
     return items.assign(
         valid=valid.where(items.modified == 1), valid_unmodified=valid.where(items.modified == 0)
     )
