@@ -3,6 +3,7 @@ from statistics import fmean
 
 import pytest
 
+from mimicry.core.records import plain
 from mimicry.core.seeding import stream
 from mimicry.data.generated import grammar
 from mimicry.data.generated.grammar import Lexicon, Scene
@@ -53,3 +54,18 @@ def test_copying_solves_difficulty_0_which_only_some_kinds_have():
     assert {len(item.example.chain) for item in cell.items} == {3}
     with pytest.raises(ValueError, match="from 1 to 5 for translation"):
         cells_of("translation", difficulty=0)
+
+
+def test_a_list_of_difficulties_gives_each_draw_every_level_with_both_connectives():
+    def is_easy(example):
+        return len(example.given) <= 3
+
+    cells = cells_of(conditions=["raw"], items=4, draws=20, difficulty=[0, 1])
+    for cell in cells:
+        easy = [item.example for item in cell.items if is_easy(item.example)]
+        assert sorted(example.chain[1].marker for example in easy) == ["AND", "OR"]
+    shown = [plain(turn.question).count("If ") for cell in cells for turn in cell.demonstrations]
+    assert set(shown) == {1, 4}
+    assert 0.35 < shown.count(1) / len(shown) < 0.65
+    with pytest.raises(ValueError, match="from 1 to 5 for translation"):
+        cells_of("translation", difficulty=[1, 0])

@@ -118,7 +118,7 @@ def test_own_tasks_run_on_all_the_default_models():
 def test_a_config_that_names_only_its_tasks_and_models_is_a_sound_study():
     task = TASK | {"source": "entailment_bank"}
     plan = Plan(named_after([ROOT / "config/open.yaml"]) | {"tasks": [task], "models": [MODEL]})
-    assert (plan.folder, len(plan.draws), plan.tasks["t"].distractors) == ("results/open", 40, True)
+    assert (plan.folder, len(plan.draws["t"]), plan.tasks["t"].distractors) == ("results/open", 40, True)
 
 
 def test_there_is_one_default_study():
@@ -288,6 +288,6 @@ def test_a_tasks_conditions_and_shots_replace_the_studys_and_a_model_narrows_the
 
 
 def test_only_draws_picks_from_the_studys_own():
-    assert Plan({"draws": 9, "only_draws": [3, 4]}).draws == [3, 4]
+    assert Plan({"draws": 9, "only_draws": [3, 4]}).draws["entailment"] == [3, 4]
     with pytest.raises(StudyError, match="no draw from 9 to 12"):
         Plan({"draws": 9, "only_draws": [9, 12]})

@@ -110,6 +110,10 @@ def task_settings(wildcards):
     return PLAN.tasks[wildcards.task].deciding()
 
 
+def draw_count(wildcards):
+    return PLAN.draw_count(PLAN.tasks[wildcards.task])
+
+
 def backend_module(wildcards):
     return BACKENDS[PLAN.models[wildcards.model].backend].module
 

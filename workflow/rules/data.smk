@@ -38,7 +38,7 @@ rule examples:
     params:
         task=task_settings,
         data=lambda wildcards: PLAN.data(wildcards.task),
-        draws=PLAN.study.draws,
+        draws=draw_count,
     script:
         "../scripts/load_examples.py"
 

@@ -14,7 +14,7 @@ rule plan:
         tasks=constant([task.model_dump() for task in PLAN.tasks.values()]),
         treatments=constant(PLAN.treatments),
         billions=constant({name: model.billions for name, model in PLAN.models.items()}),
-        draws=PLAN.study.draws,
+        draws=constant({name: PLAN.draw_count(task) for name, task in PLAN.tasks.items()}),
         claims=constant(config["claims"]),
         comparisons=len(config["comparisons"]),
     script:

@@ -17,8 +17,8 @@ rule perturb:
         task=task_settings,
         definitions=constant([*filter(None, [PLAN.study.definitions])]),
         data=lambda wildcards: contents(PLAN.study.definitions),
-        draws=PLAN.study.draws,
-        chosen=PLAN.draws,
+        draws=draw_count,
+        chosen=lambda wildcards: PLAN.draws[wildcards.task],
         treatments=lambda wildcards: PLAN.task_treatments(wildcards.task),
     script:
         "../scripts/perturb.py"

@@ -38,7 +38,7 @@ rule kept_scores:
     params:
         data=lambda wildcards: PLAN.kept_contents([wildcards.model]),
         treatments=lambda wildcards: PLAN.treatments[wildcards.model],
-        draws=PLAN.draws,
+        draws=lambda wildcards: {t: PLAN.draws[t] for t in PLAN.treatments[wildcards.model]},
     script:
         "../scripts/read_scores.py"
 

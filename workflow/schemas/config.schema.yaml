@@ -410,6 +410,15 @@ $defs:
         description: '[Add facts](../docs/data.md#distractors) that share words with the wrong options.'
         title: Distractors
         type: boolean
+      draws:
+        anyOf:
+        - maximum: 10000
+          minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: Its number of draws, in place of the study's.
+        title: Draws
       instruction:
         anyOf:
         - minLength: 1
@@ -641,6 +650,15 @@ $defs:
         default: null
         description: Your file of demonstrations. Without one, some rows of `test` are set aside.
         title: Demonstrations
+      draws:
+        anyOf:
+        - maximum: 10000
+          minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: Its number of draws, in place of the study's.
+        title: Draws
       encoding:
         anyOf:
         - minLength: 1
@@ -846,12 +864,27 @@ $defs:
         description: Its conditions, in place of the study's. A model's own list narrows it.
         title: Conditions
       difficulty:
-        default: 1
-        description: From 1 to 5. Entailment and reading also have 0, which copying solves.
-        le: 5
-        minimum: 0
+        default:
+        - 1
+        description: 'From 1 to 5. Entailment and reading also have 0, which copying solves. With a list,
+          such as
+
+          `[0, 1]`, the items of each draw take its levels in turn, and demonstrations are of any.'
+        items:
+          le: 5
+          minimum: 0
+          type: integer
         title: Difficulty
-        type: integer
+        type: array
+      draws:
+        anyOf:
+        - maximum: 10000
+          minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: Its number of draws, in place of the study's.
+        title: Draws
       instruction:
         anyOf:
         - minLength: 1
@@ -1031,6 +1064,15 @@ $defs:
         default: null
         description: The split of demonstrations. Without one, some rows of `test` are set aside.
         title: Demonstrations
+      draws:
+        anyOf:
+        - maximum: 10000
+          minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: Its number of draws, in place of the study's.
+        title: Draws
       first_index:
         anyOf:
         - le: 1
@@ -1517,6 +1559,15 @@ $defs:
         default: null
         description: Another name on the Hugging Face hub, or a local folder.
         title: Dataset
+      draws:
+        anyOf:
+        - maximum: 10000
+          minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: Its number of draws, in place of the study's.
+        title: Draws
       instruction:
         anyOf:
         - minLength: 1
@@ -2282,6 +2333,15 @@ $defs:
         default: null
         description: Its conditions, in place of the study's. A model's own list narrows it.
         title: Conditions
+      draws:
+        anyOf:
+        - maximum: 10000
+          minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: Its number of draws, in place of the study's.
+        title: Draws
       instruction:
         anyOf:
         - minLength: 1
@@ -2477,7 +2537,7 @@ properties:
       need
 
       [enough of them](../docs/statistics.md). Where `items` is set, raising it changes no prompt.'
-    le: 10000
+    maximum: 10000
     minimum: 1
     title: Draws
     type: integer

@@ -8,7 +8,7 @@ from mimicry.scoring.kept.reading import read_folders
 with logged():
     params, kept = snakemake.params, read_folders(snakemake.config["scores"])
     tables = [
-        kept[task, snakemake.wildcards.model].select(treatments, params.draws)
+        kept[task, snakemake.wildcards.model].select(treatments, params.draws[task])
         for task, treatments in params.treatments.items()
     ]
     with atomic(snakemake.output[0]) as scratch:

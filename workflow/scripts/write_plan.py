@@ -28,6 +28,6 @@ with logged():
         kind = worded_kind(task, pool.lacks)
         names_option, described = prompt_facts(kind, kind.instruction, task.answer_line).values()
         truth = replace(truth, names_option=names_option, format_described=described)
-        design = Design.of(pool, params.draws, task.items)
+        design = Design.of(pool, params.draws[task.name], task.items)
         outlooks.append(task_outlook(task.name, pool, design, truth, settings, params.comparisons))
     write_text(snakemake.output[0], plan_text(outlooks))

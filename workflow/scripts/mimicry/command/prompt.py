@@ -48,16 +48,16 @@ def _cell(plan: Plan, given: argparse.Namespace) -> Cell:
     treatments, study = plan.task_treatments(task.name), plan.study
     usual = next((shots for shots, _ in treatments if shots), study.shots[0])
     shots = CONDITIONS[name].shots(given.shots or usual)
-    if (draw := given.draw) not in range(study.draws) or shots < 0:
+    if (draw := given.draw) not in range(draws := plan.draw_count(task)) or shots < 0:
         raise StudyError(f"The study has no draw {draw} of {shots} shots.")
     for file in (*SOURCES[task.source].downloads, *FILLERS[study.out_of_domain.source].downloads):
         fetch(file, DOWNLOADS[file], DOWNLOADED / file, given.mirror or study.mirror)
     cells = build_cells(
         task,
-        load_task(task, study.draws),
+        load_task(task, draws),
         load_filler(study.out_of_domain),
         read_wording(*map(Path, filter(None, [study.definitions]))),
-        study.draws,
+        draws,
         list(dict.fromkeys([*treatments, (shots, name)])),
     )
     if cell := next((cell for cell in cells if cell.key[1:] == (draw, shots, name)), None):

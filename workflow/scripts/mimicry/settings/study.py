@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, field_validator
 
 from mimicry.settings.base import Settings
-from mimicry.settings.design import DEFAULT_DRAWS, MOST_DRAWS
+from mimicry.settings.design import DEFAULT_DRAWS
 from mimicry.settings.filler import OutOfDomain
 from mimicry.settings.models import Model
 from mimicry.settings.profile import Profile
@@ -13,7 +13,7 @@ from mimicry.settings.questions import ClaimSettings, Comparison
 from mimicry.settings.tasks import Task
 from mimicry.settings.values import (
     ConditionName,
-    Count,
+    Draws,
     File,
     Items,
     Location,
@@ -56,7 +56,7 @@ class Study(Settings):
     study: Name = "study"
     """The study's name; by default that of its config file, without the ending. Its outputs
     go to `results/<study>/`."""
-    draws: Annotated[Count, Field(le=MOST_DRAWS)] = DEFAULT_DRAWS
+    draws: Draws = DEFAULT_DRAWS
     """How many sets of demonstrations to sample. Each gets test items of its own. Verdicts need
     [enough of them](../docs/statistics.md). Where `items` is set, raising it changes no prompt."""
     shots: Several[Shots] = (4, 8)

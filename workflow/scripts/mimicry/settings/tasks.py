@@ -11,6 +11,7 @@ from mimicry.settings.values import (
     Budget,
     ConditionName,
     Count,
+    Draws,
     File,
     Items,
     Location,
@@ -49,6 +50,8 @@ class Task(Choice):
     source: Annotated[str, known("source")]
     """Where its examples come from: builtin, entailment_bank, folio, lsat_lr, logicot, file,
     hub, or one of your own."""
+    draws: Annotated[Draws | None, OPERATIONAL] = None
+    """Its number of draws, in place of the study's."""
     items: Items | None = None
     """The number of test items in each draw. By default every item is asked once, in one of the
     draws, and a generated task has 8 in each."""
@@ -93,12 +96,13 @@ class Task(Choice):
 
 class GeneratedTask(Task):
     source: Literal["builtin"]
-    difficulty: Annotated[Whole, Field(le=5)] = 1
-    """From 1 to 5. Entailment and reading also have 0, which copying solves."""
+    difficulty: Several[Annotated[Whole, Field(le=5)]] = (1,)
+    """From 1 to 5. Entailment and reading also have 0, which copying solves. With a list, such as
+    `[0, 1]`, the items of each draw take its levels in turn, and demonstrations are of any."""
 
     @model_validator(mode="after")
     def _has_that_difficulty(self) -> Self:
-        if not self.difficulty and self.kind not in ("entailment", "reading"):
+        if 0 in self.difficulty and self.kind not in ("entailment", "reading"):
             raise ValueError(f"`difficulty` must be from 1 to 5 for {self.kind}.")
         return self
 

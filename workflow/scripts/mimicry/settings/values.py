@@ -10,6 +10,7 @@ from typing import Annotated, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from mimicry.core.errors import unknown
+from mimicry.settings.design import MOST_DRAWS
 
 Value = TypeVar("Value")
 MOST_ITEMS = 100_000  # Of a task, over all its draws.
@@ -79,6 +80,7 @@ File = Annotated[Location, AfterValidator(_exists)]
 Whole = Annotated[int, Field(ge=0), NUMBER]
 Count = Annotated[int, Field(ge=1), NUMBER]
 Positive = Annotated[float, Field(gt=0), NUMBER]
+Draws = Annotated[int, Field(ge=1, le=MOST_DRAWS), NUMBER]
 Shots = Annotated[int, Field(ge=1, le=64), NUMBER]
 Items = Annotated[int, Field(ge=1, le=MOST_ITEMS), NUMBER]
 Budget = Annotated[int, Field(ge=1, le=2**18), NUMBER]

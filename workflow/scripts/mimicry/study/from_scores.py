@@ -33,15 +33,20 @@ def _models(kept: Folder, given: Any) -> Any:
 def described(config: Config, kept: Folder) -> Config:
     every = kept.values()
     on_tasks = [scores for scores in every if not scores.is_profile]
-    draws = (draw for scores in on_tasks for held in scores.draws_of.values() for draw in held)
+    counts: dict[str, int] = {}
+    for scores in on_tasks:
+        counts[scores.task.name] = max(counts.get(scores.task.name, 0), max(scores.items_of) + 1)
+    most = max(counts.values(), default=1)
+    fewer = {name: n for name, n in counts.items() if n < most and "draws" not in config}
+    tasks = (scores.task.but(draws=fewer.get(scores.task.name)) for scores in on_tasks)
     shared = {k: v for scores in every for k, v in scores.shared.items() if v}
     profiles = [s.task.model_dump(include=set(Profile.model_fields)) for s in every if s.is_profile]
     if profiles and isinstance(given := config.get("profile", {}), dict):
         config = config | {"profile": profiles[0] | given}
     return (
-        {"draws": max(draws, default=0) + 1, **shared}
+        {"draws": most, **shared}
         | config
-        | {"tasks": _over((scores.task for scores in on_tasks), config.get("tasks"))}
+        | {"tasks": _over(tasks, config.get("tasks"))}
         | {"models": _models(kept, config.get("models"))}
     )
 

@@ -50,10 +50,6 @@ class Plan:
             raise StudyError(
                 f"config.scores: this run would replace {self.folder}. Set another `study`."
             )
-        first, last = study.only_draws or (0, inf)
-        self.draws = [n for n in range(study.draws) if first <= n <= last]  # Those to run now.
-        if not self.draws:
-            raise StudyError(f"config.only_draws: the study has no draw from {first} to {last}.")
         every = [task.but(items=study.items or task.items) for task in study.tasks]
         every += [ProfileTask(**dict(study.profile))] if study.profile else []
         whole = {m.name: {t.name: self._treatments(m, t) for t in every} for m in study.models}
@@ -71,6 +67,7 @@ class Plan:
         self.models = {model.name: model for model in models if model.name in self.treatments}
         self.asked = {task.name: task for task in tasks if self.task_treatments(task.name)}
         self.tasks = {name: task for name, task in self.asked.items() if name != PROFILE}
+        self.draws = {name: self._chosen_draws(task) for name, task in self.asked.items()}
         self.profile = study.profile if PROFILE in self.asked else None
         self.running = {name: model for name, model in self.models.items() if self._runs(model)}
         self.running_tasks = [
@@ -79,6 +76,17 @@ class Plan:
         self.warnings = [*self._check_kept(models, tasks)] if scores else []
         self.warnings += self._check_runs([*filter(self._runs, models)], tasks)
         self.warnings += dict.fromkeys(note for t in self.tasks.values() for note in self._notes(t))
+
+    def draw_count(self, task: Task) -> int:
+        return task.draws or self.study.draws
+
+    def _chosen_draws(self, task: Task) -> list[int]:
+        """Those to run now. The profile has scenes in their place, and always runs whole."""
+        first, last = self.study.only_draws or (0, inf)
+        chosen = [n for n in range(self.draw_count(task)) if first <= n <= last]
+        if not chosen and task.name != PROFILE:
+            raise StudyError(f"config.only_draws: {task.name} has no draw from {first} to {last}.")
+        return chosen
 
     def _runs(self, model: Model) -> bool:
         has_scores = any(name == model.name for _, name in self.kept)
@@ -111,9 +119,9 @@ class Plan:
                     f"`accuracy_committed`. Set `{key}: true` on it."
                 )
         for task in tasks:
-            if self.study.draws * (task.items or 0) > MOST_ITEMS:
+            if (draws := self.draw_count(task)) * (task.items or 0) > MOST_ITEMS:
                 raise StudyError(
-                    f"Task {task.name}: {self.study.draws:,} draws of {task.items:,} items are "
+                    f"Task {task.name}: {draws:,} draws of {task.items:,} items are "
                     f"over the limit of {MOST_ITEMS:,} in all. Lower `draws` or `items`."
                 )
             if task.name not in self.asked and not self.kept:
@@ -127,7 +135,7 @@ class Plan:
             scores = self.kept[task.name, model.name]
             check_settings(self.study, task, model, scores)
             if self._names_draws and not scores.is_profile:
-                scores.check_draws(self.treatments[model.name][task.name], self.draws)
+                scores.check_draws(self.treatments[model.name][task.name], self.draws[task.name])
         check_alike(self.kept[task.name, model.name] for task, model in used)
         if any(map(self._runs, models)):
             yield from (
@@ -279,7 +287,7 @@ class Plan:
         examples = sum(
             self.profile.scenes * _EXAMPLES_IN_A_SCENE[condition]
             if self.profile and task == PROFILE
-            else len(self.draws) * (shots + 2 * (self.tasks[task].items or 8))
+            else len(self.draws[task]) * (shots + 2 * (self.tasks[task].items or 8))
             for task, treatments in self.treatments[name].items()
             for shots, condition in treatments
         )

@@ -16,6 +16,7 @@ from mimicry.data.generated.shortcuts import RULE_MEASURES
 from mimicry.data.shortcuts import baselines
 from mimicry.kinds import KINDS
 from mimicry.settings.tasks import GeneratedTask
+from mimicry.text.words import listed
 
 DEFAULT_ITEMS = 8  # In each draw.
 DEMONSTRATIONS = 128
@@ -27,9 +28,12 @@ def _examples(
     """An endless run of examples that are not in `seen`, to which it adds them."""
     build, matched = GRAMMARS[task.kind]
     for scene in count():
+        # Each level counts its own examples, since a grammar may alternate by that number.
+        turn, place = divmod(scene, len(task.difficulty))
+        level = task.difficulty[place]
         examples = [
-            build(Scene(lexicon, stream(task.kind, purpose, scene)), task.difficulty, index)
-            for index in range(scene * matched, (scene + 1) * matched)
+            build(Scene(lexicon, stream(task.kind, purpose, scene)), level, index)
+            for index in range(turn * matched, (turn + 1) * matched)
         ]
         contents = {example.content for example in examples}
         if seen.isdisjoint(contents):
@@ -53,7 +57,7 @@ def load(request: Request[GeneratedTask]) -> Pool:
     for draw in range(request.draws):
         test += (replace(e, seed=draw) for e in islice(_examples(task, lexicon, draw, taken), size))
     card = Card(
-        title=f"Generated {task.kind}, difficulty {task.difficulty}",
+        title=f"Generated {task.kind}, difficulty {listed(task.difficulty)}",
         origin="A seeded grammar, checked by z3",
         licence="MIT",
         credit="This project",

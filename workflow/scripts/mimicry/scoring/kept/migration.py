@@ -69,7 +69,7 @@ def card_of(stored: Record) -> dict[str, Any]:
 
 def lacks_decoys(task: Task, stored: pa.Table) -> bool:
     """Generated entailment gained its decoy rules in the release that added `best_shallow`."""
-    hard = task.source == "builtin" and getattr(task, "difficulty", 0) > 0
+    hard = task.source == "builtin" and any(getattr(task, "difficulty", ()))
     return (
         hard
         and task.kind in ("entailment", "reading")
