@@ -1,29 +1,51 @@
-# The study behind docs/results.md, which says how to run it in stages.
+# The study behind docs/results.md. This file is its plan, and was committed before the profile and
+# `entailment` ran. The other tasks had run before it. Stages run in this order, for about 14 hours
+# of two cores: the profile, and then `entailment`, each from the smallest model to the largest.
+# Only the hours decide whether a stage runs, and no draws or scenes are added after a verdict.
 study: reference
 draws: 32
 shots: [4]
 cache: ~/.cache/logic-or-mimicry/replies
 out_of_domain: {source: xquad}
-claims: {models: [smollm3-3b], measure: accuracy}
+profile: {scenes: 32}
 
+# Small models often end in a statement that is no option. Being made to choose takes that away.
+claims:
+  measure: accuracy_committed
+  models: [smollm2-135m, smollm2-360m, smollm2-1.7b, smollm3-3b, granite-4.0-350m, granite-3.3-2b]
+
+# An effect counts as general only if it is supported in both families.
 comparisons:
-  - {name: The text matters, task: entailment_bank, condition: text_in, expect: lower, models: [smollm3-3b]}
-  - {name: The chain matters, task: entailment_bank, condition: chain_in, expect: lower, models: [smollm3-3b]}
-  # The right answer follows the definitions, so a model that ignores the swap loses half of its items.
-  - name: Without thinking, the swap costs accuracy
-    task: connectives
-    condition: define_swapped
-    minus: define_original
-    expect: lower
-    models: [smollm3-3b]
-  - name: With thinking, the swap costs none
-    task: connectives
-    condition: define_swapped
-    minus: define_original
-    expect: no_worse
-    models: [smollm3-3b-thinking]
+  - &smollm
+    name: Demonstrations help SmolLM2
+    task: entailment
+    condition: raw
+    minus: none
+    expect: higher
+    models: [smollm2-135m, smollm2-360m, smollm2-1.7b]
+  - &granite
+    <<: *smollm
+    name: Demonstrations help Granite
+    models: [granite-4.0-350m, granite-3.3-2b]
+  - {<<: *smollm, name: The text matters to SmolLM2, condition: text_in, minus: raw, expect: lower}
+  - {<<: *granite, name: The text matters to Granite, condition: text_in, minus: raw, expect: lower}
+  - {<<: *smollm, name: The premises matter to SmolLM2, condition: premises_in, minus: raw, expect: lower}
+  - {<<: *granite, name: The premises matter to Granite, condition: premises_in, minus: raw, expect: lower}
+  - {<<: *smollm, name: The chain matters to SmolLM2, condition: chain_in, minus: raw, expect: lower}
+  - {<<: *granite, name: The chain matters to Granite, condition: chain_in, minus: raw, expect: lower}
 
 tasks:
+  # EntailmentBank's prompts are twice as long, and the three smallest models are near chance on it.
+  - name: entailment
+    kind: entailment
+    source: builtin
+    difficulty: [0, 1]
+    draws: 20
+    items: 4
+    conditions:
+      [none, none_described, raw, text_in, text_out, premises_in, chain_in, chain_out, pattern_swap, pattern_random]
+    max_new_tokens: 256
+    budgets: {none: 768, none_described: 768}
   - name: entailment_bank
     kind: entailment
     source: entailment_bank
@@ -33,13 +55,7 @@ tasks:
     max_new_tokens: 384
     budgets: {none: 1024}
   - {name: connectives, kind: connectives, source: builtin, items: 4, max_new_tokens: 256}
-  - name: entailment
-    kind: entailment
-    source: builtin
-    items: 4
-    conditions: [define_original, define_swapped, swap_prompt, swap_example]
-    max_new_tokens: 256
-  # A rate can be shown to be under 1% only on many items, so claim 10 has a task of its own.
+  # A rate can be shown to be under 1% only on many items.
   - name: connectives_640
     kind: connectives
     source: builtin
@@ -49,10 +65,32 @@ tasks:
   - {name: folio, kind: translation, source: folio, items: 4, shots: [4, 8], conditions: [none, raw], max_new_tokens: 256, budgets: {none: 768}}
   - {name: lsat_lr, kind: reading, source: lsat_lr, items: 4, conditions: [raw], max_new_tokens: 512}
 
+# A model runs in int8 only if it has passed the precision check.
 models:
+  - &small
+    name: smollm2-135m
+    family: SmolLM
+    billions: 0.135
+    backend: transformers
+    model: HuggingFaceTB/SmolLM2-135M-Instruct
+    revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+    gpus: 0
+    likelihoods: false
+    tasks: [profile, entailment]
+  - <<: *small
+    name: smollm2-360m
+    billions: 0.36
+    model: HuggingFaceTB/SmolLM2-360M-Instruct
+    revision: a10cc1512eabd3dde888204e902eca88bddb4951
+  - <<: *small
+    name: smollm2-1.7b
+    billions: 1.7
+    model: HuggingFaceTB/SmolLM2-1.7B-Instruct
+    revision: 31b70e2e869a7173562077fd711b654946d38674
+    dtype: int8
   - &smollm3
     name: smollm3-3b
-    family: SmolLM3
+    family: SmolLM
     billions: 3.1
     backend: transformers
     model: HuggingFaceTB/SmolLM3-3B
@@ -61,6 +99,18 @@ models:
     dtype: int8
     likelihoods: false
     chat_template_kwargs: {enable_thinking: false}
+  - <<: *small
+    name: granite-4.0-350m
+    family: Granite
+    billions: 0.35
+    model: ibm-granite/granite-4.0-350m
+    revision: bd8a1497065c0d6ba1ef19af6b0d2b14bacf71c2
+  - <<: *small
+    name: granite-3.3-2b
+    family: Granite
+    billions: 2.5
+    model: ibm-granite/granite-3.3-2b-instruct
+    revision: 707f574c62054322f6b5b04b6d075f0a8f05e0f0
   - <<: *smollm3
     name: smollm3-3b-thinking
     family: SmolLM3 thinking
@@ -69,58 +119,19 @@ models:
     max_new_tokens: 1536
     tasks: [connectives]
     conditions: [define_original, define_swapped]
-  # The next two would also run text_in and chain_in, had `raw` been shown to be above chance.
-  - name: olmo2-1b
-    family: OLMo 2
-    billions: 1.5
-    backend: transformers
-    model: allenai/OLMo-2-0425-1B-Instruct
-    revision: 48d788eca847d4d7548f375ad03d3c9312f6139e
-    likelihoods: false
-    tasks: [entailment_bank]
-    conditions: [raw]
-  - name: smollm2-1.7b
-    family: SmolLM2
-    billions: 1.7
-    backend: transformers
-    model: HuggingFaceTB/SmolLM2-1.7B-Instruct
-    revision: 31b70e2e869a7173562077fd711b654946d38674
-    gpus: 0
-    dtype: int8
-    likelihoods: false
-    tasks: [entailment_bank]
-    conditions: [raw]
-  # The plan gives the two smallest `raw` alone.
-  - name: smollm2-360m
-    family: SmolLM2
-    billions: 0.36
-    backend: transformers
-    model: HuggingFaceTB/SmolLM2-360M-Instruct
-    revision: a10cc1512eabd3dde888204e902eca88bddb4951
-    likelihoods: false
-    tasks: [entailment_bank]
-    conditions: [raw]
-  - name: smollm2-135m
-    family: SmolLM2
-    billions: 0.135
-    backend: transformers
-    model: HuggingFaceTB/SmolLM2-135M-Instruct
-    revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
-    likelihoods: false
-    tasks: [entailment_bank]
-    conditions: [raw]
 
-figures: {figure2: SmolLM3, figure3: SmolLM2}
+figures: {figure2: SmolLM, figure3: Granite}
 names:
+  entailment: Generated entailment
   entailment_bank: EntailmentBank
   connectives: Connectives
-  entailment: Generated entailment
   connectives_640: Connectives-640
   folio: FOLIO
   lsat_lr: LSAT-LR
+  smollm2-135m: SmolLM2-135M
+  smollm2-360m: SmolLM2-360M
+  smollm2-1.7b: SmolLM2-1.7B
   smollm3-3b: SmolLM3-3B
   smollm3-3b-thinking: SmolLM3-3B, thinking
-  olmo2-1b: OLMo-2-1B
-  smollm2-1.7b: SmolLM2-1.7B
-  smollm2-360m: SmolLM2-360M
-  smollm2-135m: SmolLM2-135M
+  granite-4.0-350m: Granite-4.0-350M
+  granite-3.3-2b: Granite-3.3-2B
