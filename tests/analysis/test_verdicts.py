@@ -323,6 +323,12 @@ def test_a_model_without_the_named_measure_is_left_out_by_name():
     assert "`follow_up: true`" in claims.to_settle[3]
 
 
+def test_a_task_with_no_options_is_judged_as_written():
+    items = study(none=(0.2, 0.2)).assign(chance=0.0, correct_committed=float("nan"))
+    claims = verdicts(items, measure="accuracy_committed")
+    assert (claims.verdict[1], claims.measure[1]) == ("supported", "accuracy")
+
+
 def test_a_users_comparisons_are_a_family_of_their_own():
     items = study(text_in=(0.4, 0.7), none=0.3, **{"chain_in@8": 0.2})
     lower = Comparison(

@@ -14,7 +14,7 @@ from mimicry.inference.local.engine import machine, precisions
 from mimicry.inference.local.engine.choice import choose_engine
 from mimicry.inference.local.engine.general import GeneralEngine
 from mimicry.inference.local.engine.generate import GenerateEngine
-from mimicry.inference.local.engine.int8 import Int8Linear, Quantiser
+from mimicry.inference.local.engine.int8 import Int8Linear, Quantiser, quantise
 from mimicry.inference.local.engine.int8_products import OneDnnProduct, quickest_product
 from mimicry.inference.local.engine.kernels import pack
 from mimicry.inference.local.engine.machine import has_int8
@@ -247,6 +247,19 @@ def test_both_int8_routines_give_the_same_numbers():
     expected = (x.float() - 128) @ weights.float().T * scales
     for routine in (OneDnnProduct, quickest_product()):
         torch.testing.assert_close(routine(weights, scales)(x, torch.float32), expected)
+
+
+@needs_int8
+@pytest.mark.parametrize(("error", "fast"), [(0, True), (0.2, False)])
+def test_int8_excuses_no_more_than_its_rounding(error, fast, monkeypatch):
+    def run(engine, groups, true_run=SharedPrefixEngine.run):
+        for request, outcome in true_run(engine, groups):
+            off = [[value - error for value in line] for line in outcome.logprobs]
+            yield request, outcome._replace(logprobs=off)
+
+    monkeypatch.setattr(SharedPrefixEngine, "run", run)
+    assert quantise(network := tiny("llama"), TEXT, torch.float32)
+    assert isinstance(choose_engine(network, "m", 4, TEXT), SharedPrefixEngine) == fast
 
 
 def test_a_precision_is_suggested_only_where_it_is_much_faster(monkeypatch):

@@ -2,18 +2,19 @@
 
 import os
 import sys
+from dataclasses import replace
 from types import SimpleNamespace as Bag
 
 import pytest
 import torch
-from transformers import Phi3Config
+from transformers import LlamaConfig, Phi3Config
 
 import gpu
 from mimicry.core.errors import StudyError
 from mimicry.inference.backends import open_backend
 from mimicry.inference.batches import to_batch
-from mimicry.inference.local.codec import Codec
-from mimicry.inference.local.vllm_backend import VllmEngine
+from mimicry.inference.local.engine_interface import Sampling
+from mimicry.inference.local.vllm_backend import VllmEngine, needed_context
 from mimicry.settings import Model
 from support.building import cells_of
 from support.networks import assert_matches_generate, folder_model, random_requests, tiny
@@ -76,7 +77,7 @@ def test_the_context_is_what_the_study_needs_and_a_missing_package_is_named(tmp_
     batch = to_batch(cells_of(conditions=["raw"], items=2)[0], model, 100, True, True)
     backend.check(batch)
     prompt = max(len(request.prompt) for request in backend.codec.requests(batch))
-    assert prompt + 100 < backend.codec.vllm_context < prompt + 400
+    assert prompt + 100 < needed_context(backend.codec) < prompt + 400
     monkeypatch.setitem(sys.modules, "vllm", None)
     with pytest.raises(StudyError, match=r"pip install '.\[vllm\]'.*`backend: transformers`"):
         list(backend.generate([batch]))
@@ -92,11 +93,15 @@ def test_the_gpu_check_holds_vllm_against_generate(monkeypatch):
 def test_a_studys_size_does_not_change_the_rotary_embedding():
     rotary = {"rope_type": "longrope", "short_factor": [1.0] * 48, "long_factor": [2.0] * 48}
     config = Phi3Config(original_max_position_embeddings=4096, rope_parameters=rotary)
-    assert Codec.vllm_context.fget(Bag(config=config, context=131_072, longest=900)) == 4097
+    assert needed_context(Bag(config=config, context=131_072, longest=900)) == 4097
+    dynamic = LlamaConfig(rope_parameters={"rope_type": "dynamic", "factor": 2.0})
+    whole = dynamic.max_position_embeddings
+    assert needed_context(Bag(config=dynamic, context=whole, longest=900)) == 900
 
 
 def test_a_reply_is_sampled_from_its_prompts_seed(monkeypatch):
-    engine = engine_for(monkeypatch, stand_in := StandIn(None), temperature=0.6, top_k=20)
-    engine._start(request := random_requests(9, 1)[0])
+    engine = engine_for(monkeypatch, stand_in := StandIn(None))
+    engine._start(request := replace(random_requests(9, 1)[0], sampling=Sampling(0.6, top_k=20)))
     ((_, sent, _),) = stand_in.requests.values()
     assert (sent.temperature, sent.top_k, sent.seed) == (0.6, 20, request.seed)
+    assert not hasattr(sent, "top_p")

@@ -118,7 +118,11 @@ def test_own_tasks_run_on_all_the_default_models():
 def test_a_config_that_names_only_its_tasks_and_models_is_a_sound_study():
     task = TASK | {"source": "entailment_bank"}
     plan = Plan(named_after([ROOT / "config/open.yaml"]) | {"tasks": [task], "models": [MODEL]})
-    assert (plan.folder, len(plan.draws["t"]), plan.tasks["t"].distractors) == ("results/open", 40, True)
+    assert (plan.folder, len(plan.draws["t"]), plan.tasks["t"].distractors) == (
+        "results/open",
+        40,
+        True,
+    )
 
 
 def test_there_is_one_default_study():
@@ -291,3 +295,11 @@ def test_only_draws_picks_from_the_studys_own():
     assert Plan({"draws": 9, "only_draws": [3, 4]}).draws["entailment"] == [3, 4]
     with pytest.raises(StudyError, match="no draw from 9 to 12"):
         Plan({"draws": 9, "only_draws": [9, 12]})
+
+
+def test_a_tasks_draws_replace_the_studys():
+    config = {"draws": 9, "tasks": [TASK, TASK | {"name": "few", "draws": 4}]}
+    assert [*map(len, Plan(config).draws.values())] == [9, 4]
+    assert Plan(config | {"only_draws": [3, 4]}).draws["few"] == [3]
+    with pytest.raises(StudyError, match="few has no draw from 4 to 5"):
+        Plan(config | {"only_draws": [4, 5]})

@@ -8,6 +8,7 @@ import pytest
 from pyarrow.parquet import read_schema
 
 from mimicry.core.errors import StudyError
+from mimicry.core.paths import ROOT
 from mimicry.scoring.kept.reading import read_folder
 from mimicry.study.plan import Plan
 from support.faulty_server import faulty_server
@@ -109,6 +110,8 @@ def test_they_open_without_the_data_and_with_other_ways_to_reach_the_server(stag
         Plan(given | {"models": [config["models"][0] | {"max_new_tokens": 9}]})
     with pytest.raises(StudyError, match="lacks raw at 2 shots in draw 4"):
         Plan(given | {"draws": 5})
+    with pytest.raises(StudyError, match="lacks raw at 2 shots in draw 4"):
+        Plan({"scores": given["scores"], "tasks": [{"name": "t", "draws": 5}]})
 
 
 def test_a_finished_studys_own_folder_opens_as_scores(study):
@@ -142,7 +145,9 @@ def test_a_model_with_no_kept_scores_runs_beside_those_of_several_folders(study)
 
     write_data(folder / "data.jsonl", "B")
     said = snakemake(folder, "tables", succeeds=False)
-    assert "a new model cannot stand beside it" in said and "infer" not in jobs(said)
+    assert "in the data (data.jsonl), so a new model cannot" in " ".join(
+        said.split()
+    ) and "infer" not in jobs(said)
 
 
 def test_one_config_sets_a_model_beside_the_reference_models():
@@ -158,3 +163,18 @@ def test_one_config_sets_a_model_beside_the_reference_models():
         "olmo2-1b",
     ]
     assert not Plan({"scores": "reference", "models": mine, "only_kept": True}).running
+
+
+def test_a_model_does_not_join_scores_from_other_filler(tmp_path):
+    folder, filler = copy_workflow(tmp_path), tmp_path / "filler.txt"
+    filler.write_text(text := (ROOT / "resources/filler.txt").read_text())
+    with faulty_server() as server:
+        own = {"source": "file", "path": str(filler)}
+        config = served_study(server.url, conditions=["text_out"], out_of_domain=own)
+        configure(folder, **config)
+        snakemake(folder, "provenance")
+        filler.write_text(text.replace(" the ", " a "))
+        mine = [config["models"][0] | {"name": "mine"}]
+        configure(folder, **config | {"study": "beside", "scores": "results/s", "models": mine})
+        said = snakemake(folder, "tables", succeeds=False)
+    assert "in the data (filler.txt), so a new model cannot" in " ".join(said.split())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent / "scripts"))
 
-from mimicry.analysis.display import Display
+from mimicry.analysis.display import OTHER_MEASURES, Display
 from mimicry.command.narrator import Narrator
 from mimicry.core.errors import StudyError
 from mimicry.core.events import FOR_USER
@@ -32,7 +32,7 @@ TASK_FIGURES = ["summary", "figure2", "figure3", "figure4", "swap", "likelihood"
 FIGURES = ["profile", "profile_sizes"] if PLAN.profile else []
 FIGURES += TASK_FIGURES if PLAN.tasks else []
 # Figures 2-4 are also drawn for the accuracy that the verdicts do not rest on.
-OTHER_MEASURE = "committed" if PLAN.study.claims.measure == "accuracy" else "written"
+(OTHER_MEASURE,) = (name for name, m in OTHER_MEASURES.items() if m != PLAN.study.claims.measure)
 OTHER_FIGURES = [f"figure{number}_{OTHER_MEASURE}" for number in (2, 3, 4) if PLAN.tasks]
 NARRATED = "mimicry" in workflow.output_settings.log_handler_settings
 DEFAULT_RESOURCES = workflow.resource_settings.default_resources

@@ -47,6 +47,14 @@ rule same_items:
     """Before a model runs beside kept scores, check that it will get their items."""
     input:
         prompts="<study>/prompts/{asked}.jsonl",
+        examples=lambda wildcards: expand(
+            rules.examples.output.examples, task=PLAN.tasks.keys() & {wildcards.asked}
+        ),
+        filler=lambda wildcards: (
+            [rules.filler.output.filler]
+            if wildcards.asked in PLAN.tasks and PLAN.needs_filler(wildcards.asked)
+            else []
+        ),
         stamp=stamp("same_items"),
     output:
         "<study>/prompts/{asked}.checked",

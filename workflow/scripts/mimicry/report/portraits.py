@@ -7,11 +7,11 @@ from pathlib import Path
 from mimicry.analysis.display import Display
 from mimicry.prompts.conditions import CONDITIONS
 from mimicry.report.statements import CsvRow, read_rows
+from mimicry.settings.design import MANY_TRUNCATED
 from mimicry.text.words import listed
 
 _PARTS = {"text": "text", "chain": "reasoning", "pattern": "markers", "answer": "answers"}
 _HALVES = {"premises_in": "premises alone", "options_in": "options alone"}
-_MANY_CUT_OFF = 10  # Percent.
 _SWAP = {
     "reasons": "it follows the new meanings when AND and OR are swapped",
     "mimics": "it keeps the usual meanings of AND and OR when they are swapped",
@@ -64,7 +64,8 @@ def _effects(differences: Sequence[CsvRow], cells: Sequence[CsvRow]) -> Iterator
 
 def _cut_off(cell: CsvRow) -> str:
     share = float(cell["truncated"])
-    return f" ({share:.0f}% of those replies ran out of tokens)" if share > _MANY_CUT_OFF else ""
+    many = share > 100 * MANY_TRUNCATED
+    return f" ({share:.0f}% of those replies ran out of tokens)" if many else ""
 
 
 def _on_task(

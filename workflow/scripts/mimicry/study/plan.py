@@ -42,8 +42,9 @@ class Plan:
         scores = given.get("scores") or []
         scores = scores if isinstance(scores, list | tuple) else [scores]
         self.kept = read_folders(scores)
-        self._names_draws = not given.keys().isdisjoint({"draws", "only_draws"})
         self.study = study = read_study(given, self.kept)
+        parts = (given, *(given.get("tasks") or ()))
+        self._names_draws = any(key in part for part in parts for key in ("draws", "only_draws"))
         self.config = study.model_dump(mode="json", exclude_none=True)
         self.folder = f"results/{study.study}"
         if Path(self.folder).resolve() in (folder_named(name).resolve() for name in scores):

@@ -8,8 +8,7 @@ from scipy.special import ndtri
 
 from mimicry.analysis.claims.evidence import Evidence, Finding
 from mimicry.analysis.stats.intervals import POWER, Interval
-from mimicry.analysis.tables.accuracy import MANY_TRUNCATED
-from mimicry.settings.design import DESIGN_REMEDY, ENOUGH_DRAWS, MOST_DRAWS
+from mimicry.settings.design import DESIGN_REMEDY, ENOUGH_DRAWS, MANY_TRUNCATED, MOST_DRAWS
 
 _PAPER_SMALLEST = 7
 

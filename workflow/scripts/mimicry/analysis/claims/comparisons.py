@@ -37,7 +37,8 @@ def comparisons_table(
     notes: Mapping[str, str],
 ) -> pd.DataFrame:
     by_task = {grid.task: grid for grid in grids}
-    measures = [comparison.measure or settings.measure for comparison in comparisons]
+    usual = {grid.task: grid.accuracy(settings.measure) for grid in grids}
+    measures = [each.measure or usual.get(each.task, settings.measure) for each in comparisons]
     parts = list(map(_part, comparisons, measures))
     family: list[Evidence | UntestedError] = []
     for comparison, measure, part in zip(comparisons, measures, parts, strict=True):

@@ -155,9 +155,10 @@ def verdict_tables(
     claims, parts, by_model = [], [], []
     for grid in grids:
         note = notes.get(grid.task, "")
-        alone = {m: [*_claims(grid, settings.but(models=(m,)), note)] for m in grid.billions}
+        on_task = settings.but(measure=grid.accuracy(settings.measure))
+        alone = {m: [*_claims(grid, on_task.but(models=(m,)), note)] for m in grid.billions}
         by_model += [{"model": m, **claim} for m, found in alone.items() for claim, _ in found]
-        for number, (claim, rows) in enumerate(_claims(grid, settings, note)):
+        for number, (claim, rows) in enumerate(_claims(grid, on_task, note)):
             for place, row in enumerate(rows):
                 own = {model: found[number][1][place] for model, found in alone.items()}
                 row["each_model"] = _each_model(row, own, settings.margin)

@@ -89,6 +89,10 @@ class Grid:
             return self.scores[score]
         return np.broadcast_to(np.nan, (len(self.units.draw), len(self.columns)))
 
+    def accuracy(self, named: str) -> str:
+        """With no options to commit to, as in translation, answers can only be read as written."""
+        return named if self.chance else "accuracy"
+
     def cut_before_answer(self) -> NDArray[np.bool_]:
         """An answer that was read from unfinished prose may not be the one that was coming."""
         given = (self["unanswered"] == 0) & (self["answer_line_ended"] == 1)

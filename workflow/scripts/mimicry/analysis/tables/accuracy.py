@@ -7,9 +7,9 @@ import pandas as pd
 
 from mimicry.analysis.frames import CELL, TableRow, cells
 from mimicry.analysis.stats.intervals import Rate
+from mimicry.settings.design import MANY_TRUNCATED
 
 _MOST_NAMED = 4  # Conditions of one task, in the note on truncation.
-MANY_TRUNCATED = 0.1
 
 
 def _summary(labels: TableRow, rows: pd.DataFrame, notes: Mapping[str, str]) -> TableRow:

@@ -16,7 +16,6 @@ from mimicry.core.records import Span, plain
 from mimicry.core.replies import Reply
 from mimicry.inference.batches import Answer, Batch, Prompt, texts
 from mimicry.inference.local import commitment
-from mimicry.inference.local.architecture import rotary_limit
 from mimicry.inference.local.chat_templates import PromptEncoder
 from mimicry.inference.local.checkpoints import adapters_base, file_of, pinned, resolved
 from mimicry.inference.local.engine_interface import (
@@ -104,15 +103,6 @@ class Codec:
         if (context := self.model.context or known) is None:
             raise StudyError(f"{self.model.name} does not state its context. Set its `context`.")
         return int(context)
-
-    @property
-    def vllm_context(self) -> int:
-        """vLLM refuses a context that it has no memory for, so it gets what the study needs.
-
-        It chooses a rotary embedding by that context, which a study's size must not change.
-        """
-        limit = rotary_limit(self.config)
-        return min(max(self.longest, 1 if limit == inf else int(limit) + 1), self.context)
 
     def _decode(self, tokens: list[int]) -> str:
         return str(self.tokenizer.decode(tokens, clean_up_tokenization_spaces=False))

@@ -58,7 +58,7 @@ class VllmEngine:
             disable_log_stats=True,
         )
         self._engine = LLMEngine.from_engine_args(arguments)
-        self._sent, self._sampling = 0, model.sampling
+        self._sent = 0
         self._owners: dict[str, _Work] = {}
         self._queue = 2 * model.batch_size  # So that vLLM never waits for work.
 
@@ -94,7 +94,8 @@ class VllmEngine:
         work = _Work(request)
         work.outcome.logprobs.extend(self._measure(work, request.continuations))
         if budget := request.limits.max_new_tokens:
-            sampling = self._sampling and self._sampling | {"seed": request.seed}
+            chosen = request.sampling._asdict() | {"seed": request.seed} if request.sampling else {}
+            sampling = {key: value for key, value in chosen.items() if value is not None}
             name = self._send(request.prompt, max_tokens=budget, logprobs=0, **sampling)
             work.pending[name], self._owners[name] = None, work
         else:
@@ -141,6 +142,15 @@ def _extend(tokens: list[int], completion: Any, limits: Limits, finished: bool) 
     return False
 
 
+def needed_context(codec: Codec) -> int:
+    """vLLM refuses a context that it has no memory for, so it gets what the study needs.
+
+    It chooses a rotary embedding by that context, which a study's size must not change.
+    """
+    limit = rotary_limit(codec.config)
+    return max(codec.longest, int(limit) + 1 if limit < codec.context else 1)
+
+
 def open_backend(model: LocalModel, threads: int) -> LocalBackend:
     if not model.gpus:
         raise StudyError(f"{model.name}: the vllm backend needs `gpus` of 1 or more.")
@@ -154,7 +164,7 @@ def open_backend(model: LocalModel, threads: int) -> LocalBackend:
     dtype, gpus = default_dtype(model, model.gpus), model.gpus
 
     def load(codec: Codec) -> VllmEngine:
-        return VllmEngine(codec.model, codec.vllm_context, dtype, gpus)
+        return VllmEngine(codec.model, needed_context(codec), dtype, gpus)
 
     backend = LocalBackend(model, dtype, f"{gpus} GPU(s)", load)
     if model.context and model.context <= rotary_limit(backend.codec.config) < inf:

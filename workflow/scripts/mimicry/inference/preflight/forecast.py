@@ -18,6 +18,7 @@ from mimicry.inference.local.cuda import check_driver
 from mimicry.inference.local.engine.precisions import faster_precisions
 from mimicry.inference.local.local_backend import LocalBackend, default_dtype
 from mimicry.inference.local.transformers_backend import gpus_for
+from mimicry.inference.local.vllm_backend import needed_context
 from mimicry.inference.preflight.prompt_lengths import TokenCounter
 from mimicry.inference.runner import Missing, Run
 from mimicry.settings import BatchModel, LocalModel, Model, RemoteModel
@@ -141,7 +142,7 @@ class Forecast:
 
 def _path(codec: Codec) -> str:
     if codec.model.backend == "vllm":
-        return f"vLLM, with a context of {codec.vllm_context:,} tokens"
+        return f"vLLM, with a context of {needed_context(codec):,} tokens"
     if reason := why_not_fast(codec.config, codec.longest):
         return f"the general path, one item at a time, since {reason}"
     return "the fast path, if a short trial agrees once the model is loaded"

@@ -104,6 +104,12 @@ class Kept:
             found[draw].add(item)
         return dict(found)
 
+    def other_data(self, checksums: Mapping[str, Mapping[str, str]]) -> Iterator[str]:
+        """Takes the checksums of the files behind each data card."""
+        for name in sorted(self.data.keys() & checksums.keys()):
+            if set((own := self.data[name]["checksums"]).values()) != set(checksums[name].values()):
+                yield f"the data ({' and '.join(own)})"
+
     def check_draws(self, treatments: Iterable[Treatment], draws: Collection[int]) -> None:
         for shots, condition in treatments:
             if missing := set(draws) - self.draws_of[shots, condition]:
@@ -224,9 +230,7 @@ def task_differences(first: Kept, second: Kept) -> Iterator[str]:
             first.task.deciding() | first.shared, second.task.deciding() | second.shared
         )
         yield from (f"`{key}`" for key in keys)
-    for name in first.data.keys() & second.data.keys():
-        if len({frozenset(kept.data[name]["checksums"].values()) for kept in (first, second)}) > 1:
-            yield f"the data ({' and '.join(first.data[name]['checksums'])})"
+    yield from first.other_data({name: card["checksums"] for name, card in second.data.items()})
     if first.instructions and second.instructions and first.instructions != second.instructions:
         yield "the instruction"
     for draw in sorted(first.items_of.keys() & second.items_of.keys()):

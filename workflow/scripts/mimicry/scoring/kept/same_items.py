@@ -1,9 +1,10 @@
 """A model may stand beside kept scores only if it is asked what they answered."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 
 from mimicry.core.errors import StudyError
-from mimicry.core.records import Cell
+from mimicry.core.records import Card, Cell
 from mimicry.scoring.kept.reading import Kept, column_values
 
 
@@ -16,19 +17,20 @@ def _differences(cells: Iterable[Cell], kept: Kept) -> Iterator[str]:
         for item in cell.items:
             asked.setdefault(item.arm.scene if item.arm else draw, set()).add(item.example.id)
         if any(items != kept.items_of.get(draw, items) for draw, items in asked.items()):
-            yield "items"
+            yield "the items"
         if tuple(shown.get((draw, shots, condition)) or cell.demonstration_ids) != (
             cell.demonstration_ids
         ):
-            yield "demonstrations"
+            yield "the demonstrations"
         if kept.instructions.get(task, cell.instruction) not in cell.instruction:
-            yield "instructions"
+            yield "the instruction"
 
 
-def check_same_items(cells: Iterable[Cell], kept: Kept) -> None:
-    if what := next(_differences(cells, kept), ""):
+def check_same_items(cells: Iterable[Cell], cards: Mapping[str, Card], kept: Kept) -> None:
+    data = kept.other_data({name: card.checksums for name, card in cards.items()})
+    if what := next(chain(data, _differences(cells, kept)), ""):
         raise StudyError(
-            f"{kept.path} is from other {what} than this study would now ask about on "
-            f"{kept.task.name}, so a new model cannot stand beside it. Give that model `tasks` "
-            "without this one, or use the data and the release that made those scores."
+            f"On {kept.task.name}, this study differs from {kept.path} in {what}, so a new model "
+            "cannot stand beside it. Give that model `tasks` without this one, or use the data "
+            "and the release that made those scores."
         )

@@ -17,7 +17,7 @@ from mimicry.inference.local.engine_interface import Continuation, Engine, Limit
 log = logging.getLogger(__name__)
 
 # The mean gap in log-probability that rounding can explain.
-_FLOAT32_GAP, _ROUNDED_GAP = 0.02, 0.3
+_FLOAT32_GAP, _INT8_GAP, _16_BIT_GAP = 0.02, 0.1, 0.3
 _MEASURED = 6
 
 
@@ -38,7 +38,8 @@ class _Trial:
         ]
         self._expected = self._logprobs(GenerateEngine(network))
         rounded = any(isinstance(module, Int8Linear) for module in network.modules())
-        self._gap = _ROUNDED_GAP if rounded or network.dtype != torch.float32 else _FLOAT32_GAP
+        in_float32 = _INT8_GAP if rounded else _FLOAT32_GAP
+        self._gap = in_float32 if network.dtype == torch.float32 else _16_BIT_GAP
 
     def _logprobs(self, engine: Engine) -> list[float]:
         outcomes = dict(engine.run(self._groups))

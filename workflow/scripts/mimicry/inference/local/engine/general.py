@@ -85,10 +85,12 @@ class GeneralEngine:
     @cached_property
     def drafts(self) -> bool:
         """Some recurrent layers are quick for one token only."""
+        if self._rotary_limit < inf:
+            return False
         state = self._through(State([]), [0] * 4)
         one = best_seconds(lambda: self._read(state, [0] * 5), 2)
         several = best_seconds(lambda: self._read(state, [0] * 8, 4), 2)
-        return several < 2.5 * one and self._rotary_limit == inf
+        return several < 2.5 * one
 
     def _decode(self, state: State, request: Request) -> list[int]:
         decoder = Decoder(request, self._acceptance)
