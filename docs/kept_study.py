@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ from mimicry.analysis.tabulate import tabulate
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
 from mimicry.figures.canvas import Look
-from mimicry.scoring.kept.reading import read_file, read_folder
+from mimicry.scoring.kept.reading import Kept, read_folder
 from mimicry.scoring.kept.writing import keep
 from mimicry.study.plan import Plan
 
@@ -32,44 +33,40 @@ class KeptStudy:
     def look(self) -> Look:
         return Look.of(**self.plan.look)
 
-    @property
-    def score_files(self) -> dict[tuple[str, str], Path]:
-        """Where each model's scores on each task belong, whether or not it has run."""
-        return {
-            (task, model): self.folder / f"scores/{task}.{model}.parquet"
-            for task in self.plan.tasks
-            for model, cells in self.plan.treatments.items()
-            if task in cells
-        }
-
     @cached_property
     def items(self) -> pd.DataFrame:
-        kept = map(read_file, filter(Path.exists, self.score_files.values()))
+        plan, kept = self.plan, read_folder(self.folder / "scores")
         tables = (
-            as_frame(scores.select(scores.draws_of, self.plan.draws)).assign(
-                family=(model := self.plan.models[scores.model.name]).family,
-                billions=model.billions,
+            as_frame(kept[task, name].select(treatments, plan.draws[task])).assign(
+                family=model.family, billions=model.billions
             )
-            for scores in kept
+            for task in plan.asked
+            for name, model in plan.models.items()
+            if (task, name) in kept and (treatments := plan.treatments[name][task])
         )
         return pd.concat(tables, ignore_index=True)
-
-    @cached_property
-    def finished(self) -> pd.DataFrame:
-        """A model's task counts once all its draws are in, so that no verdict is seen early."""
-        items = self.items
-        draws = items.groupby(["task", "model", "shots", "condition"]).seed.transform("nunique")
-        fewest = draws.groupby([items.task, items.model]).transform("min")
-        return items[fewest == self.plan.study.draws]
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
         plan, study = self.plan, self.plan.study
         # They are one family: judging some of them alone would correct for too few.
-        ran = set(zip(self.finished.task, self.finished.model, strict=True))
+        ran = set(zip(self.items.task, self.items.model, strict=True))
         needed = {(c.task, model) for c in study.comparisons for model in c.models or ()}
         comparisons = study.comparisons if needed <= ran else ()
-        return tabulate(self.finished, study.claims, plan.notes, comparisons, plan.twins)
+        return tabulate(self.items, study.claims, plan.notes, comparisons, plan.twins)
+
+    def _is_finished(self, scores: Kept) -> bool:
+        task, treatments = scores.task.name, self.plan.treatments[scores.model.name]
+        draws = {0} if scores.is_profile else set(self.plan.draws[task])
+        return all(draws <= scores.draws_of.get(pair, set()) for pair in treatments[task])
+
+    def keep(self, stage: Iterable[Kept]) -> None:
+        """A model's task waits apart until all its draws are in, so no verdict is seen early."""
+        keep(stage, waiting := self.folder / "unfinished")
+        finished = [*filter(self._is_finished, read_folder(waiting).values())]
+        keep(finished, self.folder / "scores")
+        for scores in finished:
+            scores.path.unlink()
 
     def add(self, results: Path) -> None:
         """Keep a run's scores, if the study's own config made it."""
@@ -77,9 +74,10 @@ class KeptStudy:
         ran = {k: v for k, v in provenance["config"].items() if not k.startswith("only_")}
         if ran != self.plan.shareable_config:
             raise StudyError(f"{results} is not from {self.config.name} as it is. Run it again.")
-        keep(read_folder(results).values(), self.folder / "scores")
-        hidden = shutil.ignore_patterns(".*")
-        shutil.copytree(results / "cards", self.folder / "cards", ignore=hidden, dirs_exist_ok=True)
+        self.keep(read_folder(results).values())
+        if (cards := results / "cards").exists():  # The profile has none.
+            hidden = shutil.ignore_patterns(".*")
+            shutil.copytree(cards, self.folder / "cards", ignore=hidden, dirs_exist_ok=True)
 
 
 REFERENCE = KeptStudy(ROOT / "config/reference.yaml", ROOT / "docs/reference")

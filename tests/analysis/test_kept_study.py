@@ -1,16 +1,22 @@
 """What is published of a study that is run in stages."""
 
 import json
+from dataclasses import replace
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 import yaml
 from pyarrow.parquet import read_table, write_table
 
 import result_tables
 from kept_study import REFERENCE, KeptStudy
+from mimicry.scoring.kept.reading import read_file
+from mimicry.study.plan import Plan
 from support.building import HOSTED, cells_of, items_table
 
+URL = "http://127.0.0.1:1/v1"
 SWAP = ["define_original", "define_swapped"]
 
 
@@ -26,25 +32,34 @@ def kept(folder, draws_done, reply=by_the_original_meaning):
         "shots": [4],
         "conditions": SWAP,
         "tasks": [{"name": "connectives", "kind": "connectives", "source": "builtin", "items": 8}],
-        "models": [HOSTED | {"name": m, "base_url": "http://127.0.0.1:1/v1"} for m in draws_done],
+        "models": [HOSTED | {"name": m, "base_url": URL} for m in draws_done],
         "comparisons": [compared | {"name": m, "models": [m]} for m in draws_done],
     }
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    (folder / "scores").mkdir()
     study = KeptStudy(folder / "config.yaml", folder)
     cells = cells_of("connectives", SWAP, draws=8)
     for model, done in draws_done.items():
         items_table(folder, [cell for cell in cells if cell.key.seed < done], {model: reply})
         rows = read_table(folder / "items.parquet")
-        run = json.dumps({"identity": {"backend": "transformers"}})
+        run = json.dumps({"identity": {"backend": "openai", "endpoint": URL, "decoding": {}}})
         rows = rows.replace_schema_metadata(rows.schema.metadata | {b"provenance": run})
-        write_table(rows, study.score_files["connectives", model])
+        write_table(rows, folder / "stage.parquet")
+        study.keep([read_file(folder / "stage.parquet")])
     return study
 
 
 def test_a_model_is_not_judged_before_its_last_draw(tmp_path):
-    tables = kept(tmp_path, {"done": 8, "nearly": 7}).tables
+    tables = (study := kept(tmp_path, {"done": 8, "nearly": 7})).tables
     assert set(tables["accuracy"].model) == set(tables["claims_by_model"].model) == {"done"}
+    redrawn = yaml.safe_load(study.config.read_text()) | {"scores": str(tmp_path / "scores")}
+    assert list(Plan(redrawn | {"only_kept": True}).models) == ["done"]
+
+    (waiting,) = (tmp_path / "unfinished").iterdir()
+    first, whole = read_file(waiting), read_file(tmp_path / "scores/connectives.done.parquet")
+    last = whole.rows.filter(pc.field("seed") == 7).to_pandas().assign(model="nearly")
+    study.keep([replace(first, rows=pa.Table.from_pandas(last, first.rows.schema))])
+    assert not waiting.exists()
+    assert KeptStudy(study.config, tmp_path).tables["accuracy"].n.tolist() == [64] * 4
 
 
 @pytest.mark.parametrize(("draws", "verdicts"), [(7, []), (8, ["supported"] * 2)])

@@ -59,7 +59,7 @@ def test_no_settled_claim_rests_on_a_condition_that_is_often_cut_off():
 
 def test_the_forms_of_int8_agree_as_often_as_the_page_says():
     tasks = ("connectives", "connectives_640")
-    paths = [REFERENCE.score_files[task, "smollm3-3b"] for task in tasks]
+    paths = [REFERENCE.folder / f"scores/{task}.smollm3-3b.parquet" for task in tasks]
     older, newer = (
         read_file(path).stages[-1]["provenance"]["identity"].get("int8") for path in paths
     )
@@ -72,7 +72,7 @@ def test_the_forms_of_int8_agree_as_often_as_the_page_says():
 def test_the_worked_example_is_that_of_the_pilot_s_scores():
     stored, task = (
         read_table(REFERENCE.folder / "bench/pilot.parquet"),
-        REFERENCE.plan.study.tasks[0],
+        REFERENCE.plan.tasks["entailment_bank"],
     )
     pilot = as_frame(rows_of(stored, task, {}, {})).assign(family="SmolLM2", billions=1.7)
     right = pilot.groupby(["condition", "seed"]).correct.sum().astype(int).astype(str)
@@ -105,8 +105,8 @@ def test_the_simulations_tables_are_current():
 def test_the_committed_scores_of_public_items_hold_no_text():
     tables = [
         read_table(path)
-        for path in (REFERENCE.folder / "scores").iterdir()
-        if REFERENCE.plan.tasks[path.name.partition(".")[0]].source != "builtin"
+        for path in REFERENCE.folder.glob("*/*.*.parquet")
+        if REFERENCE.plan.asked[path.name.partition(".")[0]].source != "builtin"
     ]
     assert tables
     families = {model.family for model in REFERENCE.plan.study.models}
