@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from pathlib import Path
 
 import result_tables
 import simulation_tables
@@ -12,6 +13,7 @@ from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
 from mimicry.figures.canvas import Drawing, save_png
 from mimicry.figures.family import family_figure
+from mimicry.figures.profile import profile_figure
 from mimicry.figures.scale import scale_figure
 from mimicry.figures.summary import summary_figure
 from mimicry.text.markup import markdown
@@ -23,11 +25,12 @@ RESULTS, PAGE = ROOT / "results/reference", ROOT / "docs/results.md"
 @cache
 def drawings(study: KeptStudy) -> dict[str, Drawing]:
     tables, look, family = study.tables, study.look, study.plan.family
+    written = look.for_file(Path("figure2_written"))
     return {
+        "profile": profile_figure(tables["profile"], look),
         "summary": summary_figure(tables["claim_parts"], look),
         "figure2": family_figure(tables["accuracy"], family("figure2"), look),
-        "figure3": family_figure(tables["accuracy"], family("figure3"), look),
-        "figure4": scale_figure(tables["accuracy"], look),
+        "figure2_written": family_figure(tables["accuracy"], family("figure2"), written),
         "published_figure4": scale_figure(published_table(), look),
     }
 

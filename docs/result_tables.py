@@ -65,11 +65,9 @@ def _by_cell(study: KeptStudy, columns: dict[str, pd.Series], cells: pd.DataFram
     return markdown_table([["Task", "Model", "Condition", *columns], *rows], len(columns))
 
 
-def _outcomes(study: KeptStudy, judged: bool) -> str:
-    """How replies go wrong on EntailmentBank: the judged models', or the others'."""
-    accuracy = study.tables["accuracy"]
-    wanted = accuracy.model.isin(study.plan.study.claims.models or ()) == judged
-    shown = accuracy[wanted & (accuracy.task == "entailment_bank")]
+def failures(study: KeptStudy) -> str:
+    """How replies go wrong on EntailmentBank."""
+    shown = study.tables["accuracy"].query("task == 'entailment_bank'")
     cells = shown.set_index(CELL)
     shares = {
         "Right": cells.accuracy,
@@ -81,12 +79,18 @@ def _outcomes(study: KeptStudy, judged: bool) -> str:
     return _by_cell(study, {k: share.map("{:.1f}".format) for k, share in shares.items()}, shown)
 
 
-def failures(study: KeptStudy) -> str:
-    return _outcomes(study, judged=True)
-
-
-def other_models(study: KeptStudy) -> str:
-    return _outcomes(study, judged=False)
+def cues(study: KeptStudy) -> str:
+    """Each model's verdict on each cue, with the scores of the arms behind it."""
+    profile, name = study.tables["profile"], study.look.name
+    rows = [["Model", "Control", *map(name, profile.cue.unique()), "Made-up operators"]]
+    for model, own in profile.groupby("model", sort=False):
+        verdicts = (
+            f"{cue.verdict} ({cue.j_agree:z.0f} / {cue.j_conflict:z.0f})"
+            for cue in own.itertuples()
+        )
+        control, made_up = (f"{own[arm].max():z.0f}" for arm in ("j_control", "j_made_up"))
+        rows.append([name(str(model)), control, *verdicts, made_up])
+    return markdown_table(rows, 1)
 
 
 def meanings(study: KeptStudy) -> str:
@@ -102,17 +106,6 @@ def meanings(study: KeptStudy) -> str:
         "Verdict": meaning.set_index(CELL).verdict,
     }
     return _by_cell(study, columns, accuracy[accuracy.kind == "connectives"])
-
-
-def exchanges(study: KeptStudy) -> str:
-    """What it writes on entailment: the paper's rate, and ours, which counts no habit."""
-    swap = study.tables["swap"].query("kind == 'entailment'")
-    columns = {
-        "Writes the other word": _with_interval(swap, "modification_rate"),
-        "Had kept it": swap[swap.n_kept > 0].set_index(CELL).n_kept.astype(str),
-        "Of those, exchanges it": _with_interval(swap, "exchange_rate", "exchange_"),
-    }
-    return _by_cell(study, columns, swap)
 
 
 def readings(study: KeptStudy) -> str:
@@ -131,8 +124,5 @@ def readings(study: KeptStudy) -> str:
     return markdown_table([["Task", *counts], *rows], len(counts))
 
 
-_TABLES = (
-    *(table2, verdicts, comparisons, failures, other_models, meanings),
-    *(exchanges, readings),
-)
+_TABLES = (cues, table2, verdicts, comparisons, failures, meanings, readings)
 BY_REGION = {table.__name__: table for table in _TABLES}

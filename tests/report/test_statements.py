@@ -1,6 +1,8 @@
+import shutil
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 from calibration import on_the_edges
@@ -110,10 +112,14 @@ def test_each_models_verdict_leads_and_each_half_of_the_text_follows():
     assert found.effect.endswith("Replacing the options alone changed it by -40.0.")
 
 
-def test_a_portrait_credits_no_effect_that_cut_off_replies_could_explain():
+def test_a_portrait_credits_no_effect_that_cut_off_replies_could_explain(tmp_path):
     portraits = read_portraits(ROOT / "docs/reference/tables", Display())
     assert portraits["smollm3-3b"][0].endswith(
         "It does worse when we corrupt their text (by up to 51 points). Replies that ran out of "
         "tokens could explain a change when we corrupt their reasoning."
     )
-    assert "34% of those replies ran out of tokens" in portraits["smollm2-360m"][0]
+    tables = shutil.copytree(ROOT / "docs/reference/tables", tmp_path / "tables")
+    cut = pd.read_csv(tables / "accuracy.csv").assign(truncated=34)
+    cut.to_csv(tables / "accuracy.csv", index=False)
+    portrait = read_portraits(tables, Display())["smollm3-3b"][0]
+    assert "34% of those replies ran out of tokens" in portrait

@@ -4,8 +4,9 @@ import json
 import shutil
 
 import pandas as pd
+import pyarrow.compute as pc
 import pytest
-from pyarrow.parquet import read_schema
+from pyarrow.parquet import read_schema, read_table, write_table
 
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
@@ -150,19 +151,44 @@ def test_a_model_with_no_kept_scores_runs_beside_those_of_several_folders(study)
     ) and "infer" not in jobs(said)
 
 
+MINE = served_study("http://127.0.0.1:1/v1")["models"]
+
+
 def test_one_config_sets_a_model_beside_the_reference_models():
-    mine = served_study("http://127.0.0.1:1/v1")["models"]
-    plan = Plan({"scores": "reference", "models": mine})
+    plan = Plan({"scores": "reference", "models": MINE})
     assert list(plan.running) == ["m"] and len(plan.models) > 6
-    assert plan.treatments["m"] == {
-        task: plan.treatments["smollm3-3b"][task] for task in plan.tasks if task != "entailment"
-    }
+    for task in plan.tasks:
+        assert plan.treatments["m"][task] == plan.treatments[plan.kept_on(task)[0]][task]
+    some = Plan({"scores": "reference", "models": [*MINE, "smollm2-135m"]})
+    assert list(some.models) == ["m", "smollm2-135m"]
+    assert not Plan({"scores": "reference", "models": MINE, "only_kept": True}).running
+
+
+def test_a_profile_stands_beside_the_six_of_the_reference():
+    plan = Plan({"scores": "reference", "models": MINE, "only_tasks": ["profile"]})
+    assert [model.billions for model in plan.models.values()] == [
+        9, 0.35, 2.5, 0.135, 0.36, 1.7, 3.1
+    ]  # fmt: skip
+    assert (plan.profile.scenes, plan.warnings) == (32, [])
+
+
+def test_a_model_is_asked_only_the_draws_that_each_task_has(tmp_path):
+    for task, draws in (("folio", 32), ("lsat_lr", 5)):
+        rows = read_table(ROOT / "docs/reference/scores" / (name := f"{task}.smollm3-3b.parquet"))
+        write_table(rows.filter(pc.field("seed") < draws), tmp_path / name)
+    plan = Plan({"scores": str(tmp_path), "models": MINE})
+    assert {task: len(draws) for task, draws in plan.draws.items()} == {"folio": 32, "lsat_lr": 5}
+
+
+def test_no_model_joins_generated_items_from_before_the_decoys(tmp_path):
+    rows = read_table(ROOT / "tests/workflow/released/bfe26b7/kept/entailment.smollm2-135m.parquet")
+    about = rows.schema.metadata
+    harder = about[b"run"].replace(b'"difficulty": 0', b'"difficulty": 1')
+    write_table(rows.replace_schema_metadata(about | {b"run": harder}), tmp_path / "old.parquet")
+    tasks = [{"name": "entailment"}, {"name": "new", "kind": "entailment", "source": "builtin"}]
+    plan = Plan({"scores": str(tmp_path), "models": MINE, "tasks": tasks})
+    assert list(plan.treatments["m"]) == ["new"]
     assert "No model runs entailment" in plan.warnings[0]
-    assert list(Plan({"scores": "reference", "models": [*mine, "olmo2-1b"]}).models) == [
-        "m",
-        "olmo2-1b",
-    ]
-    assert not Plan({"scores": "reference", "models": mine, "only_kept": True}).running
 
 
 def test_a_model_does_not_join_scores_from_other_filler(tmp_path):

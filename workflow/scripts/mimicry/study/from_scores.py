@@ -26,7 +26,8 @@ def _models(kept: Folder, given: Any) -> Any:
         [e.get("name") for e in given if isinstance(e, dict)] if isinstance(given, list) else []
     )
     if listed and not any(model.name in listed for model in known):
-        return [*given, *_over(known, None)]
+        by_size = sorted(_over(known, None), key=lambda m: (m["family"], m.get("billions", 0)))
+        return [*given, *by_size]
     return _over(known, given)
 
 

@@ -144,9 +144,17 @@ class Plan:
                 for task in tasks
                 if not self._can_join(task)
             )
-        for sort, entries, found in (("model", models, self.models), ("task", tasks, self.asked)):
+        # `only_tasks` leaves out some models, and `only_models` some tasks, as was asked.
+        held = {name for key in self.kept for name in key}
+        for sort, entries, found, narrowed in (
+            ("model", models, self.models, self.study.only_tasks),
+            ("task", tasks, self.asked, self.study.only_models),
+        ):
+            missing = (entry.name for entry in entries if entry.name not in found)
             yield from (
-                f"No scores are kept of {sort} {e.name}." for e in entries if e.name not in found
+                f"No scores are kept of {sort} {name}."
+                for name in missing
+                if not (narrowed and name in held)
             )
 
     def kept_on(self, task: str) -> list[str]:
