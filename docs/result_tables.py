@@ -82,15 +82,15 @@ def failures(study: KeptStudy) -> str:
 def cues(study: KeptStudy) -> str:
     """Each model's verdict on each cue, with the scores of the arms behind it."""
     profile, name = study.tables["profile"], study.look.name
-    rows = [["Model", "Control", *map(name, profile.cue.unique()), "Made-up operators"]]
+    rows = [["Model", *map(name, profile.cue.unique()), "Control", "Made-up operators"]]
     for model, own in profile.groupby("model", sort=False):
         verdicts = (
             f"{cue.verdict} ({cue.j_agree:z.0f} / {cue.j_conflict:z.0f})"
             for cue in own.itertuples()
         )
         control, made_up = (f"{own[arm].max():z.0f}" for arm in ("j_control", "j_made_up"))
-        rows.append([name(str(model)), control, *verdicts, made_up])
-    return markdown_table(rows, 1)
+        rows.append([name(str(model)), *verdicts, control, made_up])
+    return markdown_table(rows, 2)
 
 
 def meanings(study: KeptStudy) -> str:

@@ -37,11 +37,11 @@ def _judged(profile: pd.DataFrame) -> pd.DataFrame:
 def profile_figure(profile: pd.DataFrame, look: Look) -> Drawing:
     if (shown := _judged(profile)).empty:
         return canvas.absent("no profile got a verdict.", look)
-    names = shown.model.map(look.name)
-    shown = shown.assign(label=names + "\n" + shown["mode"].map(look.name))
+    names, modes = shown.model.map(look.name), shown["mode"].map(look.name)
+    shown = shown.assign(label=names if modes.nunique() == 1 else names + "\n" + modes)
     labels, cues = list(shown.label.unique()), profile.cue.unique()
     width = look.style.page_width / (len(cues) + 1)
-    figure, grid = canvas.panels(len(cues), width, look, height=0.6 + 0.4 * len(labels))
+    figure, grid = canvas.panels(len(cues), width, look, height=0.7 + 0.33 * len(labels))
     for cue, axes in zip(cues, grid, strict=True):
         rows = shown[shown.cue == cue]
         places = np.array([labels.index(name) for name in rows.label], float)
@@ -63,7 +63,9 @@ def profile_figure(profile: pd.DataFrame, look: Look) -> Drawing:
         axes.set_xticks([0, 50, 100])
         axes.grid(axis="y", visible=False)
         axes.axvline(0, color=marks.INK, linewidth=0.6)
-    return _finish(figure, "Each model's profile, by the cue that could mislead it.", profile, look)
+    answering = " or ".join(modes.unique())
+    subject = f"Each model's profile, answering {answering}, by the cue that could mislead it."
+    return _finish(figure, subject, profile, look)
 
 
 def _limits(rows: pd.DataFrame) -> tuple[float, float]:
