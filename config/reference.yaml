@@ -70,6 +70,7 @@ models:
   - &small
     name: smollm2-135m
     family: SmolLM
+    generation: SmolLM2
     billions: 0.135
     backend: transformers
     model: HuggingFaceTB/SmolLM2-135M-Instruct
@@ -91,6 +92,7 @@ models:
   - &smollm3
     name: smollm3-3b
     family: SmolLM
+    generation: SmolLM3
     billions: 3.1
     backend: transformers
     model: HuggingFaceTB/SmolLM3-3B
@@ -102,12 +104,14 @@ models:
   - <<: *small
     name: granite-4.0-350m
     family: Granite
+    generation: Granite 4.0
     billions: 0.35
     model: ibm-granite/granite-4.0-350m
     revision: bd8a1497065c0d6ba1ef19af6b0d2b14bacf71c2
   - <<: *small
     name: granite-3.3-2b
     family: Granite
+    generation: Granite 3.3
     billions: 2.5
     model: ibm-granite/granite-3.3-2b-instruct
     revision: 707f574c62054322f6b5b04b6d075f0a8f05e0f0

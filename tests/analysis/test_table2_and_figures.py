@@ -195,6 +195,15 @@ def test_a_long_legend_fills_the_width_and_the_label_stays_beside_its_axis():
     assert axes.get_ylabel() == "Accuracy (%)"
 
 
+def test_a_caption_names_the_generations_of_the_models_that_it_shows():
+    rows = published_table().query("task == 'entailment_bank' and family == 'LLaMA2'")
+    *older, newer = rows.model.unique()
+    look = Look.of({}, "accuracy", generations=dict.fromkeys(older, "Two") | {newer: "Three"})
+    for drawing in (family_figure(rows, "LLaMA2", look), scale_figure(rows, look)):
+        assert "LLaMA2 spans the generations Two and Three," in drawing.caption
+    assert "generation" not in scale_figure(rows[rows.model != newer], look).caption
+
+
 def checkpoints():
     rows = published_table().query("task == 'entailment_bank' and family == 'LLaMA2'")
     steps = dict(zip(rows.model.unique(), (3000, 0, 143_000), strict=True))

@@ -90,6 +90,15 @@ $defs:
           [its committed answer](../docs/method.md#the-committed-answer) in a second request.'
         title: Follow Up
         type: boolean
+      generation:
+        anyOf:
+        - pattern: ^\w[^\n]{0,79}$
+          type: string
+        - type: 'null'
+        default: null
+        description: Its release within the family, such as Llama 3. A caption says if a family spans
+          several.
+        title: Generation
       max_new_tokens:
         anyOf:
         - maximum: 262144
@@ -1342,6 +1351,15 @@ $defs:
         pattern: ^\w[^\n]{0,79}$
         title: Family
         type: string
+      generation:
+        anyOf:
+        - pattern: ^\w[^\n]{0,79}$
+          type: string
+        - type: 'null'
+        default: null
+        description: Its release within the family, such as Llama 3. A caption says if a family spans
+          several.
+        title: Generation
       gpu_model:
         anyOf:
         - pattern: ^[A-Za-z0-9_.]+$
@@ -1744,6 +1762,15 @@ $defs:
         pattern: ^\w[^\n]{0,79}$
         title: Family
         type: string
+      generation:
+        anyOf:
+        - pattern: ^\w[^\n]{0,79}$
+          type: string
+        - type: 'null'
+        default: null
+        description: Its release within the family, such as Llama 3. A caption says if a family spans
+          several.
+        title: Generation
       max_new_tokens:
         anyOf:
         - maximum: 262144
@@ -2083,6 +2110,15 @@ $defs:
           [its committed answer](../docs/method.md#the-committed-answer) in a second request.'
         title: Follow Up
         type: boolean
+      generation:
+        anyOf:
+        - pattern: ^\w[^\n]{0,79}$
+          type: string
+        - type: 'null'
+        default: null
+        description: Its release within the family, such as Llama 3. A caption says if a family spans
+          several.
+        title: Generation
       max_new_tokens:
         anyOf:
         - maximum: 262144

@@ -26,11 +26,19 @@ _MOST_HEIGHT = 7  # Inches. It leaves a page room for the caption.
 class Look(Display):
     style: FigureSettings = field(default_factory=FigureSettings)
     steps: Mapping[str, int] = field(default_factory=dict)  # Of the models that are checkpoints.
+    generations: Mapping[str, str] = field(default_factory=dict)  # Of the models that name theirs.
     strict: bool = False  # Whether a cell that lacks the measure is left out.
 
     @classmethod
-    def of(cls, names: Mapping[str, str], measure: str, steps: Any = (), **style: Any) -> Self:
-        return cls(names, measure, FigureSettings(**style), dict(steps))
+    def of(
+        cls,
+        names: Mapping[str, str],
+        measure: str,
+        steps: Any = (),
+        generations: Any = (),
+        **style: Any,
+    ) -> Self:
+        return cls(names, measure, FigureSettings(**style), dict(steps), dict(generations))
 
     def for_file(self, path: Path) -> Self:
         other = other_measure(path)

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from mimicry.figures import canvas, marks
 from mimicry.figures.axis import axis_of, label
 from mimicry.figures.canvas import Drawing, Look
+from mimicry.figures.selection import generation_notes
 
 _SCORES = {"logic": (marks.BLUE, ""), "mimicry": (marks.ORANGE, "/////")}
 _MEANING = (
@@ -106,7 +107,8 @@ def sizes_figure(profile: pd.DataFrame, look: Look) -> Drawing:
         if score == "logic":
             axes.set(title=look.name(cue), xlabel="", xticklabels=[])
         canvas.label_rows([axes], score.capitalize())
-    subject = f"The profile across {axis.subject}, for each family."
+    across = f"The profile across {axis.subject}, for each family."
+    subject = " ".join([across, *generation_notes(shown, look)])
     if look.style.axis != "name" and unsized.any():
         subject += f" Left out, as no size is stated: {look.listed(profile.model[unsized])}."
     return _finish(figure, subject, profile, look)

@@ -9,6 +9,7 @@ from mimicry.analysis.tables.accuracy import truncation_note
 from mimicry.figures.canvas import Look
 from mimicry.kinds import KINDS
 from mimicry.prompts.conditions import CONDITIONS
+from mimicry.text.words import listed
 
 
 def replacements() -> list[str]:
@@ -51,16 +52,26 @@ def settings(rows: pd.DataFrame, display: Display) -> str:
     return f"{display.listed(rows.task)} with {counts} {noun}"
 
 
-def footnotes(rows: pd.DataFrame, display: Display) -> Iterator[str]:
+def generation_notes(rows: pd.DataFrame, look: Look) -> Iterator[str]:
+    for family, models in rows.groupby("family", sort=False).model:
+        if len(spanned := models.map(look.generations).dropna().unique()) > 1:
+            yield (
+                f"{look.name(str(family))} spans the generations {listed(spanned)}, which differ "
+                "in training as well as in size."
+            )
+
+
+def footnotes(rows: pd.DataFrame, look: Look) -> Iterator[str]:
+    yield from generation_notes(rows, look)
     if rows.low.notna().any():
         sizes = " to ".join(map(str, sorted({rows.n.min(), rows.n.max()})))
         draws = "one draw" if rows.draws.max() == 1 else f"{rows.draws.max()} draws"
         yield f"Error bars are 95% intervals, from {sizes} answers in {draws} of demonstrations."
-        yield from (display.measure_note(rows), truncation_note(rows, display.name))
+        yield from (look.measure_note(rows), truncation_note(rows, look.name))
         if rows.looped.max() > 0:
             yield f"Up to {rows.looped.max():.0f}% of replies looped, and count as wrong."
     papers = [name for name in replacements() if not CONDITIONS[name].control]
     suiting = [name for name in papers if set(rows.kind) & set(CONDITIONS[name].kinds)]
     if missing := [name for name in suiting if name not in set(rows.condition)]:
-        yield f"Not run: {display.listed(missing)}."
+        yield f"Not run: {look.listed(missing)}."
     yield from rows.note.unique()

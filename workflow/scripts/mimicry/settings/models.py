@@ -38,6 +38,8 @@ class Model(Choice):
     """Its name in paths and tables; by default the last part of `model`, in small letters."""
     family: Annotated[Label, OPERATIONAL]
     """Its group in figures, such as SmolLM2; by default that last part without the size."""
+    generation: Annotated[Label | None, OPERATIONAL] = None
+    """Its release within the family, such as Llama 3. A caption says if a family spans several."""
     billions: Annotated[Positive | None, OPERATIONAL] = None
     """Its size, in billions of parameters. A local model's is counted from its weights. A served
     one with none counts as neither small nor large."""

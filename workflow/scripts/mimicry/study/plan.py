@@ -286,9 +286,11 @@ class Plan:
 
     @property
     def look(self) -> dict[str, Any]:
-        steps = {name: model.step for name, model in self.models.items() if model.step is not None}
+        models = self.models.values()
+        steps = {model.name: model.step for model in models if model.step is not None}
+        generations = {model.name: model.generation for model in models if model.generation}
         style = self.study.figures.model_dump(exclude={"figure2", "figure3"})
-        return self.display | style | {"steps": steps}
+        return self.display | style | {"steps": steps, "generations": generations}
 
     def work(self, name: str) -> float:
         """In proportion to the time that one shard of a model's replies takes, roughly."""
