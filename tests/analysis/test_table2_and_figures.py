@@ -99,6 +99,17 @@ def test_the_verdicts_measure_is_shown_and_named(accuracy):
     assert "| NA | 50.0 [22, 78] (50) |" in as_markdown(lay_out(accuracy, look))
 
 
+def test_a_caption_does_not_call_a_loop_wrong_where_its_committed_answer_counts(accuracy):
+    rows = accuracy.assign(n_committed=8, accuracy_committed=75, looped=60)
+    rows = rows.assign(committed_low=1, committed_high=99)
+    captions = [
+        family_figure(rows, "Scripted", Look(measure=measure)).caption
+        for measure in ("accuracy", "accuracy_committed")
+    ]
+    assert all("60% of replies looped" in caption for caption in captions)
+    assert ["count as wrong" in caption for caption in captions] == [True, False]
+
+
 def test_size_font_and_names_come_from_the_config(accuracy, tmp_path):
     look = Look.of({"NA": "Mine"}, "accuracy", column_width=3.5, font="STIXGeneral", font_size=9)
     drawing = family_figure(accuracy, "Scripted", look)

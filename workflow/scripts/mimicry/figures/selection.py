@@ -69,7 +69,7 @@ def footnotes(rows: pd.DataFrame, look: Look) -> Iterator[str]:
         yield f"Error bars are 95% intervals, from {sizes} answers in {draws} of demonstrations."
         yield from (look.measure_note(rows), truncation_note(rows, look.name))
         if rows.looped.max() > 0:
-            yield f"Up to {rows.looped.max():.0f}% of replies looped, and count as wrong."
+            yield f"Up to {rows.looped.max():.0f}% of replies looped, with no written answer."
     papers = [name for name in replacements() if not CONDITIONS[name].control]
     suiting = [name for name in papers if set(rows.kind) & set(CONDITIONS[name].kinds)]
     if missing := [name for name in suiting if name not in set(rows.condition)]:

@@ -22,5 +22,5 @@ token: A piece of a word, in which a model writes. A reply that runs out of toke
 chance: The accuracy of guessing at random.
 floor: An accuracy too near to guessing for any effect to show.
 shallow rule: A way to pick an option with no logic, such as by the words that it shares with what is given. The task's data card lists those that we tried.
-loop: A reply that keeps repeating itself. It is stopped there, and counts as wrong.
+loop: A reply that keeps repeating itself. It is stopped there, and has no written answer. The model can still be made to choose.
 valid: A step is valid if a theorem prover finds that its grounds follow from what is given, and that its conclusion follows from those grounds.
