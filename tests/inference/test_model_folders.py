@@ -81,7 +81,7 @@ def test_a_template_gets_the_shape_that_it_reads_or_is_refused(original, tmp_pat
     parts = original.but(chat_template=each % "{% for p in m.content %}{{ p.text }}{% endfor %}")
     ids, prompt, added = first_prompt(parts, tmp_path)
     tokenizer = transformers.AutoTokenizer.from_pretrained(original.model)
-    assert (tokenizer.decode(ids), added) == ("".join(texts(prompt)), {"messages"})
+    assert (tokenizer.decode(ids), added) == ("".join(texts(prompt)), {"messages", "gap"})
     for lossy in ("{{ m.value }}", "{{ m.content if m.role == 'user' }}"):
         assert "drops the text" in problems(original.but(chat_template=each % lossy), tmp_path)
     deaf = original.but(chat_template=each % "{{ m.content if m.role != 'system' }}")

@@ -100,7 +100,7 @@ class Run:
         if self._server:
             self._server.check(batch, prompt, reply)
         if not prompt.written or prompt.lacks_likelihoods:
-            self.cache.replies(batch).add(prompt_key(prompt), reply)
+            self.cache.replies(batch).add(self.cache.key(batch, prompt), reply)
         if scores:
             self.cache.commitments(batch).add(commitment_key(prompt, reply), scores)
 

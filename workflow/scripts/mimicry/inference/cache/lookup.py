@@ -1,6 +1,7 @@
 """The one reader of cached replies, whichever release, budget and measures they were kept under."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mimicry.core.replies import Reply
 from mimicry.inference.batches import Batch, Prompt
@@ -23,10 +24,13 @@ def cached_replies(
     folders = {budget: cache.replies(batch).read()}
 
     def candidates(prompt: Prompt) -> Iterator[Reply]:
-        for measured in (True, False):
-            key = prompt_key(prompt._replace(likelihoods=measured))
+        measured, bare = (prompt._replace(likelihoods=each) for each in (True, False))
+        own = cache.key(batch, measured)
+        for key in dict.fromkeys((own, prompt_key(bare), prompt_key(measured))):
             for kept_under, replies in folders.items():
                 if reply := replies.get(key):
+                    if key != own:  # Any measures that it has came after another gap.
+                        reply = replace(reply, reference_logprob=None, option_logprobs=())
                     reply = reply.within(kept_under) if served else reply
                     reply = batch.stop_rule.applied(reply, prompt.asked)
                     if _serves(reply, kept_under, budget):

@@ -51,6 +51,8 @@ class Cache:
 
     def __init__(self, root: Path, identity: Mapping[str, object]):
         self._root, self._identity, self._writer = root, revealed(dict(identity)), new_writer()
+        # What we write between a prompt and a measured line changes no reply.
+        self._gap = [self._identity.pop("gap")] if "gap" in identity else []
         self._replies = root / f"v{CACHE_VERSION}"
         self._larger: dict[tuple[str, str], list[int]] = {}
 
@@ -89,9 +91,14 @@ class Cache:
         (name,) = self._names(batch, [budget or batch.max_new_tokens])
         return Log(_folder(self._replies, name), Reply, self._writer)
 
+    def key(self, batch: Batch, prompt: Prompt) -> str:
+        """Of a reply with the measures that the prompt asks for."""
+        after_gap = self._gap and prompt.likelihoods and batch.max_new_tokens
+        return digest(prompt_key(prompt), *self._gap) if after_gap else prompt_key(prompt)
+
     def commitments(self, batch: Batch) -> Log[list[float]]:
         """Each option's score, once the model is made to choose."""
-        name = digest(COMMITMENT_VERSION, self._identity, batch.prefix)
+        name = digest(COMMITMENT_VERSION, self._identity, batch.prefix, *self._gap)
         return Log(
             _folder(self._root / f"committed-v{CACHE_VERSION}", name), list[float], self._writer
         )

@@ -43,6 +43,7 @@ class PromptEncoder:
         # Where we depart from a plain call. Each changes replies, so it joins their cache key.
         self.adjustments: dict[str, object] = {}
         self.end_of_turn = ""  # What the template closes the model's turn with.
+        self.gap = " "  # What comes before a reply, if the prompt does not end in white space.
         self._appended = 0
         self._check_vocabulary()
         self._check_template_arguments()
@@ -55,6 +56,8 @@ class PromptEncoder:
             self._fit_ending()
         if model.think_tag:
             self._fit_think_tag(model.think_tag)
+        if model.chat:
+            self._find_gap()
 
     def _check_vocabulary(self) -> None:
         """Given no tokenizer files, transformers may make up an empty tokenizer."""
@@ -114,6 +117,13 @@ class PromptEncoder:
             marker = re.match(r"\s*(<[^<>\s]+>|\[/?\w+\])", closing)
             if marker and not opened_by(marker[1]):
                 self.end_of_turn = marker[1]
+
+    def _find_gap(self) -> None:
+        """Llama 2's template writes a space before a reply, and Granite's writes nothing."""
+        if not (text := self.text(_TRIAL))[-1].isspace():
+            before = text.partition(_TRIAL[1]["content"])[0]
+            # In a think block that the template opens, a reply keeps its own white space.
+            self.gap = "" if opened_by(text) else before.removeprefix(before.rstrip())
 
     def _fit_turns(self) -> None:
         """Llama 2 saw each turn encoded by itself, so every `[INST]` began a word."""

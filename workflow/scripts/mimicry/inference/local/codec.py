@@ -110,7 +110,9 @@ class Codec:
     def _continuation(self, prompt: str, spans: Sequence[Span]) -> Continuation:
         """Tokenize spans as they would stand after the prompt. Markers and cues go unmeasured."""
         before = prompt[-_CONTEXT_CHARACTERS:]
-        gap = "" if before[-1].isspace() else " "
+        gap = "" if before[-1].isspace() else self.encoder.gap
+        if self.encoder.gap != " ":  # No token may join the prompt's end to the reply's start.
+            before = self.tokenizer.eos_token or "\n"
         text = before + gap + plain(spans)
         skipped = [False] * len(before + gap) + [
             span.part in ("pattern", "template") for span in spans for _ in span.text

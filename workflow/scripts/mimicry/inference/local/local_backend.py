@@ -39,6 +39,8 @@ class LocalBackend:
             self.identity["chat_template_kwargs"] = model.chat_template_kwargs
         if self.codec.has_adapter:
             self.identity["adapter_merged_into"] = self.codec.base.revision
+        if self.codec.encoder.gap != " ":
+            self.identity["gap"] = self.codec.encoder.gap
         self.identity |= self.codec.adjustments
 
     @cached_property

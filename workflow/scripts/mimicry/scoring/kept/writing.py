@@ -37,9 +37,10 @@ def _stage_differences(earlier: Kept, later: Kept) -> Iterator[str]:
     yield from task_differences(earlier, later)
     if earlier.has_draws != later.has_draws:
         yield "the design, as one has `seeds`"
-    # The form of int8 follows the processor, and so may differ between stages.
+    # The form of int8 follows the processor. The gap plays no part in an answer given at once.
+    free = dict.fromkeys(("int8", "gap") if later.is_profile else ("int8",))
     then, now = (
-        kept.model.deciding() | kept.stages[-1]["provenance"]["identity"] | {"int8": None}
+        kept.model.deciding() | kept.stages[-1]["provenance"]["identity"] | free
         for kept in (earlier, later)
     )
     yield from (f"the model's `{key}`" for key in differences(then, now))
