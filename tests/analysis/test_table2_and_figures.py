@@ -132,6 +132,20 @@ def test_bars_of_one_figure_differ_in_grey():
             assert a.hatch != b.hatch or abs(grey(a) - grey(b)) > 0.1, (a, b)
 
 
+def test_no_two_conditions_have_the_same_point():
+    for defined in (False, True):
+        marks = [mark_of(n) for n, c in CONDITIONS.items() if bool(c.definitions) == defined]
+        assert len({(mark.colour, mark.shape, mark.filled) for mark in marks}) == len(marks)
+
+
+def test_the_legend_of_every_condition_is_not_taller_than_the_bars():
+    accuracy = read_csv(ROOT / "docs/reference/tables/accuracy.csv")
+    one = accuracy[accuracy.model == "smollm2-135m"]
+    figure = family_figure(one, "SmolLM", LOOK, "entailment").figure
+    figure.draw_without_rendering()
+    assert figure.legends[0].get_window_extent().height < figure.axes[0].bbox.height
+
+
 def test_the_summary_draws_each_tested_part_beside_the_papers():
     parts = read_csv(ROOT / "docs/reference/tables/claim_parts.csv")
     tested = parts[parts.verdict != "untested"]

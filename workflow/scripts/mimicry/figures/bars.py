@@ -12,6 +12,8 @@ from mimicry.figures import canvas, marks
 from mimicry.figures.canvas import Look
 from mimicry.figures.selection import at_shots, setting, shot_counts
 
+_MOST_IN_A_COLUMN = 8  # With more conditions, a narrow figure's legend is taller than its bars.
+
 
 def _draw(
     axes: Axes, rows: pd.DataFrame, column: str, models: list[str], names: list[str], look: Look
@@ -63,7 +65,8 @@ def grouped_bars(table: pd.DataFrame, column: str, label: str, look: Look) -> Fi
     models, conditions = list(table.model.unique()), marks.in_order(table.condition)
     longest = min(max(len(look.name(model)) for model in models), 14)
     per_model = max(0.095 * len(conditions) + 0.1, look.inches(longest + 1))
-    figure, grid = canvas.panels(len(shown), max(per_model * len(models), 1.8), look)
+    least = look.style.column_width / len(shown) if len(conditions) > _MOST_IN_A_COLUMN else 0
+    figure, grid = canvas.panels(len(shown), max(per_model * len(models), least, 1.8), look)
     for (task, shots, rows), axes in zip(shown, grid, strict=True):
         _draw(axes, at_shots(rows, shots), column, models, marks.in_order(rows.condition), look)
         axes.set(title=setting(task, shots, look) if len(shown) > 1 else "")

@@ -50,7 +50,8 @@ def mark_of(name: str) -> Mark:
     part = CONDITIONS[name].part or "answer"
     changing = [n for n, c in CONDITIONS.items() if not (c.zero_shot or n in ("raw", CONTROL))]
     place = [n for n in changing if (CONDITIONS[n].part or "answer") == part].index(name)
-    colour, shape = _PARTS[part]
+    colour, first = _PARTS[part]
+    shape = (first, "p", "d")[place // 2 % 3]  # Each is used once filled, and once hollow.
     hatch = _HATCHES[(-1 - place if part == "answer" else place) % len(_HATCHES)]
     return Mark(colour, hatch, shape, _LINES[place % len(_LINES)], place % 2 == 0)
 
