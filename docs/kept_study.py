@@ -19,6 +19,8 @@ from mimicry.scoring.kept.reading import Kept, read_folder
 from mimicry.scoring.kept.writing import keep
 from mimicry.study.plan import Plan
 
+COMPARED = "entailment"  # The task on which the families are compared.
+
 
 @dataclass(frozen=True)
 class KeptStudy:

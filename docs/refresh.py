@@ -6,7 +6,7 @@ from pathlib import Path
 
 import result_tables
 import simulation_tables
-from kept_study import REFERENCE, KeptStudy
+from kept_study import COMPARED, REFERENCE, KeptStudy
 from mimicry.analysis.claims.published import published_table
 from mimicry.analysis.frames import write_csv
 from mimicry.core.errors import StudyError
@@ -20,29 +20,42 @@ from mimicry.text.markup import markdown
 from regions import filled
 
 RESULTS, PAGE = ROOT / "results/reference", ROOT / "docs/results.md"
+WRITTEN = "_written"
 
 
 @cache
 def drawings(study: KeptStudy) -> dict[str, Drawing]:
     tables, look, family = study.tables, study.look, study.plan.family
-    written = look.for_file(Path("figure2_written"))
-    return {
+    accuracy, shown = tables["accuracy"], {}
+    for ending in ("", WRITTEN):
+        own = look.for_file(Path(f"figure{ending}"))
+        for name in ("figure2", "figure3"):
+            shown[name + ending] = family_figure(accuracy, family(name), own, COMPARED)
+        shown[f"figure4{ending}"] = scale_figure(accuracy, own, COMPARED)
+    return shown | {
         "profile": profile_figure(tables["profile"], look),
         "summary": summary_figure(tables["claim_parts"], look),
-        "figure2": family_figure(tables["accuracy"], family("figure2"), look),
-        "figure2_written": family_figure(tables["accuracy"], family("figure2"), written),
+        "entailment_bank": family_figure(accuracy, family("figure2"), look, "entailment_bank"),
         "published_figure4": scale_figure(published_table(), look),
     }
 
 
-def _captioned(name: str, drawing: Drawing) -> str:
+def _image(name: str) -> str:
     title = name.replace("_", " ").replace("figure", "Figure ")
-    return f"![{title}](reference/figures/{name}.png)\n\n{markdown(drawing.caption)}\n"
+    return f"![{title}](reference/figures/{name}.png)\n\n"
+
+
+def _captioned(name: str, drawn: dict[str, Drawing]) -> str:
+    images, caption = _image(name), markdown(drawn[name].caption)
+    if name + WRITTEN in drawn:
+        images += _image(name + WRITTEN)
+        caption += " The lower figure reads the same replies as written, and unanswered is wrong."
+    return f"{images}{caption}\n"
 
 
 def parts(study: KeptStudy) -> dict[str, str]:
     tables = {name: make(study) for name, make in result_tables.BY_REGION.items()}
-    return tables | {name: _captioned(name, drawing) for name, drawing in drawings(study).items()}
+    return tables | {name: _captioned(name, drawings(study)) for name in drawings(study)}
 
 
 def main() -> None:

@@ -2,8 +2,11 @@
 
 import pandas as pd
 
-from kept_study import KeptStudy
+from kept_study import COMPARED, KeptStudy
 from mimicry.analysis.frames import CELL
+from mimicry.core.paths import RESOURCES
+from mimicry.data.catalog import Request
+from mimicry.data.generated.tasks import load
 from mimicry.figures.summary import LABELS
 from mimicry.report.table2 import as_markdown, lay_out
 from mimicry.text.markup import markdown_table
@@ -79,6 +82,24 @@ def failures(study: KeptStudy) -> str:
     return _by_cell(study, {k: share.map("{:.1f}".format) for k, share in shares.items()}, shown)
 
 
+def decoys(study: KeptStudy) -> str:
+    """Committed accuracy in the planned comparisons' conditions, on each half of the items."""
+    plan, name = study.plan, study.look.name
+    task, words = plan.tasks[COMPARED], [RESOURCES / "grammar_words.yaml"]
+    pool = load(Request(task, words, len(plan.draws[COMPARED])))
+    rules = {item.id: sum(each.startswith("If ") for each in item.given) for item in pool.test}
+    replies = study.items[study.items.task == COMPARED]
+    planned = {each for pair in plan.study.comparisons for each in (pair.condition, pair.minus)}
+    conditions = [each for each in replies.condition.unique() if each in planned]
+    rows = [["Model", *map(name, conditions)]]
+    for model, own in replies.groupby("model", sort=False):
+        has_decoys = own.item.map(rules.__getitem__) > 1
+        right = 100 * own.groupby(["condition", has_decoys]).correct_committed.mean()
+        halves = (f"{right[each, False]:.1f} / {right[each, True]:.1f}" for each in conditions)
+        rows.append([name(str(model)), *halves])
+    return markdown_table(rows, len(conditions))
+
+
 def cues(study: KeptStudy) -> str:
     """Each model's verdict on each cue, with the scores of the arms behind it."""
     profile, name = study.tables["profile"], study.look.name
@@ -124,5 +145,5 @@ def readings(study: KeptStudy) -> str:
     return markdown_table([["Task", *counts], *rows], len(counts))
 
 
-_TABLES = (cues, table2, verdicts, comparisons, failures, meanings, readings)
+_TABLES = (cues, table2, verdicts, comparisons, decoys, failures, meanings, readings)
 BY_REGION = {table.__name__: table for table in _TABLES}

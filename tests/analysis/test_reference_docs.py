@@ -12,7 +12,9 @@ from pyarrow.parquet import read_table, write_table
 import refresh_benchmarks
 import simulation_tables
 from kept_study import REFERENCE
+from mimicry.analysis.claims.evidence import judge_claims, verdict_of
 from mimicry.analysis.frames import as_frame, read_items
+from mimicry.analysis.stats.grid import grids
 from mimicry.analysis.tabulate import tabulate
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
@@ -50,11 +52,28 @@ def test_a_finding_quotes_only_numbers_that_the_tables_have(page):
 
 
 def test_no_settled_claim_rests_on_a_condition_that_is_often_cut_off():
-    cut_off = REFERENCE.tables["accuracy"].groupby(["task", "model", "condition"]).truncated.max()
-    settled = REFERENCE.tables["claim_parts"].query("verdict in ('supported', 'contradicted')")
-    assert len(settled)
-    for part in settled.itertuples():
-        assert cut_off[part.task, part.models][part.conditions.split()].max() <= 10, part
+    """A reply that had already broken the format is no doubt about the format, however it ends."""
+    settings, items = REFERENCE.plan.study.claims, REFERENCE.items
+    settled = [
+        finding.evidence
+        for grid in grids(items[items.kind != "profile"])
+        for finding in judge_claims(
+            grid, settings.but(measure=grid.accuracy(settings.measure))
+        ).values()
+        if verdict_of(finding) in ("supported", "contradicted")
+    ]
+    shown = REFERENCE.tables["claim_parts"].query("verdict in ('supported', 'contradicted')")
+    assert len(settled) == len(shown) > 0
+    for evidence in settled:
+        assert max(evidence.cut.values()) <= 0.1, evidence.part
+
+
+def test_a_model_commits_to_the_option_that_it_wrote():
+    """A wrong join of prompt and option would part the two, as a stray space does for Granite."""
+    replies = REFERENCE.items.query("kind == 'entailment' and unanswered == 0")
+    cells = [replies.task, replies.model, replies.condition]
+    agrees = (replies.answer == replies.committed).groupby(cells)
+    assert agrees.mean()[agrees.size() >= 40].min() > 0.85
 
 
 def test_the_forms_of_int8_agree_as_often_as_the_page_says():
