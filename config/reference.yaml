@@ -115,6 +115,7 @@ models:
     billions: 2.5
     model: ibm-granite/granite-3.3-2b-instruct
     revision: 707f574c62054322f6b5b04b6d075f0a8f05e0f0
+    dtype: int8
   - <<: *smollm3
     name: smollm3-3b-thinking
     family: SmolLM3 thinking

@@ -19,6 +19,7 @@ _HEADINGS = {
     "equal_to_ours": "Replies equal to ours, %",
     "share_of_peak": "Share of float32 peak, %",
     "weights": "Model",
+    "task": "Task",
     "model": "Precision",
     "n": "Items",
     "difference": "Accuracy minus float32's",
@@ -52,7 +53,7 @@ def parts() -> dict[str, str]:
             _read("profile"), "engine setting", "items_run seconds time_over_ours equal_to_ours"
         ),
         "precision": _table(
-            checked, "weights model precision_check", "n difference low high answers_differ"
+            checked, "weights task model precision_check", "n difference low high answers_differ"
         ),
     }
 

@@ -9,6 +9,7 @@ from mimicry.data.catalog import Request
 from mimicry.data.generated.tasks import load
 from mimicry.figures.summary import LABELS
 from mimicry.report.table2 import as_markdown, lay_out
+from mimicry.settings.tasks import GeneratedTask
 from mimicry.text.markup import markdown_table
 
 _REPLY = [*CELL, "seed", "item"]
@@ -86,6 +87,7 @@ def decoys(study: KeptStudy) -> str:
     """Committed accuracy in the planned comparisons' conditions, on each half of the items."""
     plan, name = study.plan, study.look.name
     task, words = plan.tasks[COMPARED], [RESOURCES / "grammar_words.yaml"]
+    assert isinstance(task, GeneratedTask)
     pool = load(Request(task, words, len(plan.draws[COMPARED])))
     rules = {item.id: sum(each.startswith("If ") for each in item.given) for item in pool.test}
     replies = study.items[study.items.task == COMPARED]
