@@ -68,6 +68,24 @@ def test_no_settled_claim_rests_on_a_condition_that_is_often_cut_off():
         assert max(evidence.cut.values()) <= 0.1, evidence.part
 
 
+def test_what_the_page_says_of_corrupted_demonstrations_is_so():
+    found = REFERENCE.tables["differences"].query("task == 'entailment'")
+    falls = found[found.significant.eq(True) & (found.difference < 0)]
+    of_text = falls[falls.condition.isin(["text_in", "text_out"])].groupby("measure").model
+    assert set(of_text.get_group("accuracy")) == set(found.model)
+    families = {
+        REFERENCE.plan.models[name].family for name in of_text.get_group("accuracy_committed")
+    }
+    assert families == {"SmolLM", "Granite"}
+    assert falls.query("condition == 'premises_in' and measure.str.startswith('accuracy')").empty
+    assert falls.query("condition == 'none' and measure == 'accuracy_committed'").empty
+    settled = REFERENCE.tables["claims"].query("verdict in ('supported', 'contradicted')")
+    assert set(zip(settled.claim, settled.verdict, strict=True)) == {
+        (4, "supported"),
+        (9, "supported"),
+    }
+
+
 def test_a_model_commits_to_the_option_that_it_wrote():
     """A wrong join of prompt and option would part the two, as a stray space does for Granite."""
     replies = REFERENCE.items.query("kind == 'entailment' and unanswered == 0")

@@ -63,8 +63,8 @@ def grouped_bars(table: pd.DataFrame, column: str, label: str, look: Look) -> Fi
         for shots in shot_counts(rows)
     ]
     models, conditions = list(table.model.unique()), marks.in_order(table.condition)
-    longest = min(max(len(look.name(model)) for model in models), 14)
-    per_model = max(0.095 * len(conditions) + 0.1, look.inches(longest + 1))
+    longest = max(len(look.name(model)) for model in models)
+    per_model = max(0.095 * len(conditions) + 0.1, look.inches(min(longest, 14) + 1))
     least = look.style.column_width / len(shown) if len(conditions) > _MOST_IN_A_COLUMN else 0
     figure, grid = canvas.panels(len(shown), max(per_model * len(models), least, 1.8), look)
     for (task, shots, rows), axes in zip(shown, grid, strict=True):
@@ -73,5 +73,5 @@ def grouped_bars(table: pd.DataFrame, column: str, label: str, look: Look) -> Fi
         if column == "accuracy":
             marks.draw_baselines(axes, rows)
     canvas.label_rows(grid, label)
-    _name_groups(figure, [*map(look.name, models)], longest, look)
+    _name_groups(figure, [*map(look.name, models)], min(longest, 18), look)
     return figure
