@@ -14,7 +14,8 @@ from mimicry.core.errors import StudyError
 from mimicry.inference.backends import open_backend
 from mimicry.inference.batches import to_batch
 from mimicry.inference.local.engine_interface import Sampling
-from mimicry.inference.local.vllm_backend import VllmEngine, needed_context
+from mimicry.inference.local.vllm_backend import VllmEngine
+from mimicry.inference.local.vllm_context import needed_context
 from mimicry.settings import Model
 from support.building import cells_of
 from support.networks import assert_matches_generate, folder_model, random_requests, tiny

@@ -13,6 +13,7 @@ from mimicry.inference.local.checkpoints import adapters_base, pinned
 from mimicry.inference.local.codec import Codec
 from mimicry.inference.local.engine_interface import Continuation, Limits, Outcome, Request
 from mimicry.inference.local.local_backend import LocalBackend, default_dtype
+from mimicry.inference.local.vllm_context import needed_context
 from mimicry.settings import LocalModel
 
 
@@ -140,15 +141,6 @@ def _extend(tokens: list[int], completion: Any, limits: Limits, finished: bool) 
     if finished:
         raise StudyError(f"vLLM ended a reply early ({completion.finish_reason}). Run again.")
     return False
-
-
-def needed_context(codec: Codec) -> int:
-    """vLLM refuses a context that it has no memory for, so it gets what the study needs.
-
-    It chooses a rotary embedding by that context, which a study's size must not change.
-    """
-    limit = rotary_limit(codec.config)
-    return max(codec.longest, int(limit) + 1 if limit < codec.context else 1)
 
 
 def open_backend(model: LocalModel, threads: int) -> LocalBackend:

@@ -18,7 +18,7 @@ from mimicry.inference.local.cuda import check_driver
 from mimicry.inference.local.engine.precisions import faster_precisions
 from mimicry.inference.local.local_backend import LocalBackend, default_dtype
 from mimicry.inference.local.transformers_backend import gpus_for
-from mimicry.inference.local.vllm_backend import needed_context
+from mimicry.inference.local.vllm_context import needed_context
 from mimicry.inference.preflight.prompt_lengths import TokenCounter
 from mimicry.inference.runner import Missing, Run
 from mimicry.settings import BatchModel, LocalModel, Model, RemoteModel
