@@ -240,6 +240,14 @@ def test_the_schema_takes_the_shipped_configs_and_refuses_a_key_of_another_backe
         jsonschema.validate({"models": [HOSTED | {"dtype": "int8"}]}, schema)
 
 
+def test_the_schema_takes_one_value_for_a_list_and_keeps_its_bounds():
+    schema = yaml.safe_load(refresh_config.SCHEMA.read_bytes())
+    jsonschema.validate({"shots": 4, "conditions": "raw", "profile": {"scenes": 480}}, schema)
+    for wrong in ({"shots": 65}, {"shots": [65]}, {"profile": {"scenes": 481}}):
+        with pytest.raises(jsonschema.ValidationError):
+            jsonschema.validate(wrong, schema)
+
+
 KINDS_FILE = ROOT / "workflow/scripts/mimicry/kinds/__init__.py"
 PACKAGES = {
     "PIL": "pillow",

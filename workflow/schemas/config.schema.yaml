@@ -56,6 +56,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: Its conditions, in place of the study's.
@@ -131,6 +132,10 @@ $defs:
             - reasoning
             type: string
           type: array
+        - enum:
+          - at_once
+          - reasoning
+          type: string
         - type: 'null'
         default: null
         description: Its modes in the profile, in place of the study's.
@@ -178,6 +183,8 @@ $defs:
             minLength: 1
             type: string
           type: array
+        - minLength: 1
+          type: string
         - type: 'null'
         default: null
         description: The id that the server gives its replies, where that is no form of `model`.
@@ -202,7 +209,7 @@ $defs:
       shards:
         default: 1
         description: How many jobs to split its work over.
-        le: 1000
+        maximum: 1000
         minimum: 1
         title: Shards
         type: integer
@@ -213,6 +220,9 @@ $defs:
             minimum: 1
             type: integer
           type: array
+        - maximum: 64
+          minimum: 1
+          type: integer
         - type: 'null'
         default: null
         description: Its numbers of demonstrations, in place of the study's.
@@ -238,6 +248,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: The tasks that it runs, of which `profile` is one; by default all.
@@ -269,7 +280,7 @@ $defs:
       top_p:
         anyOf:
         - exclusiveMinimum: 0
-          le: 1
+          maximum: 1
           type: number
         - type: 'null'
         default: null
@@ -301,6 +312,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: 'The models that `claims.csv` pools; by default all. `claims_by_model.csv` judges
@@ -353,6 +365,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: The models to pool with equal weight, however weak. By default all that ran both.
@@ -410,6 +423,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: Its conditions, in place of the study's. A model's own list narrows it.
@@ -504,6 +518,9 @@ $defs:
             minimum: 1
             type: integer
           type: array
+        - maximum: 64
+          minimum: 1
+          type: integer
         - type: 'null'
         default: null
         description: Its numbers of demonstrations, in place of the study's. A model's own list narrows
@@ -582,8 +599,8 @@ $defs:
         default: 8
         description: In points.
         exclusiveMinimum: 0
-        ge: 5
-        le: 14
+        maximum: 14
+        minimum: 5
         title: Font Size
         type: number
       page_width:
@@ -625,10 +642,13 @@ $defs:
         type: object
       columns:
         additionalProperties:
-          items:
-            minLength: 1
+          anyOf:
+          - items:
+              minLength: 1
+              type: string
+            type: array
+          - minLength: 1
             type: string
-          type: array
         description: 'Our name for a field, and theirs: `{premises: context, options: choices.text}`.
           A list joins
 
@@ -640,6 +660,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: Its conditions, in place of the study's. A model's own list narrows it.
@@ -678,7 +699,7 @@ $defs:
         title: Encoding
       first_index:
         anyOf:
-        - le: 1
+        - maximum: 1
           minimum: 0
           type: integer
         - type: 'null'
@@ -750,6 +771,8 @@ $defs:
             minLength: 1
             type: string
           type: array
+        - minLength: 1
+          type: string
         - type: 'null'
         default: null
         description: 'Options that every item has, such as `[True, False, Unknown]`. Put `"Yes"` and `"No"`
@@ -795,6 +818,9 @@ $defs:
             minimum: 1
             type: integer
           type: array
+        - maximum: 64
+          minimum: 1
+          type: integer
         - type: 'null'
         default: null
         description: Its numbers of demonstrations, in place of the study's. A model's own list narrows
@@ -868,23 +894,28 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: Its conditions, in place of the study's. A model's own list narrows it.
         title: Conditions
       difficulty:
+        anyOf:
+        - items:
+            maximum: 5
+            minimum: 0
+            type: integer
+          type: array
+        - maximum: 5
+          minimum: 0
+          type: integer
         default:
         - 1
         description: 'From 1 to 5. Entailment and reading also have 0, which copying solves. With a list,
           such as
 
           `[0, 1]`, the items of each draw take its levels in turn, and demonstrations are of any.'
-        items:
-          le: 5
-          minimum: 0
-          type: integer
         title: Difficulty
-        type: array
       draws:
         anyOf:
         - maximum: 10000
@@ -970,6 +1001,9 @@ $defs:
             minimum: 1
             type: integer
           type: array
+        - maximum: 64
+          minimum: 1
+          type: integer
         - type: 'null'
         default: null
         description: Its numbers of demonstrations, in place of the study's. A model's own list narrows
@@ -1026,10 +1060,13 @@ $defs:
         type: object
       columns:
         additionalProperties:
-          items:
-            minLength: 1
+          anyOf:
+          - items:
+              minLength: 1
+              type: string
+            type: array
+          - minLength: 1
             type: string
-          type: array
         description: 'Our name for a field, and theirs: `{premises: context, options: choices.text}`.
           A list joins
 
@@ -1041,6 +1078,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: Its conditions, in place of the study's. A model's own list narrows it.
@@ -1084,7 +1122,7 @@ $defs:
         title: Draws
       first_index:
         anyOf:
-        - le: 1
+        - maximum: 1
           minimum: 0
           type: integer
         - type: 'null'
@@ -1156,6 +1194,8 @@ $defs:
             minLength: 1
             type: string
           type: array
+        - minLength: 1
+          type: string
         - type: 'null'
         default: null
         description: 'Options that every item has, such as `[True, False, Unknown]`. Put `"Yes"` and `"No"`
@@ -1201,6 +1241,9 @@ $defs:
             minimum: 1
             type: integer
           type: array
+        - maximum: 64
+          minimum: 1
+          type: integer
         - type: 'null'
         default: null
         description: Its numbers of demonstrations, in place of the study's. A model's own list narrows
@@ -1319,6 +1362,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: Its conditions, in place of the study's.
@@ -1416,6 +1460,10 @@ $defs:
             - reasoning
             type: string
           type: array
+        - enum:
+          - at_once
+          - reasoning
+          type: string
         - type: 'null'
         default: null
         description: Its modes in the profile, in place of the study's.
@@ -1456,7 +1504,7 @@ $defs:
       shards:
         default: 1
         description: How many jobs to split its work over.
-        le: 1000
+        maximum: 1000
         minimum: 1
         title: Shards
         type: integer
@@ -1467,6 +1515,9 @@ $defs:
             minimum: 1
             type: integer
           type: array
+        - maximum: 64
+          minimum: 1
+          type: integer
         - type: 'null'
         default: null
         description: Its numbers of demonstrations, in place of the study's.
@@ -1492,6 +1543,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: The tasks that it runs, of which `profile` is one; by default all.
@@ -1526,7 +1578,7 @@ $defs:
       top_p:
         anyOf:
         - exclusiveMinimum: 0
-          le: 1
+          maximum: 1
           type: number
         - type: 'null'
         default: null
@@ -1565,6 +1617,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: Its conditions, in place of the study's. A model's own list narrows it.
@@ -1670,6 +1723,9 @@ $defs:
             minimum: 1
             type: integer
           type: array
+        - maximum: 64
+          minimum: 1
+          type: integer
         - type: 'null'
         default: null
         description: Its numbers of demonstrations, in place of the study's. A model's own list narrows
@@ -1753,6 +1809,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: Its conditions, in place of the study's.
@@ -1803,6 +1860,10 @@ $defs:
             - reasoning
             type: string
           type: array
+        - enum:
+          - at_once
+          - reasoning
+          type: string
         - type: 'null'
         default: null
         description: Its modes in the profile, in place of the study's.
@@ -1843,7 +1904,7 @@ $defs:
       shards:
         default: 1
         description: How many jobs to split its work over.
-        le: 1000
+        maximum: 1000
         minimum: 1
         title: Shards
         type: integer
@@ -1854,6 +1915,9 @@ $defs:
             minimum: 1
             type: integer
           type: array
+        - maximum: 64
+          minimum: 1
+          type: integer
         - type: 'null'
         default: null
         description: Its numbers of demonstrations, in place of the study's.
@@ -1879,6 +1943,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: The tasks that it runs, of which `profile` is one; by default all.
@@ -1902,7 +1967,7 @@ $defs:
       top_p:
         anyOf:
         - exclusiveMinimum: 0
-          le: 1
+          maximum: 1
           type: number
         - type: 'null'
         default: null
@@ -1967,7 +2032,7 @@ $defs:
           that scores
 
           100.'
-        le: 8
+        maximum: 8
         minimum: 1
         title: Depth
         type: integer
@@ -1986,6 +2051,10 @@ $defs:
             - reasoning
             type: string
           type: array
+        - enum:
+          - at_once
+          - reasoning
+          type: string
         - type: 'null'
         default: null
         description: at_once, reasoning or both. By default a local model runs at_once, and a served one
@@ -1997,8 +2066,7 @@ $defs:
           needs a
 
           multiple of 8. Raising it changes no prompt.'
-        ge: 2
-        le: 480
+        maximum: 480
         minimum: 1
         title: Scenes
         type: integer
@@ -2077,7 +2145,7 @@ $defs:
       concurrency:
         default: 4
         description: Requests in flight, for each shard.
-        le: 1024
+        maximum: 1024
         minimum: 1
         title: Concurrency
         type: integer
@@ -2086,6 +2154,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: Its conditions, in place of the study's.
@@ -2151,6 +2220,10 @@ $defs:
             - reasoning
             type: string
           type: array
+        - enum:
+          - at_once
+          - reasoning
+          type: string
         - type: 'null'
         default: null
         description: Its modes in the profile, in place of the study's.
@@ -2209,6 +2282,8 @@ $defs:
             minLength: 1
             type: string
           type: array
+        - minLength: 1
+          type: string
         - type: 'null'
         default: null
         description: The id that the server gives its replies, where that is no form of `model`.
@@ -2247,7 +2322,7 @@ $defs:
       shards:
         default: 1
         description: How many jobs to split its work over.
-        le: 1000
+        maximum: 1000
         minimum: 1
         title: Shards
         type: integer
@@ -2258,6 +2333,9 @@ $defs:
             minimum: 1
             type: integer
           type: array
+        - maximum: 64
+          minimum: 1
+          type: integer
         - type: 'null'
         default: null
         description: Its numbers of demonstrations, in place of the study's.
@@ -2288,6 +2366,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: The tasks that it runs, of which `profile` is one; by default all.
@@ -2325,7 +2404,7 @@ $defs:
       top_p:
         anyOf:
         - exclusiveMinimum: 0
-          le: 1
+          maximum: 1
           type: number
         - type: 'null'
         default: null
@@ -2365,6 +2444,7 @@ $defs:
         - items:
             type: string
           type: array
+        - type: string
         - type: 'null'
         default: null
         description: Its conditions, in place of the study's. A model's own list narrows it.
@@ -2454,6 +2534,9 @@ $defs:
             minimum: 1
             type: integer
           type: array
+        - maximum: 64
+          minimum: 1
+          type: integer
         - type: 'null'
         default: null
         description: Its numbers of demonstrations, in place of the study's. A model's own list narrows
@@ -2501,8 +2584,7 @@ $defs:
       paragraphs:
         default: 1000
         description: How many paragraphs to sample.
-        ge: 20
-        le: 20000
+        maximum: 20000
         minimum: 1
         title: Paragraphs
         type: integer
@@ -2549,6 +2631,7 @@ properties:
     - items:
         type: string
       type: array
+    - type: string
     - type: 'null'
     default: null
     description: '[The conditions](../docs/method.md#conditions) to run; by default the paper''s, and
@@ -2653,6 +2736,7 @@ properties:
     - items:
         type: string
       type: array
+    - type: string
     - type: 'null'
     default: null
     description: 'Run and show only these models: `--config only_models=smollm2-135m`.'
@@ -2662,6 +2746,7 @@ properties:
     - items:
         type: string
       type: array
+    - type: string
     - type: 'null'
     default: null
     description: Run and show only these tasks.
@@ -2679,6 +2764,8 @@ properties:
         minLength: 1
         type: string
       type: array
+    - minLength: 1
+      type: string
     - type: 'null'
     default: null
     description: '[Python files of your own](../docs/extending.md), which add conditions, kinds or sources.'
@@ -2697,6 +2784,8 @@ properties:
         minLength: 1
         type: string
       type: array
+    - minLength: 1
+      type: string
     - type: 'null'
     default: null
     description: 'Folders of [kept scores](../docs/outputs.md#keeping-scores), or `reference` for ours.
@@ -2705,16 +2794,20 @@ properties:
       stand in for their models. Any other model runs, on the same items.'
     title: Scores
   shots:
+    anyOf:
+    - items:
+        maximum: 64
+        minimum: 1
+        type: integer
+      type: array
+    - maximum: 64
+      minimum: 1
+      type: integer
     default:
     - 4
     - 8
     description: The numbers of demonstrations that a prompt has.
-    items:
-      maximum: 64
-      minimum: 1
-      type: integer
     title: Shots
-    type: array
   study:
     default: study
     description: 'The study''s name; by default that of its config file, without the ending. Its outputs

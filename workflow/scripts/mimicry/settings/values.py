@@ -5,9 +5,16 @@ names of each sort. A job gets settings that have passed already.
 """
 
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    GetJsonSchemaHandler,
+    GetPydanticSchema,
+    ValidationInfo,
+)
 
 from mimicry.core.errors import unknown
 from mimicry.settings.design import MOST_DRAWS
@@ -41,6 +48,11 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str | int) else value
 
 
+def _one_or_a_list(core: Any, schema_of: GetJsonSchemaHandler) -> dict[str, Any]:
+    listed = schema_of(core)
+    return {"anyOf": [listed, listed["items"]]}
+
+
 def _distinct(values: tuple[Value, ...]) -> tuple[Value, ...]:
     if not values:
         raise ValueError("is empty. List at least one, or delete the key.")
@@ -62,7 +74,12 @@ def _exists(path: str, info: ValidationInfo) -> str:
 SHAPES: dict[str, str] = {}
 NUMBER = BeforeValidator(_number)
 
-Several = Annotated[tuple[Value, ...], BeforeValidator(_listed), AfterValidator(_distinct)]
+Several = Annotated[
+    tuple[Value, ...],
+    BeforeValidator(_listed),
+    AfterValidator(_distinct),
+    GetPydanticSchema(get_pydantic_json_schema=_one_or_a_list),
+]
 Text = Annotated[str, Field(min_length=1)]
 Name = Annotated[
     str,
