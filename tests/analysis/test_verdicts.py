@@ -352,6 +352,13 @@ def test_a_users_comparisons_are_a_family_of_their_own():
     assert table.low[0] < alone.low[0]
 
 
+def test_a_comparison_names_its_models_that_did_not_run():
+    whole = Comparison(name="a", task="t", condition="text_in", expect="lower", models=("small",))
+    asked = [whole, whole.but(models=("small", "late"))]
+    table = comparisons_table(grids(study(text_in=0.4)), asked, ClaimSettings(), {})
+    assert table.caveats.fillna("").str.contains("not run: late.").tolist() == [False, True]
+
+
 def swapping(before, after, models=SMALL, condition="define_swapped"):
     """`before` and `after` give, from a random value for each reply, whether it is modified."""
     planted = truth(models, (4,), correct=dict.fromkeys(("define_original", condition), 0.5))

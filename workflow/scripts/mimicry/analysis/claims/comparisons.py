@@ -52,6 +52,9 @@ def comparisons_table(
         comparisons, measures, parts, judge(family), strict=True
     ):
         row = vars(comparison) | part_row(part, finding, settings.small_up_to)
+        ran = by_task[comparison.task].billions if comparison.task in by_task else {}
+        if ran and (absent := [name for name in comparison.models or () if name not in ran]):
+            row["caveats"].insert(0, f"Named in its `models` and not run: {', '.join(absent)}.")
         row["caveats"].append(notes.get(comparison.task, ""))
         rows.append(as_text(row) | {"measure": measure})
     return pd.DataFrame(rows, columns=_COLUMNS)
