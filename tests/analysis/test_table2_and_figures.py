@@ -168,6 +168,15 @@ def test_a_condition_that_one_model_left_out_is_not_drawn_as_zero(accuracy):
     ]
 
 
+def test_models_that_ran_different_tasks_are_drawn_and_captioned_so(accuracy):
+    other = accuracy.assign(task="other", model="large", billions=70, draws=32)
+    few = accuracy.assign(draws=20)
+    drawing = family_figure(pd.concat([few, other], ignore_index=True), "Scripted", LOOK)
+    places = [[text.get_position()[0] for text in axes.texts] for axes in drawing.figure.axes]
+    assert places == [[1], [0]]
+    assert "in 20 to 32 draws" in drawing.caption
+
+
 def test_running_out_of_tokens_is_said_beside_the_numbers(accuracy):
     roomy = [accuracy.assign(model=name, truncated=0) for name in "abcd"]
     cramped = pd.concat([accuracy.assign(truncated=[10, 11]), *roomy])

@@ -18,11 +18,13 @@ _MOST_IN_A_COLUMN = 8  # With more conditions, a narrow figure's legend is talle
 def _draw(
     axes: Axes, rows: pd.DataFrame, column: str, models: list[str], names: list[str], look: Look
 ) -> None:
-    width = 0.84 / len(names)
+    width, ran = 0.84 / len(names), set(rows.model)
+    for x in sorted(map(models.index, set(models) - ran)):
+        axes.text(x, 2, "not run", ha="center", va="bottom", size="small")
     for index, condition in enumerate(names):
         bars, shift = rows[rows.condition == condition], width * (index + 0.5) - 0.42
         # A bare gap would read as a bar of zero.
-        for x in sorted(map(models.index, set(models) - set(bars.model))):
+        for x in sorted(map(models.index, ran - set(bars.model))):
             axes.text(x + shift, 2, "not run", rotation=90, ha="center", va="bottom", size="small")
         if bars.empty:
             continue

@@ -61,11 +61,15 @@ def generation_notes(rows: pd.DataFrame, look: Look) -> Iterator[str]:
             )
 
 
+def _span(counts: pd.Series) -> str:
+    return " to ".join(map(str, sorted({counts.min(), counts.max()})))
+
+
 def footnotes(rows: pd.DataFrame, look: Look) -> Iterator[str]:
     yield from generation_notes(rows, look)
     if rows.low.notna().any():
-        sizes = " to ".join(map(str, sorted({rows.n.min(), rows.n.max()})))
-        draws = "one draw" if rows.draws.max() == 1 else f"{rows.draws.max()} draws"
+        sizes = _span(rows.n)
+        draws = "one draw" if rows.draws.max() == 1 else f"{_span(rows.draws)} draws"
         yield f"Error bars are 95% intervals, from {sizes} answers in {draws} of demonstrations."
         yield from (look.measure_note(rows), truncation_note(rows, look.name))
         if rows.looped.max() > 0:
