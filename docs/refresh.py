@@ -55,7 +55,8 @@ def _captioned(name: str, drawn: dict[str, Drawing]) -> str:
 
 def parts(study: KeptStudy) -> dict[str, str]:
     tables = {name: make(study) for name, make in result_tables.BY_REGION.items()}
-    return tables | {name: _captioned(name, drawings(study)) for name in drawings(study)}
+    drawn = drawings(study)
+    return tables | {name: _captioned(name, drawn) for name in drawn if not name.endswith(WRITTEN)}
 
 
 def main() -> None:

@@ -18,11 +18,6 @@ from regions import filled
 SCHEMA, PAGE = ROOT / "workflow/schemas/config.schema.yaml", ROOT / "config/README.md"
 # The library needs these, but a config may leave them out: see `mimicry.study.defaults`.
 _COMPLETED = {"tasks", "models", "name", "family", "billions", "backend"}
-_KEYWORDS = {
-    "oneOf": "anyOf",  # A variant also fits its general class, which `oneOf` would refuse.
-    "le": "maximum",  # A bound that follows a validator keeps pydantic's name for it.
-    "ge": "minimum",
-}
 
 
 def _default(key: str, field: FieldInfo, settings: type[Settings]) -> str:
@@ -62,10 +57,8 @@ def _classes(parent: type[Settings]) -> Iterator[type[Settings]]:
 
 
 def _schema() -> str:
-    text = json.dumps(Study.model_json_schema())
-    for written, meant in _KEYWORDS.items():
-        text = text.replace(f'"{written}":', f'"{meant}":')
-    schema = json.loads(text)
+    # A variant also fits its general class, which `oneOf` would refuse.
+    schema = json.loads(json.dumps(Study.model_json_schema()).replace('"oneOf":', '"anyOf":'))
     names = [Model.__name__, *(variant.__name__ for variant in Model.variants().values())]
     models = [schema["$defs"][name] for name in names]
     for keys in (schema, *models):

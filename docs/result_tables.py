@@ -5,11 +5,10 @@ import pandas as pd
 from kept_study import COMPARED, KeptStudy
 from mimicry.analysis.frames import CELL
 from mimicry.core.paths import RESOURCES
-from mimicry.data.catalog import Request
-from mimicry.data.generated.tasks import load
+from mimicry.data.catalog import SOURCES, Request
+from mimicry.data.pools import load_pool
 from mimicry.figures.summary import LABELS
 from mimicry.report.table2 import as_markdown, lay_out
-from mimicry.settings.tasks import GeneratedTask
 from mimicry.text.markup import markdown_table
 
 _REPLY = [*CELL, "seed", "item"]
@@ -86,9 +85,9 @@ def failures(study: KeptStudy) -> str:
 def decoys(study: KeptStudy) -> str:
     """Committed accuracy in the planned comparisons' conditions, on each half of the items."""
     plan, name = study.plan, study.look.name
-    task, words = plan.tasks[COMPARED], [RESOURCES / "grammar_words.yaml"]
-    assert isinstance(task, GeneratedTask)
-    pool = load(Request(task, words, len(plan.draws[COMPARED])))
+    task = plan.tasks[COMPARED]
+    files = [RESOURCES / file for file in SOURCES[task.source].resources]
+    pool = load_pool(Request(task, files, len(plan.draws[COMPARED])))
     rules = {item.id: sum(each.startswith("If ") for each in item.given) for item in pool.test}
     replies = study.items[study.items.task == COMPARED]
     planned = {each for pair in plan.study.comparisons for each in (pair.condition, pair.minus)}

@@ -18,6 +18,7 @@ from mimicry.analysis.stats.grid import grids
 from mimicry.analysis.tabulate import tabulate
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
+from mimicry.core.records import PROFILE
 from mimicry.scoring.kept.migration import rows_of
 from mimicry.scoring.kept.reading import read_file
 from mimicry.scoring.kept.writing import without_text
@@ -56,7 +57,7 @@ def test_no_settled_claim_rests_on_a_condition_that_is_often_cut_off():
     settings, items = REFERENCE.plan.study.claims, REFERENCE.items
     settled = [
         finding.evidence
-        for grid in grids(items[items.kind != "profile"])
+        for grid in grids(items[items.kind != PROFILE])
         for finding in judge_claims(
             grid, settings.but(measure=grid.accuracy(settings.measure))
         ).values()

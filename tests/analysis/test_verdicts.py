@@ -356,7 +356,7 @@ def test_a_comparison_names_its_models_that_did_not_run():
     whole = Comparison(name="a", task="t", condition="text_in", expect="lower", models=("small",))
     asked = [whole, whole.but(models=("small", "late"))]
     table = comparisons_table(grids(study(text_in=0.4)), asked, ClaimSettings(), {})
-    assert table.caveats.fillna("").str.contains("not run: late.").tolist() == [False, True]
+    assert table.caveats.fillna("").str.contains("not run here: late.").tolist() == [False, True]
 
 
 def swapping(before, after, models=SMALL, condition="define_swapped"):

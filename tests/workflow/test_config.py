@@ -246,6 +246,7 @@ def test_the_schema_takes_one_value_for_a_list_and_keeps_its_bounds():
     for wrong in ({"shots": 65}, {"shots": [65]}, {"profile": {"scenes": 481}}):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate(wrong, schema)
+    assert not re.search(r"(?m)^ *[lg][et]:", refresh_config.SCHEMA.read_text("utf-8"))
 
 
 KINDS_FILE = ROOT / "workflow/scripts/mimicry/kinds/__init__.py"

@@ -598,7 +598,6 @@ $defs:
       font_size:
         default: 8
         description: In points.
-        exclusiveMinimum: 0
         maximum: 14
         minimum: 5
         title: Font Size
@@ -2067,7 +2066,7 @@ $defs:
 
           multiple of 8. Raising it changes no prompt.'
         maximum: 480
-        minimum: 1
+        minimum: 2
         title: Scenes
         type: integer
       seed:
@@ -2585,7 +2584,7 @@ $defs:
         default: 1000
         description: How many paragraphs to sample.
         maximum: 20000
-        minimum: 1
+        minimum: 20
         title: Paragraphs
         type: integer
       revision:

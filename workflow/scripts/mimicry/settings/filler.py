@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mimicry.settings.base import Choice
-from mimicry.settings.values import NUMBER, Count, File, Location, Text, known
+from mimicry.settings.values import NUMBER, File, Location, Text, known
 
 
 class OutOfDomain(Choice):
@@ -23,7 +23,7 @@ class OutOfDomain(Choice):
 
 class WikipediaText(OutOfDomain):
     source: Literal["wikipedia"]
-    paragraphs: Annotated[Count, Field(ge=20, le=20_000)] = 1000
+    paragraphs: Annotated[int, Field(ge=20, le=20_000), NUMBER] = 1000
     """How many paragraphs to sample."""
     seed: Annotated[int, NUMBER] = 0
     """The sample's seed."""

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from mimicry.settings.base import Settings
-from mimicry.settings.values import Several, Text, Whole
+from mimicry.settings.values import NUMBER, Several, Text
 
 
 def _as_text(value: object) -> object:
@@ -38,7 +38,7 @@ class Layout(Settings):
     options: Several[Scalar] | None = None
     """Options that every item has, such as `[True, False, Unknown]`. Put `"Yes"` and `"No"` in
     quotes, or YAML reads them as True and False."""
-    first_index: Annotated[Whole, Field(le=1)] | None = None
+    first_index: Annotated[int, Field(ge=0, le=1), NUMBER] | None = None
     """If answers are positions among the options, the number of the first: 0 or 1."""
     demonstration_share: Annotated[float, Field(gt=0, lt=1)] = 0.25
     """With no `demonstrations`, the share of rows that are set aside to serve as them."""

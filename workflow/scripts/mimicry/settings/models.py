@@ -74,7 +74,7 @@ class Model(Choice):
     `max_new_tokens` and the task's `budgets` holds."""
     temperature: Annotated[float, Field(ge=0), NUMBER] | None = None
     """Above 0, it [samples](../docs/method.md#sampling) its replies. By default it is greedy."""
-    top_p: Annotated[Positive, Field(le=1)] | None = None
+    top_p: Annotated[float, Field(gt=0, le=1), NUMBER] | None = None
     """Sample from the likeliest tokens that together have this probability."""
     top_k: Count | None = None
     """Sample from this many of the likeliest tokens."""
@@ -83,7 +83,7 @@ class Model(Choice):
     )
     """Arguments for the chat template, such as `{enable_thinking: false}`. A server gets them in
     each request, under that name."""
-    shards: Annotated[Count, Field(le=1000), OPERATIONAL] = 1
+    shards: Annotated[int, Field(ge=1, le=1000), NUMBER, OPERATIONAL] = 1
     """How many jobs to split its work over."""
     mem_mb: Annotated[Count | None, OPERATIONAL] = None
     """The memory to ask Slurm for. By default 4,000 and 6,000 more for each billion parameters,

@@ -6,17 +6,17 @@ from pydantic import Field
 
 from mimicry.settings.base import OPERATIONAL, Settings
 from mimicry.settings.tasks import GeneratedTask
-from mimicry.settings.values import Budget, Count, Several, Whole
+from mimicry.settings.values import NUMBER, Budget, Several, Whole
 
 Mode = Literal["at_once", "reasoning"]
 CROSSED = 8  # So many scenes have each wording with each order of rules and of options.
 
 
 class Profile(Settings):
-    scenes: Annotated[Count, Field(ge=2, le=480)] = 56
+    scenes: Annotated[int, Field(ge=2, le=480), NUMBER] = 56
     """How many choices of names and words to ask about, each in 22 puzzles. A verdict needs a
     multiple of 8. Raising it changes no prompt."""
-    depth: Annotated[Count, Field(le=8)] = 1
+    depth: Annotated[int, Field(ge=1, le=8), NUMBER] = 1
     """How many steps lie between a puzzle's fact and its answer. Raise it for a model that scores
     100."""
     seed: Whole = 0

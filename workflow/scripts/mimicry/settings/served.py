@@ -9,7 +9,7 @@ from mimicry.core.secrets import hide_name, hide_texts, hide_url
 from mimicry.settings.base import OPERATIONAL, Settings
 from mimicry.settings.models import Model
 from mimicry.settings.values import (
-    Count,
+    NUMBER,
     Location,
     Positive,
     Several,
@@ -103,7 +103,7 @@ class ServedModel(RemoteModel):
     """True for a server that answers only in stream mode."""
     api_key_env: Annotated[Variable | None, OPERATIONAL] = None
     """The name of the environment variable that holds the key."""
-    concurrency: Annotated[Count, Field(le=1024), OPERATIONAL] = 4
+    concurrency: Annotated[int, Field(ge=1, le=1024), NUMBER, OPERATIONAL] = 4
     """Requests in flight, for each shard."""
     requests_per_minute: Annotated[Positive | None, OPERATIONAL] = None
     """A limit for each shard."""

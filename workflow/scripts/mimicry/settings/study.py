@@ -12,6 +12,7 @@ from mimicry.settings.profile import Profile
 from mimicry.settings.questions import ClaimSettings, Comparison
 from mimicry.settings.tasks import Task
 from mimicry.settings.values import (
+    NUMBER,
     ConditionName,
     Draws,
     File,
@@ -48,7 +49,7 @@ class FigureSettings(Settings):
     """The width of its text across both columns. Any other figure is drawn at that."""
     font: Text = "DejaVu Sans"
     """An installed font. DejaVu Sans, DejaVu Serif and STIXGeneral (like Times) always are."""
-    font_size: Annotated[Positive, Field(ge=5, le=14)] = 8
+    font_size: Annotated[float, Field(ge=5, le=14), NUMBER] = 8
     """In points."""
 
 

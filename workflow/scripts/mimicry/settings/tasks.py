@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from mimicry.settings.base import OPERATIONAL, Choice
 from mimicry.settings.layout import Layout
 from mimicry.settings.values import (
+    NUMBER,
     Budget,
     ConditionName,
     Count,
@@ -19,7 +20,6 @@ from mimicry.settings.values import (
     Several,
     Shots,
     Text,
-    Whole,
     known,
     shaped,
 )
@@ -96,7 +96,7 @@ class Task(Choice):
 
 class GeneratedTask(Task):
     source: Literal["builtin"]
-    difficulty: Several[Annotated[Whole, Field(le=5)]] = (1,)
+    difficulty: Several[Annotated[int, Field(ge=0, le=5), NUMBER]] = (1,)
     """From 1 to 5. Entailment and reading also have 0, which copying solves. With a list, such as
     `[0, 1]`, the items of each draw take its levels in turn, and demonstrations are of any."""
 

@@ -72,7 +72,7 @@ def _exists(path: str, info: ValidationInfo) -> str:
 
 
 SHAPES: dict[str, str] = {}
-NUMBER = BeforeValidator(_number)
+NUMBER = BeforeValidator(_number)  # Put it after any bounds, or the JSON schema misnames them.
 
 Several = Annotated[
     tuple[Value, ...],

@@ -1,16 +1,22 @@
 """What a reader should know about a finding: its caveats, and what would settle it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import ceil, sqrt
 
 import numpy as np
 from scipy.special import ndtri
 
 from mimicry.analysis.claims.evidence import Evidence, Finding
+from mimicry.analysis.stats.grid import Grid
 from mimicry.analysis.stats.intervals import POWER, Interval
 from mimicry.settings.design import DESIGN_REMEDY, ENOUGH_DRAWS, MANY_TRUNCATED, MOST_DRAWS
 
 _PAPER_SMALLEST = 7
+
+
+def absent_models(grid: Grid, named: Iterable[str] | None) -> str:
+    absent = ", ".join(model for model in named or () if model not in grid.billions)
+    return f"Named in `models` and not run here: {absent}." if absent else ""
 
 
 def caveats(evidence: Evidence) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from mimicry.analysis.claims.advice import absent_models
 from mimicry.analysis.claims.contrasts import UntestedError
 from mimicry.analysis.claims.evidence import Evidence, gather, judge
 from mimicry.analysis.claims.paper import EXPECTATIONS, ClaimPart, Side
@@ -52,9 +53,8 @@ def comparisons_table(
         comparisons, measures, parts, judge(family), strict=True
     ):
         row = vars(comparison) | part_row(part, finding, settings.small_up_to)
-        ran = by_task[comparison.task].billions if comparison.task in by_task else {}
-        if ran and (absent := [name for name in comparison.models or () if name not in ran]):
-            row["caveats"].insert(0, f"Named in its `models` and not run: {', '.join(absent)}.")
+        if grid := by_task.get(comparison.task):
+            row["caveats"].insert(0, absent_models(grid, comparison.models))
         row["caveats"].append(notes.get(comparison.task, ""))
         rows.append(as_text(row) | {"measure": measure})
     return pd.DataFrame(rows, columns=_COLUMNS)

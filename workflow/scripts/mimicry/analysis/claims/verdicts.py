@@ -6,6 +6,7 @@ from math import nan
 
 import pandas as pd
 
+from mimicry.analysis.claims.advice import absent_models
 from mimicry.analysis.claims.contrasts import UntestedError
 from mimicry.analysis.claims.evidence import Evidence, Finding, gather, judge_claims, verdict_of
 from mimicry.analysis.claims.paper import CLAIMS, Claim, ClaimPart, Side
@@ -101,10 +102,7 @@ def _claims(
     (measure,) = set(ACCURACIES) - {settings.measure}
     has_other = any(grid.measured(MEASURES[measure]))
     other = judge_claims(grid, settings.but(measure=measure)) if has_other else findings
-    absent = [model for model in settings.models or () if model not in grid.billions]
-    notes = [note]
-    if absent:
-        notes.append(f"Named in `claims.models` and not run here: {', '.join(absent)}.")
+    notes = [note, absent_models(grid, settings.models)]
     for number, claim in CLAIMS.items():
         labels: TableRow = {"claim": number, "task": grid.task}
         parts: list[TableRow] = [
