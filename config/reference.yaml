@@ -1,7 +1,9 @@
 # The study behind docs/results.md. This file is its plan, and was committed before the profile and
-# `entailment` ran. The other tasks had run before it. Stages run in this order, for about 14 hours
-# of two cores: the profile, and then `entailment`, each from the smallest model to the largest.
-# Only the hours decide whether a stage runs, and no draws or scenes are added after a verdict.
+# `entailment` ran. Stages run in this order, for about 14 hours of two cores: the profile, and then
+# `entailment`, each from the smallest model to the largest. Two stages were added for the hours
+# left, before either ran: `reasoning`, and then `bank_definitions`, on the two models with the best
+# profiles. The other tasks had run before the plan. Only the hours decide whether a stage runs,
+# and no draws or scenes are added after a verdict.
 study: reference
 draws: 32
 shots: [4]
@@ -54,6 +56,15 @@ tasks:
     conditions: [none, raw, text_in, text_out, chain_in, chain_out, pattern_random]
     max_new_tokens: 384
     budgets: {none: 1024}
+  # The paper's own setting for claims 10 and 11.
+  - name: bank_definitions
+    kind: entailment
+    source: entailment_bank
+    distractors: true
+    draws: 20
+    items: 4
+    conditions: [define_original, define_swapped, swap_prompt, swap_example]
+    max_new_tokens: 384
   - {name: connectives, kind: connectives, source: builtin, items: 4, max_new_tokens: 256}
   # A rate can be shown to be under 1% only on many items.
   - name: connectives_640
@@ -101,6 +112,7 @@ models:
     dtype: int8
     likelihoods: false
     chat_template_kwargs: {enable_thinking: false}
+    modes: [at_once, reasoning]
   - <<: *small
     name: granite-4.0-350m
     family: Granite
@@ -116,6 +128,8 @@ models:
     model: ibm-granite/granite-3.3-2b-instruct
     revision: 707f574c62054322f6b5b04b6d075f0a8f05e0f0
     dtype: int8
+    modes: [at_once, reasoning]
+    tasks: [profile, entailment, bank_definitions]
   - <<: *smollm3
     name: smollm3-3b-thinking
     family: SmolLM3 thinking
@@ -129,6 +143,7 @@ figures: {figure2: SmolLM, figure3: Granite}
 names:
   entailment: Generated entailment
   entailment_bank: EntailmentBank
+  bank_definitions: EntailmentBank with definitions
   connectives: Connectives
   connectives_640: Connectives-640
   folio: FOLIO
