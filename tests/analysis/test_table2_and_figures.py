@@ -177,6 +177,16 @@ def test_models_that_ran_different_tasks_are_drawn_and_captioned_so(accuracy):
     assert "in 20 to 32 draws" in drawing.caption
 
 
+def test_zero_shot_replies_are_not_counted_as_no_draws():
+    accuracy = read_csv(ROOT / "docs/reference/tables/accuracy.csv")
+    every, alone = (
+        family_figure(rows, "Granite", LOOK, "entailment").caption
+        for rows in (accuracy, accuracy[accuracy.shots == 0])
+    )
+    assert "from 80 answers in 20 draws of demonstrations." in every
+    assert "from 80 answers." in alone
+
+
 def test_running_out_of_tokens_is_said_beside_the_numbers(accuracy):
     roomy = [accuracy.assign(model=name, truncated=0) for name in "abcd"]
     cramped = pd.concat([accuracy.assign(truncated=[10, 11]), *roomy])

@@ -65,12 +65,17 @@ def _span(counts: pd.Series) -> str:
     return " to ".join(map(str, sorted({counts.min(), counts.max()})))
 
 
+def _in_draws(rows: pd.DataFrame) -> str:
+    if (draws := rows.draws[rows.shots > 0]).empty:
+        return ""
+    counted = "one draw" if draws.max() == 1 else f"{_span(draws)} draws"
+    return f" in {counted} of demonstrations"
+
+
 def footnotes(rows: pd.DataFrame, look: Look) -> Iterator[str]:
     yield from generation_notes(rows, look)
     if rows.low.notna().any():
-        sizes = _span(rows.n)
-        draws = "one draw" if rows.draws.max() == 1 else f"{_span(rows.draws)} draws"
-        yield f"Error bars are 95% intervals, from {sizes} answers in {draws} of demonstrations."
+        yield f"Error bars are 95% intervals, from {_span(rows.n)} answers{_in_draws(rows)}."
         yield from (look.measure_note(rows), truncation_note(rows, look.name))
         if rows.looped.max() > 0:
             yield f"Up to {rows.looped.max():.0f}% of replies looped, with no written answer."
