@@ -135,6 +135,29 @@ def test_the_draws_that_are_advised_settle_the_claim():
     assert 60 <= found.count("supported") <= 97
 
 
+def rises_by_draw(rises, falls=(), models="a"):
+    """Claim 1, if `raw` turns so many of each draw's items right, or wrong for model a alone."""
+    replies = study(dict.fromkeys(models, 7), len(rises) + len(falls), 4).query("shots < 8")
+    replies = replies[replies.condition.isin(["none", "raw"])]
+    change = np.array([*rises, *(-fall for fall in falls)])[pd.factorize(replies.seed)[0]]
+    moves = replies.groupby(["model", "condition", "seed"]).cumcount() < abs(change)
+    moves &= (change > 0) | (replies.model == "a")
+    wrong = moves & ((replies.condition == "none") == (change > 0))
+    return verdicts(replies.assign(correct=1.0 - wrong)).loc[1]
+
+
+def test_a_claim_whose_interval_looks_settled_says_why_it_is_not():
+    skewed = rises_by_draw([1] * 19, [4])
+    assert skewed.verdict == "inconclusive" and skewed.low > 0
+    assert "skewed" in skewed.evidence
+    assert int(re.search(r"about (\d+) more draw", skewed.to_settle)[1]) > 5
+    few = rises_by_draw([1] * 40, [1] * 36, models="abc")
+    assert few.verdict == "inconclusive" and few.low > 0
+    assert "sign test" in few.evidence
+    assert "since" not in rises_by_draw([1] * 11, [1] * 9).evidence
+    assert rises_by_draw([1, 2] * 10).evidence.endswith(", supported.")
+
+
 def test_advice_says_when_the_items_have_run_out():
     planted = truth(
         SMALL, correct={"raw": 0.6}, exchanged={"define_original": 0, "define_swapped": 0}

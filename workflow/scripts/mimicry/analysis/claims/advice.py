@@ -7,8 +7,9 @@ import numpy as np
 from scipy.special import ndtri
 
 from mimicry.analysis.claims.evidence import Evidence, Finding
+from mimicry.analysis.stats.decisions import leaning
 from mimicry.analysis.stats.grid import Grid
-from mimicry.analysis.stats.intervals import POWER, Interval
+from mimicry.analysis.stats.intervals import ALPHA, POWER, Interval
 from mimicry.settings.design import DESIGN_REMEDY, ENOUGH_DRAWS, MANY_TRUNCATED, MOST_DRAWS
 
 _PAPER_SMALLEST = 7
@@ -41,10 +42,13 @@ def draws_needed(finding: Finding, new_items: bool) -> int | None:
     draws = max(estimate.draws + 1, ENOUGH_DRAWS)
     while draws <= MOST_DRAWS:
         larger = estimate.with_draws(draws, new_items)
-        low, high = larger.interval(finding.alpha)
+        # A weak effect's signs are mostly noise, so they count only where they alone bar a verdict.
+        signs_agree = finding.p_adjusted >= ALPHA or leaning(band, larger, larger).allowed
         luck = ndtri(POWER) * sqrt(larger.variance)
-        if (wide := Interval(low - luck, high + luck)).inside(band) or wide.apart_from(band):
-            return draws
+        for verdict, inward in (("supported", luck), ("contradicted", -luck)):
+            unlucky = leaning(Interval(band.low + inward, band.high - inward), larger, larger)
+            if signs_agree and unlucky.toward == verdict and unlucky.p < finding.alpha:
+                return draws
         draws = ceil(draws * 1.1)
     return None
 

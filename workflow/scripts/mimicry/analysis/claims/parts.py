@@ -5,6 +5,7 @@ from mimicry.analysis.claims.contrasts import UntestedError
 from mimicry.analysis.claims.evidence import Finding
 from mimicry.analysis.claims.paper import ClaimPart, size_of
 from mimicry.analysis.frames import TableRow
+from mimicry.analysis.stats.intervals import ALPHA
 
 
 def sizes_of(finding: Finding, line: float) -> set[str]:
@@ -17,6 +18,18 @@ def scope(sizes: set[str]) -> str:
     if "" in sizes:
         return "some models of unknown size" if len(sizes) > 1 else "models of unknown size"
     return "small and large models" if len(sizes) > 1 else f"{min(sizes)} models only"
+
+
+def _beyond_the_interval(finding: Finding) -> str:
+    """Why there is no verdict, where the interval or the p-value alone would suggest one."""
+    if finding.verdict != "inconclusive":
+        return ""
+    if finding.p_adjusted < ALPHA:
+        return "the effect rests on too few items to pass the sign test"
+    shown, band = finding.evidence.estimate.interval(finding.alpha), finding.evidence.band
+    if shown.inside(band) or shown.apart_from(band):
+        return "the draws' results are skewed, which the interval does not allow for"
+    return ""
 
 
 def part_row(part: ClaimPart, finding: Finding | UntestedError, line: float) -> TableRow:
@@ -44,7 +57,7 @@ def part_row(part: ClaimPart, finding: Finding | UntestedError, line: float) -> 
             "withheld because truncation alone could explain it: had the cut-off replies finished, "
             f"the interval could have reached from {100 * least:.1f} to {100 * most:.1f}"
         )
-    elif why := estimate.design_fault:
+    elif why := estimate.design_fault or _beyond_the_interval(finding):
         outcome += f", since {why}"
     ran = (evidence.grid.columns[index].condition for index in evidence.contrast.weights)
     return {

@@ -164,14 +164,15 @@ class Estimate:
     def with_draws(self, draws: int, new_items: bool) -> Self:
         """What a study of more draws would see, if it found the same mean."""
         growth, item_variance = draws / self.draws, 0 if new_items else self.item_variance
+        counts = ("groups", "items", "rises", "falls") if new_items else ()
         return replace(
             self,
             variance=item_variance + (self.variance - item_variance) / growth,
             n=round(self.n * growth),
             draws=draws,
-            groups=round(self.groups * growth) if new_items else self.groups,
-            items=round(self.items * growth) if new_items else self.items,
             most_trials=self.most_trials * growth,
+            third_moment=self.third_moment / growth**2,
+            **{name: round(getattr(self, name) * growth) for name in counts},
         )
 
 
