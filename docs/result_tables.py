@@ -68,20 +68,6 @@ def _by_cell(study: KeptStudy, columns: dict[str, pd.Series], cells: pd.DataFram
     return markdown_table([["Task", "Model", "Condition", *columns], *rows], len(columns))
 
 
-def failures(study: KeptStudy) -> str:
-    """How replies go wrong on EntailmentBank."""
-    shown = study.tables["accuracy"].query("task == 'entailment_bank'")
-    cells = shown.set_index(CELL)
-    shares = {
-        "Right": cells.accuracy,
-        "Names a wrong option": 100 - cells.accuracy - cells.unanswered,
-        "Names no single option": cells.unanswered,
-        "Cut off": cells.truncated,
-        "Right when made to choose": cells.accuracy_committed,
-    }
-    return _by_cell(study, {k: share.map("{:.1f}".format) for k, share in shares.items()}, shown)
-
-
 def decoys(study: KeptStudy) -> str:
     """Committed accuracy in the planned comparisons' conditions, on each half of the items."""
     plan, name = study.plan, study.look.name
@@ -146,5 +132,5 @@ def readings(study: KeptStudy) -> str:
     return markdown_table([["Task", *counts], *rows], len(counts))
 
 
-_TABLES = (cues, table2, verdicts, comparisons, decoys, failures, meanings, readings)
+_TABLES = (cues, table2, verdicts, comparisons, decoys, meanings, readings)
 BY_REGION = {table.__name__: table for table in _TABLES}

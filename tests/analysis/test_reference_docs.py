@@ -78,12 +78,23 @@ def test_what_the_page_says_of_corrupted_demonstrations_is_so():
         REFERENCE.plan.models[name].family for name in of_text.get_group("accuracy_committed")
     }
     assert families == {"SmolLM", "Granite"}
-    assert falls.query("condition == 'premises_in' and measure.str.startswith('accuracy')").empty
+    committed = falls.query("measure == 'accuracy_committed'").groupby("condition").model
+    for part in ("premises_in", "chain_in"):
+        assert list(committed.get_group(part)) == ["smollm2-1.7b"]
     assert falls.query("condition == 'none' and measure == 'accuracy_committed'").empty
     settled = REFERENCE.tables["claims"].query("verdict in ('supported', 'contradicted')")
     assert set(zip(settled.claim, settled.verdict, strict=True)) == {
         (4, "supported"),
         (9, "supported"),
+    }
+
+
+def test_no_planned_effect_is_supported_in_both_families():
+    supported = REFERENCE.tables["comparisons"].query("verdict != 'inconclusive'")
+    assert set(zip(supported.name, supported.verdict, strict=True)) == {
+        ("The text matters to Granite", "supported"),
+        ("The premises matter to SmolLM2", "supported"),
+        ("The chain matters to SmolLM2", "supported"),
     }
 
 
