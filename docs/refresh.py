@@ -46,11 +46,8 @@ def _image(name: str) -> str:
 
 
 def _captioned(name: str, drawn: dict[str, Drawing]) -> str:
-    images, caption = _image(name), markdown(drawn[name].caption)
-    if name + WRITTEN in drawn:
-        images += _image(name + WRITTEN)
-        caption += " The lower figure reads the same replies as written, and unanswered is wrong."
-    return f"{images}{caption}\n"
+    images = "".join(_image(each) for each in (name, name + WRITTEN) if each in drawn)
+    return f"{images}{markdown(drawn[name].caption)}\n"
 
 
 def parts(study: KeptStudy) -> dict[str, str]:

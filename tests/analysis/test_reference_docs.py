@@ -78,6 +78,7 @@ def test_what_the_page_says_of_corrupted_demonstrations_is_so():
         REFERENCE.plan.models[name].family for name in of_text.get_group("accuracy_committed")
     }
     assert families == {"SmolLM", "Granite"}
+    assert of_text.get_group("accuracy_committed").nunique() == 4
     committed = falls.query("measure == 'accuracy_committed'").groupby("condition").model
     for part in ("premises_in", "chain_in"):
         assert list(committed.get_group(part)) == ["smollm2-1.7b"]
