@@ -12,6 +12,7 @@ from mimicry.report.table2 import as_markdown, lay_out
 from mimicry.text.markup import markdown_table
 
 _REPLY = [*CELL, "seed", "item"]
+_SMALL = "small models only"  # The scope of every verdict here.
 
 
 def table2(study: KeptStudy) -> str:
@@ -32,7 +33,7 @@ def verdicts(study: KeptStudy) -> str:
     tested = claims.merge(
         parts[parts.verdict != "untested"], on=["claim", "task"], suffixes=("_of_claim", "")
     )
-    rows = [["The paper's claim", "Task", "Verdict", "Measure", "Ours", "The paper's"]]
+    rows = [["The paper's claim", "Task", f"Verdict, {_SMALL}", "Measure", "Ours", "The paper's"]]
     for (number, statement), _ in claims.groupby(["claim", "statement"]):
         claim, found = f"{number}. {statement}", tested[tested.claim == number]
         if found.empty:
@@ -41,7 +42,8 @@ def verdicts(study: KeptStudy) -> str:
             verdict = _verdict(part.verdict_of_claim, part.withheld_of_claim)
             ours = _interval(part.estimate, part.low, part.high)
             paper = "" if pd.isna(part.paper) else f"{part.paper:.1f}"
-            judged = [study.look.name(part.task), f"{verdict}, {part.scope_of_claim}"]
+            scope = part.scope_of_claim.removesuffix(_SMALL).rstrip("; ")
+            judged = [study.look.name(part.task), ", ".join(filter(None, (verdict, scope)))]
             rows.append(["" if place else claim, *judged, LABELS[part.part], ours, paper])
     return markdown_table(rows, 2)
 
@@ -91,13 +93,14 @@ def cues(study: KeptStudy) -> str:
     """Each model's verdict on each cue, with the scores of the arms behind it."""
     profile, name = study.tables["profile"], study.look.name
     rows = [["Model", *map(name, profile.cue.unique()), "Control", "Made-up operators"]]
-    for model, own in profile.groupby("model", sort=False):
+    for (model, mode), own in profile.groupby(["model", "mode"], sort=False):
+        label = name(str(model)) if mode == "at_once" else f"{name(str(model))}, {name(str(mode))}"
         verdicts = (
             f"{cue.verdict} ({cue.j_agree:z.0f} / {cue.j_conflict:z.0f})"
             for cue in own.itertuples()
         )
         control, made_up = (f"{own[arm].max():z.0f}" for arm in ("j_control", "j_made_up"))
-        rows.append([name(str(model)), *verdicts, control, made_up])
+        rows.append([label, *verdicts, control, made_up])
     return markdown_table(rows, 2)
 
 
