@@ -90,6 +90,14 @@ def test_what_the_page_says_of_corrupted_demonstrations_is_so():
     }
 
 
+def test_reasoning_mends_the_control_and_not_the_conflicts():
+    rows = REFERENCE.tables["profile"].query("model == 'smollm3-3b'").set_index(["mode", "cue"])
+    before, after = (rows.loc[mode] for mode in ("at_once", "reasoning"))
+    assert before.j_control.max() < after.j_control.min() == 100
+    for cue in ("word_order", "definitions"):
+        assert after.j_conflict[cue] <= before.j_conflict[cue] < 0
+
+
 def test_no_planned_effect_is_supported_in_both_families():
     supported = REFERENCE.tables["comparisons"].query("verdict != 'inconclusive'")
     assert set(zip(supported.name, supported.verdict, strict=True)) == {
