@@ -113,13 +113,18 @@ def test_each_models_verdict_leads_and_each_half_of_the_text_follows():
 
 
 def test_a_portrait_credits_no_effect_that_cut_off_replies_could_explain(tmp_path):
-    portraits = read_portraits(ROOT / "docs/reference/tables", Display())
-    assert portraits["smollm3-3b"][0].endswith(
+    bank = Display().name("entailment_bank")
+
+    def on_the_bank(tables):
+        portraits = read_portraits(tables, Display())["smollm3-3b"]
+        (found,) = (text for text in portraits if text.startswith(f"On {bank} it "))
+        return found
+
+    assert on_the_bank(ROOT / "docs/reference/tables").endswith(
         "It does worse when we corrupt their text (by up to 51 points). Replies that ran out of "
         "tokens could explain a change when we corrupt their reasoning."
     )
     tables = shutil.copytree(ROOT / "docs/reference/tables", tmp_path / "tables")
     cut = pd.read_csv(tables / "accuracy.csv").assign(truncated=34)
     cut.to_csv(tables / "accuracy.csv", index=False)
-    portrait = read_portraits(tables, Display())["smollm3-3b"][0]
-    assert "34% of those replies ran out of tokens" in portrait
+    assert "34% of those replies ran out of tokens" in on_the_bank(tables)
