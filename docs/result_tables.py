@@ -61,15 +61,6 @@ def _with_interval(table: pd.DataFrame, column: str, prefix: str = "") -> pd.Ser
     return pd.Series([_interval(*row) for row in rows.values], rows.index)
 
 
-def _by_cell(study: KeptStudy, columns: dict[str, pd.Series], cells: pd.DataFrame) -> str:
-    table = pd.DataFrame(columns).reindex(cells.set_index(CELL).index).fillna("")
-    rows = [
-        [*map(study.look.name, (task, model, condition)), *values]
-        for (task, model, _, condition), values in zip(table.index, table.values, strict=True)
-    ]
-    return markdown_table([["Task", "Model", "Condition", *columns], *rows], len(columns))
-
-
 def decoys(study: KeptStudy) -> str:
     """Committed accuracy in the planned comparisons' conditions, on each half of the items."""
     plan, name = study.plan, study.look.name
@@ -116,7 +107,12 @@ def meanings(study: KeptStudy) -> str:
         "Mimicry": _with_interval(meaning, "mimicry", "mimicry_"),
         "Verdict": meaning.set_index(CELL).verdict,
     }
-    return _by_cell(study, columns, accuracy[accuracy.kind == "connectives"])
+    table = pd.DataFrame(columns).reindex(cells.index[cells.kind == "connectives"]).fillna("")
+    rows = [
+        [*map(study.look.name, (task, model, condition)), *values]
+        for (task, model, _, condition), values in zip(table.index, table.values, strict=True)
+    ]
+    return markdown_table([["Task", "Model", "Condition", *columns], *rows], len(columns))
 
 
 def readings(study: KeptStudy) -> str:

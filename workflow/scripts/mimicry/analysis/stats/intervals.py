@@ -164,7 +164,7 @@ class Estimate:
     def with_draws(self, draws: int, new_items: bool) -> Self:
         """What a study of more draws would see, if it found the same mean."""
         growth, item_variance = draws / self.draws, 0 if new_items else self.item_variance
-        counts = ("groups", "items", "rises", "falls") if new_items else ()
+        item_growth = growth if new_items else 1
         return replace(
             self,
             variance=item_variance + (self.variance - item_variance) / growth,
@@ -172,7 +172,10 @@ class Estimate:
             draws=draws,
             most_trials=self.most_trials * growth,
             third_moment=self.third_moment / growth**2,
-            **{name: round(getattr(self, name) * growth) for name in counts},
+            groups=round(self.groups * item_growth),
+            items=round(self.items * item_growth),
+            rises=round(self.rises * item_growth),
+            falls=round(self.falls * item_growth),
         )
 
 
