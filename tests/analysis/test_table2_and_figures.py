@@ -1,4 +1,5 @@
 from itertools import combinations, pairwise
+from math import radians, sin
 from pathlib import Path
 
 import pandas as pd
@@ -227,6 +228,17 @@ def test_the_names_under_the_bars_are_whole_and_apart(name, count):
     assert [label.get_text().replace("\n", "") for label in labels] == names
     for left, right in pairwise(label.get_window_extent() for label in labels):
         assert right.x0 - left.x1 > 4 / 72 * figure.dpi
+
+
+def test_six_slanted_sizes_are_a_line_apart():
+    profile = pd.read_csv(ROOT / "docs/reference/tables/profile.csv")
+    figure = sizes_figure(profile, LOOK).figure
+    figure.draw_without_rendering()
+    axes = figure.axes[-1]
+    labels = axes.get_xticklabels()
+    points_apart = axes.bbox.width / len(labels) * 72 / figure.dpi
+    assert len(labels) == 6
+    assert points_apart * sin(radians(labels[0].get_rotation())) > labels[0].get_fontsize()
 
 
 def test_a_long_legend_fills_the_width_and_the_label_stays_beside_its_axis():

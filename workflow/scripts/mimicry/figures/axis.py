@@ -35,10 +35,10 @@ def axis_of(rows: pd.DataFrame, look: Look) -> Axis:
 
 
 def label(axes: Axes, axis: Axis, room: int = 36) -> None:
-    """Labels of more characters than there is `room` for are slanted."""
-    slanted = axis.by_name or sum(len(text) + 2 for text in axis.labels) > room
-    slant: dict[str, Any] = (
-        {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-    )
+    """Labels of more characters than there is `room` for are slanted, steeply if crowded."""
+    slant: dict[str, Any] = {}
+    if axis.by_name or sum(len(text) + 2 for text in axis.labels) > room:
+        angle = 60 if 3 * len(axis.labels) > room else 30
+        slant = {"rotation": angle, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(range(len(axis.labels)), axis.labels, **slant)
     axes.set(xlim=(-0.5, len(axis.labels) - 0.5), xlabel=axis.title)
