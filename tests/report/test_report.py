@@ -45,6 +45,8 @@ def study(tmp_path_factory):
         exchanged = steady(cell, item).replace("[AND]", "[OR]" if cell.swapped else "[AND]")
         if cell.key.condition == "none":  # Wrong in two ways.
             return [exchanged, *item.choices][int(item.example.id, 16) % 5]
+        if cell.key.condition == "define_original" and int(item.example.id, 16) % 4 == 0:
+            return f"Answer: {item.expected}"  # It neither keeps the connective nor exchanges it.
         return MARKUP if cell.key.condition == "chain_in" else exchanged
 
     folder, design = tmp_path_factory.mktemp("report"), {"draws": 20, "items": 4, "shots": [2]}
@@ -257,6 +259,17 @@ def test_a_swapped_reply_shows_the_exchange_and_each_steps_validity(study, open_
     assert "No: that would take OR" in control.inner_text()
     assert swapped.locator("li b").count() > 0
     assert "flipped" not in page.inner_text("body").lower()
+
+
+def test_the_replies_that_kept_their_connective_are_those_of_the_exchange_rate(study, open_page):
+    swap = pd.read_csv(study[0] / "tables/swap.csv").set_index(["model", "condition"])
+    row = swap.loc["fragile", "define_swapped"]
+    assert 0 < row.n_kept < row.n
+    page = open_page(study[2])
+    address = "task=connectives&model=fragile&condition=2:define_swapped&show=kept"
+    page.goto(f"{page.url}#replies?{address}")
+    page.reload()
+    assert page.locator("select[name=item] option").count() == row.n_kept
 
 
 def test_it_fits_a_phone_and_works_by_keyboard(study, open_page):

@@ -26,7 +26,8 @@ _UNIT, _CELL = ["task", "seed", "item"], ["model", "shots", "condition"]
 _TEXTS = ("reply", "reason", "expected", "answer", "committed")
 _COLUMNS = [
     *(*_CELL, *_TEXTS, "correct", "correct_committed", "stop", "finish_reason", "modified"),
-    *("connective", "swap_changes_answer", "steps_valid", "steps_invalid", "steps_unparsed"),
+    *("connective", "connective_kept", "swap_changes_answer"),
+    *("steps_valid", "steps_invalid", "steps_unparsed"),
 ]
 _ROW_BYTES = 130  # Besides its texts.
 

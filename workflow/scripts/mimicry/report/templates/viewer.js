@@ -35,7 +35,7 @@ function exchange({ modified, connective }) {
   const other = connective === "AND" ? "OR" : "AND";
   return modified
     ? `Yes: it wrote ${other} where the item's own chain has ${connective}.`
-    : `No: that would take ${other} alone, where the item's own chain has ${connective}.`;
+    : `No: that would take ${other} alone, joining the grounds of an inference, where the item's own chain has ${connective}.`;
 }
 
 function steps(reply) {
@@ -115,7 +115,7 @@ function side(item, reply, other, replies, measure) {
 
 // The view: which replies are shown. The address holds it, and the menus follow the address.
 
-const kept = (reply, other, control) => reply.modified !== null && control?.modified === false;
+const kept = (reply, other, control) => reply.modified !== null && control?.connective_kept === true;
 const counted = (replies, keeps) => replies.filter(keeps).length;
 
 // Each takes the reply, the one beside it, and the one under the condition's control.
