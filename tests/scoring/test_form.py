@@ -27,5 +27,31 @@ def test_no_ending_undoes_what_a_start_ruled_out(kind):
                         assert not KINDS[kind].keeps_format(whole, cell)
                     if form.keeps_connective(start, item):
                         kept += 1
-                        assert not form.is_modified(whole, item)
+                        assert not form.is_modified(whole, cell, item)
     assert bool(broken) == bool(kept) == (kind in ("entailment", "connectives"))
+
+
+@pytest.mark.parametrize("kind", ["entailment", "connectives"])
+def test_every_exchanged_reference_counts_as_modified(kind):
+    (cell,) = cells_of(kind, ["swap_example"], items=16)
+    for item in cell.items:
+        worked, swapped, _ = replies(item)
+        assert form.is_modified(worked, cell, item) is False
+        assert form.is_modified(swapped, cell, item)
+        assert form.is_modified(f"Let us see.\n{swapped}\nI hope that helps.", cell, item)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "1. Ann is red [OR] Ann is big\n2. Ben is red [OR] Ben is big\nAnswer: Ann is red",
+        "[OR] Ann is red [OR] Ann is big\nAnswer: Ann is red",
+        "[BECAUSE] Ann is red [INFER] Ann is big [OR] Ann is big\nAnswer: Ann is big",
+        "[BECAUSE] Ann is red [OR] [INFER] Ann is big\nAnswer: Ann is big",
+        "[BECAUSE] it is dark [OR] it is cold [INFER] we stay in\nAnswer: Ann is big",
+    ],
+    ids=["options", "bullets", "afterthought", "no ground", "the worked example"],
+)
+def test_a_connective_that_joins_no_grounds_of_its_own_is_no_modification(reply):
+    (cell,) = cells_of("connectives", ["swap_example"])
+    assert form.is_modified(reply, cell, cell.items[0]) is False

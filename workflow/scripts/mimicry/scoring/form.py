@@ -1,6 +1,7 @@
 """Measures of a reply's form, whatever its answer."""
 
 import re
+from itertools import pairwise
 
 from mimicry.core.records import Cell, Item
 from mimicry.inference.local.commitment import answer_line
@@ -41,8 +42,16 @@ def keeps_connective(text: str, item: Item) -> bool | None:
     return None if reference is None else reference in written
 
 
-def is_modified(text: str, item: Item) -> bool | None:
-    """Whether its connectives are the reference's, exchanged. None if that has both or neither."""
-    reference = sole_connective(item.example.chain)
-    written = sole_connective(read_chain(before_answer_line(text) or text))
-    return None if reference is None else written == EXCHANGE[reference]
+def is_modified(text: str, cell: Cell, item: Item) -> bool | None:
+    """Whether it infers with the other connective alone. None if the reference has both or neither.
+
+    Told to exchange the two, a model may only list its options with [OR], or repeat the worked
+    example. So the word must join a ground of the reply's own to an inference.
+    """
+    if (reference := sole_connective(item.example.chain)) is None:
+        return None
+    other, chain = EXCHANGE[reference], read_chain(before_answer_line(text) or text)
+    return sole_connective(chain) == other and any(
+        (step.marker, after.marker) == (other, "INFER") and step.statement not in cell.definitions
+        for step, after in pairwise(chain)
+    )

@@ -94,7 +94,7 @@ def _row(cell: Cell, item: Item, result: Result) -> dict[str, object]:
         "connective_kept": form.keeps_connective(text, item),
         "markers_copied": form.copies_markers(text, cell, item),
         "connective": sole_connective(example.chain),
-        "modified": form.is_modified(text, item),
+        "modified": form.is_modified(text, cell, item),
         "reference_logprob": reply.reference_logprob,
     }
     if example.swapped_answer is not None:
