@@ -198,6 +198,20 @@ def test_each_model_is_judged_alone_and_the_config_names_those_that_are_pooled()
     assert "not run here: absent." in pooled.caveats
 
 
+@pytest.mark.parametrize("share", [1, 0.8, 0.6])
+def test_items_on_which_no_model_moves_do_not_count_in_the_sign_test(share):
+    """One model never moves. The other gains on 15 items, and has scores on a share of the 80."""
+    items = study({"still": 7, "gains": 7}, 20, 4).query("condition in ('none', 'raw')")
+    place, gains = pd.factorize(items.item)[0], items.model == "gains"
+    items = items.assign(correct=1.0 - (gains & (items.condition == "none") & (place % 3 == 0)))
+    items.loc[place >= 45, "correct"] = 1.0
+    (grid,) = grids(items[~gains | (place < 80 * share)])
+    finding = judge_claims(grid, ClaimSettings())[CLAIMS[1].parts[0]]
+    estimate = finding.evidence.estimate
+    assert estimate.mean == pytest.approx(15 / (80 * share) / 2)
+    assert (estimate.rises, estimate.falls, finding.verdict) == (15, 0, "supported")
+
+
 def test_models_are_compared_at_the_same_shots():
     items = study(none=0.2)
     items.loc[(items.model == "small") & (items.shots == 4), "correct"] = 0

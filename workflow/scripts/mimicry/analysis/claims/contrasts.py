@@ -45,15 +45,18 @@ class Term(NamedTuple):
 
 
 def _pool(table: Floats) -> Floats:
-    """One value for each unit, whose mean weighs every model equally."""
+    """Two rows with a value for each unit, whose means weigh every model equally.
+
+    They differ where each model has its own items, as with those whose connective it kept. The
+    first then has the spread that the mean's variance needs, and the second is 0 where none moved.
+    """
     there = ~np.isnan(table)
     used = there.any(axis=1)
     if there[used].all():
-        return np.asarray(table.mean(axis=1))
-    # Each model has its own items, as with those whose connective it kept.
-    means = np.nanmean(table, axis=0)
-    influence = np.nan_to_num((table - means) * used.sum() / there.sum(axis=0))
-    return np.where(used, means.mean() + influence.mean(axis=1), np.nan)
+        return np.array([table.mean(axis=1)] * 2)
+    means, weights = np.nanmean(table, axis=0), used.sum() / there.sum(axis=0)
+    influence, moves = np.nan_to_num([(table - means) * weights, table * weights]).mean(axis=2)
+    return np.where(used, [means.mean() + influence, moves], np.nan)
 
 
 @dataclass(frozen=True)
@@ -77,8 +80,8 @@ class Contrast:
             for index in side
         }
 
-    def values(self, scores: Floats) -> tuple[Floats, float]:
-        """A value for each unit, and the most independent trials that they can be worth."""
+    def values(self, scores: Floats) -> tuple[Floats, Floats, float]:
+        """Each unit's value and move, and the most independent trials that they can be worth."""
         pooled = []
         for pool in self.pools:
             table = np.array(
@@ -90,7 +93,8 @@ class Contrast:
             pooled.append(_pool(table))
         # Under equal weights, a model with few values limits what the whole pool is worth.
         most_trials = len(pool) ** 2 / float((1 / (~np.isnan(table)).sum(axis=0)).sum())
-        return (pooled[0] - pooled[1] if pooled[1:] else pooled[0]), most_trials
+        values, moves = pooled[0] - pooled[1] if pooled[1:] else pooled[0]
+        return values, moves, most_trials
 
 
 def _columns(grid: Grid, side: Side | None, models: Collection[str]) -> dict[str, list[int]]:

@@ -64,9 +64,9 @@ def gather(
         return why
 
     def estimated(scores: Floats) -> Estimate:
-        values, most_trials = chosen.values(scores)
+        values, moves, most_trials = chosen.values(scores)
         kind = Estimate if part.minus else Rate
-        return kind.of(values, grid.units, len(chosen.pools), most_trials)
+        return kind.of(values, grid.units, len(chosen.pools), most_trials, moves)
 
     scores, weights = grid[chosen.score], chosen.weights
     columns, adds = list(weights), np.array([weight > 0 for weight in weights.values()])

@@ -39,6 +39,6 @@ def paper_difference(kind: str, part: ClaimPart) -> float:
     """The same comparison in the paper's Table 2, in points."""
     if part.score == "correct" and (grid := published_grid(kind)):
         with suppress(UntestedError):
-            values, _ = contrast(grid, part, ClaimSettings()).values(grid["correct"])
+            values, *_ = contrast(grid, part, ClaimSettings()).values(grid["correct"])
             return 100 * float(values[0])
     return nan

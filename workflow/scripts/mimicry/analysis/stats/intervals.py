@@ -75,8 +75,15 @@ class Estimate:
     seed_sd: float = nan
 
     @classmethod
-    def of(cls, values: Floats, units: Units, limit: float = 1, most_trials: float = inf) -> Self:
-        """NaN marks a unit with no value."""
+    def of(
+        cls,
+        values: Floats,
+        units: Units,
+        limit: float = 1,
+        most_trials: float = inf,
+        moves: Floats | None = None,
+    ) -> Self:
+        """NaN marks a unit with no value. The sign test reads `moves`, or else the values."""
         if not (kept := ~np.isnan(values)).any():
             return cls(nan, nan, 0, 0, 0, 0)
         values, units = values[kept], Units(*(codes[kept] for codes in units))
@@ -91,7 +98,7 @@ class Estimate:
         if draws > 1:
             variance = max(variance, _squares(by_draw) * draws / (draws - 1) + recurring)
         pairs = _squares(sizes[1]) - _squares(sizes[3])
-        totals = np.bincount(units.group, values).round(12)
+        totals = np.bincount(units.group, values if moves is None else moves[kept]).round(12)
         draw_means = n * by_draw[sizes[0] > 0] / sizes[0][sizes[0] > 0]
         return cls(
             *(mean, variance, n, draws, groups, items, limit, most_trials),
