@@ -115,6 +115,16 @@ def meanings(study: KeptStudy) -> str:
     return markdown_table([["Task", "Model", "Condition", *columns], *rows], len(columns))
 
 
+def exchanges(study: KeptStudy) -> str:
+    """How often each model exchanges AND and OR on an entailment task."""
+    swap, name = study.tables["swap"].query("kind == 'entailment' and n_kept > 0"), study.look.name
+    rates = _with_interval(swap, "exchange_rate", "exchange_")
+    rows = [["Model", "Items", *map(name, swap.condition.unique())]]
+    for model, own in swap.groupby("model", sort=False):
+        rows.append([name(str(model)), str(own.n_kept.max()), *rates.xs(model, level=1)])
+    return markdown_table(rows, len(rows[0]) - 1)
+
+
 def readings(study: KeptStudy) -> str:
     """How often the scorer agrees with the labels of a sample of replies."""
     labels = pd.read_csv(study.folder / "readings.csv", dtype={"item": str}).set_index(_REPLY).label
@@ -131,5 +141,5 @@ def readings(study: KeptStudy) -> str:
     return markdown_table([["Task", *counts], *rows], len(counts))
 
 
-_TABLES = (cues, table2, verdicts, comparisons, decoys, meanings, readings)
+_TABLES = (cues, table2, verdicts, comparisons, decoys, meanings, exchanges, readings)
 BY_REGION = {table.__name__: table for table in _TABLES}

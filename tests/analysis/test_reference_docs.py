@@ -210,3 +210,18 @@ def test_the_kept_scores_give_logic_and_mimicry():
     scores = found.set_index(["task", "model"])[["logic", "mimicry"]].round()
     assert scores.loc["connectives_640", "smollm3-3b"].tolist() == [0, 61]
     assert scores.loc["connectives", "smollm3-3b-thinking"].tolist() == [61, 17]
+
+
+def test_an_instruction_to_swap_breaks_the_format_more_than_it_exchanges():
+    found = REFERENCE.tables["accuracy"].merge(
+        REFERENCE.tables["swap"], on=["task", "model", "condition"]
+    )
+    cells = found.query("task == 'bank_definitions'").set_index(["condition", "model"])
+    original, swapped, told = (
+        cells.loc[name] for name in ("define_original", "define_swapped", "swap_prompt")
+    )
+    assert swapped.exchange_rate.tolist() == [0, 0]
+    assert (swapped.format_adherence - told.format_adherence > told.exchange_rate + 20).all()
+    assert told.looped["smollm3-3b"] > 25
+    granite = original.loc["granite-3.3-2b"]
+    assert granite.accuracy_committed <= granite.best_shallow
