@@ -94,7 +94,7 @@ def _findings(study: Grid) -> list[Finding]:
 
 def true_value(planted: Grid, evidence: Evidence) -> float:
     """A simulated chain's validity never depends on whether it is exchanged."""
-    (true,), _ = evidence.contrast.values(planted[evidence.contrast.score])
+    (true,), *_ = evidence.contrast.values(planted[evidence.contrast.score])
     return 0 if evidence.part.score == "valid" else float(true)
 
 
