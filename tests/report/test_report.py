@@ -243,8 +243,7 @@ def test_the_prompt_shown_is_the_prompt_sent(study, open_page, model):
         task, seed, shots, condition = cell.key
         item = cell.items[1]
         address = f"task={task}&model={model}&condition={shots}:{condition}"
-        page.goto(f"{page.url.partition('#')[0]}#replies?{address}&item={seed}:{item.example.id}")
-        page.reload()
+        go(page, f"replies?{address}&item={seed}:{item.example.id}")
         shown = page.locator(".prompt").first.locator("pre").all_text_contents()
         assert shown == texts(content(cell, plain(item.question), CHAT[model]))
 
@@ -252,8 +251,7 @@ def test_the_prompt_shown_is_the_prompt_sent(study, open_page, model):
 def test_a_swapped_reply_shows_the_exchange_and_each_steps_validity(study, open_page):
     page = open_page(study[2])
     address = "task=connectives&model=fragile&condition=2:define_swapped&show=exchanged"
-    page.goto(f"{page.url}#replies?{address}")
-    page.reload()
+    go(page, f"replies?{address}")
     swapped, control = page.locator(".side dl").all()
     assert "Yes: it wrote OR" in swapped.inner_text() and "the swap " in swapped.inner_text()
     assert "No: that would take OR" in control.inner_text()
@@ -267,8 +265,7 @@ def test_the_replies_that_kept_their_connective_are_those_of_the_exchange_rate(s
     assert 0 < row.n_kept < row.n
     page = open_page(study[2])
     address = "task=connectives&model=fragile&condition=2:define_swapped&show=kept"
-    page.goto(f"{page.url}#replies?{address}")
-    page.reload()
+    go(page, f"replies?{address}")
     assert page.locator("select[name=item] option").count() == row.n_kept
 
 
