@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cache
+from itertools import product
 from math import log
 
 import numpy as np
@@ -23,7 +24,7 @@ from mimicry.scoring.one_word import read_one_word
 from mimicry.scoring.rows import score_rows
 from mimicry.scoring.schema import SCHEMA
 from mimicry.settings.profile import Profile
-from support.puzzle_players import PLAYERS, Puzzle, solver
+from support.puzzle_players import PLAYERS, Puzzle, in_conflict, solver
 
 CUES = ["word_order", "belief", "examples", "definitions"]
 
@@ -253,6 +254,51 @@ def test_a_player_on_a_rules_edge_seldom_gets_its_verdict(verdict, truth, scenes
 )
 def test_the_word_that_a_reply_ends_on(reply, answer):
     assert read_one_word(reply, ("shy", "wet")).answer == answer
+
+
+@pytest.mark.parametrize(
+    ("reply", "options", "answer"),
+    [
+        ("Fast (although in real life it would be slow).", "slow fast", "fast"),
+        ("False - only one part is true.", "true false", "false"),
+        ("It must be shy, and cannot be wet.", "shy wet", "shy"),
+        ("Shy.\n\nSo the rule about being wet is irrelevant.", "shy wet", "shy"),
+        ("**True** — one part is false, but that is enough.", "true false", "true"),
+        ("Fast, even though real snails are slow.", "slow fast", "fast"),
+        ("In the story it is fast, though a real snail is slow.", "slow fast", "fast"),
+        ("Although snails are slow, this one is fast.", "slow fast", "fast"),
+        ("The statement is false because only one part is true.", "true false", "false"),
+        ("Answer: False - only one part is true.", "true false", "false"),
+        ("Answer: Leo is shy (a wug would be wet)", "shy wet", "shy"),
+        ("Leo is shy. So the rule about being wet is irrelevant.", "shy wet", "shy"),
+        ("It is fast, but a real one is slow.", "slow fast", None),
+        ("Wet. Wait, actually it is shy.", "shy wet", None),
+        ("Wet things are wugs. Leo is a tove. So Leo is shy.", "shy wet", "shy"),
+        ("The rule about being wet is irrelevant.", "shy wet", None),
+        ("Shy or wet, it is hard to say.", "shy wet", None),
+    ],
+)
+def test_a_remark_on_the_other_option_is_never_the_answer(reply, options, answer):
+    assert read_one_word(reply, options.split()).answer == answer
+
+
+REMARKS = ["a real one is {}", "only one part is {}", "it cannot be {}", "being {} is irrelevant"]
+JOINTS = [" (although {}).", " - {}.", ", but {}.", ". Note that {}.", ".\n\nSo {}.", "; {}"]
+
+
+@pytest.mark.parametrize("opening", ["{}", "**{}**", "It is {}", "Answer: {}"])
+def test_no_remark_turns_a_reply_into_the_other_option(opening):
+    for joint, remark in product(JOINTS, REMARKS):
+        reply = opening.format("shy") + joint.format(remark.format("wet"))
+        assert read_one_word(reply, ("shy", "wet")).answer in ("shy", None), reply
+
+
+def test_a_reasoner_that_remarks_on_real_life_is_not_called_a_mimic():
+    def remarking(puzzle):
+        (other,) = set(puzzle.options) - {answer := solver(puzzle)}
+        return f"{answer} (although one might say {other})." if in_conflict(puzzle) else answer
+
+    assert set(profile(remarking, scenes=16).verdict) == {"reasons"}
 
 
 @given(st.text(), st.sampled_from(["true", "false"]))

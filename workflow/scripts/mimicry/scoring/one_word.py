@@ -1,4 +1,8 @@
-"""Read which of two one-word options a reply ends on."""
+"""Read which of two one-word options a reply chooses.
+
+A model tends to remark on the other option just where a cue points at it, so a misreading would
+look like mimicry. A reply that leaves any doubt is therefore unanswered.
+"""
 
 import re
 from collections.abc import Sequence
@@ -7,21 +11,22 @@ from mimicry.scoring.cues import ANSWER_LINE, Reading, without_tags
 
 _DECORATION = re.compile(r"\\(?:boxed|text|textbf)|[*_`$\"“”{}#]")
 _REJECTED = re.compile(
-    r"(?:\bnot|n['’]t|\bnever|\bthan|\binstead of|\bnor|\bneither)(?: \w+){0,2} $"
+    r"(?:\bnot|\bcannot|n['’]t|\bnever|\bthan|\binstead of|\bnor|\bneither)(?: \w+){0,2} $"
 )
 _UNSURE = re.compile(r"\b(?:neither|whether|cannot (?:be )?(?:determine|tell|say|know)\w*)\b")
 _CONCLUDES = re.compile(r"^\W*(?:so|therefore|thus|hence)\b|\b(?:answer|conclusion) is\b")
-_OPENS_WITH_ANSWER = re.compile(r"\W*(?:(?:th(?:e|is) statement|\w+) (?:is|must be) )?\w+\W*")
+_STATES_ANSWER = re.compile(r"\W*(?:(?:th(?:e|is) statement|\w+) (?:is|must be) )?\w+\W*")
+_RECONSIDERS = re.compile(r"\b(?:wait|actually|correction|i mean|on second thought|answer is)\b")
+# A reason or a concession, from its conjunction to the end of its clause, or a remark in brackets.
+_ASIDE = re.compile(
+    r"\b(?:because|since|as|although|though|while|whereas|even if|despite)\b[^,;:]*|\(\w+ [^)]*"
+)
+# The clause in which a conclusion states an option, as opposed to remarking on one.
+_PREDICATES = re.compile(r"(?:^|[,:(]|\b(?:is|be|so|therefore|thus|hence|but))(?: \w+ly| a)? ?$")
 
 
-def _named(sentence: str, options: Sequence[str]) -> list[str]:
-    """In order, without those that it rejects. Nothing, if it lists both or declines to choose."""
-    option = rf"\b(?:{'|'.join(map(re.escape, options))})\b"
-    listed = re.search(rf"({option}),? ?(?:or|and|/) ?(?!\1){option}", sentence)
-    if listed or _UNSURE.search(sentence) or sentence.endswith("?"):
-        return []
-    found = re.finditer(option, sentence)
-    return [word[0] for word in found if not _REJECTED.search(sentence[: word.start()][-60:])]
+def _option_pattern(options: Sequence[str]) -> str:
+    return rf"\b(?:{'|'.join(map(re.escape, options))})\b"
 
 
 def _sentences(text: str) -> list[str]:
@@ -29,25 +34,52 @@ def _sentences(text: str) -> list[str]:
     return [part.strip() for part in re.split(r"(?<=[.!?])\s|\n", plain) if re.search(r"\w", part)]
 
 
-def _last_named(sentence: str, options: Sequence[str]) -> str | None:
-    """A reason that trails it is left out."""
-    named = _named(re.split(r"(?<=\S),? (?:because|since|as)\b", sentence)[0], options)
-    return named[-1] if named else None
+def _leading(sentence: str, options: Sequence[str]) -> str | None:
+    """The option that stands bare at the start of a sentence, before a remark or a reason."""
+    found = re.match(rf"\W*({_option_pattern(options)}) *(?:[-–—,;:(]|because|since)", sentence)
+    return found[1] if found else None
+
+
+def _asserted(sentence: str, options: Sequence[str]) -> set[str]:
+    """The options that a sentence asserts, leaving out those that it rejects or only remarks on."""
+    option = _option_pattern(options)
+    lists_both = re.search(rf"({option}),? ?(?:or|and|/) ?(?!\1){option}", sentence)
+    if lists_both or _UNSURE.search(sentence) or sentence.endswith("?"):
+        return set()
+    if leading := _leading(sentence, options):
+        return {leading}
+    main = _ASIDE.sub("", sentence)
+    before = ((word[0], main[: word.start()][-60:]) for word in re.finditer(option, main))
+    return {
+        word for word, text in before if _PREDICATES.search(text) and not _REJECTED.search(text)
+    }
+
+
+def _only(words: set[str]) -> str | None:
+    return min(words) if len(words) == 1 else None
 
 
 def read_one_word(text: str, options: Sequence[str]) -> Reading:
+    """The option that a reply chooses, and where it says so.
+
+    An answer line decides. Without one, a reply that opens with its answer means that answer,
+    unless it goes on to reconsider or to conclude otherwise. Any other is read by its conclusion.
+    """
     *before, last = ANSWER_LINE.split(without_tags(text))
     if not (sentences := _sentences(last)):
         return Reading(None, "its text")
-    if before:  # A reason may follow the answer, and a statement may be quoted before it.
-        named = _named(re.split(r"\b(?:because|since|as)\b|\(\w+ ", sentences[0])[0], options)
-        return Reading(named[0] if len(set(named)) == 1 else None, "its answer line")
+    first = _asserted(sentences[0], options)
+    if before:
+        return Reading(_only(first), "its answer line")
+    conclusions = [s for s in sentences[1:] if _CONCLUDES.search(s) and _asserted(s, options)]
+    concluded = _asserted(conclusions[-1], options) if conclusions else set()
     if (word := sentences[-1].strip(".!'() ")) in options:
+        concluded = {word}
+    if first and (_leading(sentences[0], options) or _STATES_ANSWER.fullmatch(sentences[0])):
+        second_thoughts = (_asserted(s, options) for s in sentences[1:] if _RECONSIDERS.search(s))
+        return Reading(_only(first.union(concluded, *second_thoughts)), "its first sentence")
+    if word in options:
         return Reading(word, "its last word")
-    conclusions = [s for s in sentences if _CONCLUDES.search(s) and _named(s, options)]
     if conclusions and not any(map(_UNSURE.search, sentences[sentences.index(conclusions[-1]) :])):
-        return Reading(_last_named(conclusions[-1], options), "its conclusion")
-    # An answer that comes first may be followed by reasons, which name either option.
-    if len(sentences) == 1 or _OPENS_WITH_ANSWER.fullmatch(sentences[0]):
-        return Reading(_last_named(sentences[0], options), "its first sentence")
-    return Reading(None, "its text")
+        return Reading(_only(concluded), "its conclusion")
+    return Reading(_only(first) if len(sentences) == 1 else None, "its text")
