@@ -12,7 +12,7 @@ from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
 from mimicry.scoring.kept.reading import read_folder
 from mimicry.study.plan import Plan
-from support.faulty_server import faulty_server
+from support.faulty_server import choice, faulty_server
 from support.workflow import configure, copy_workflow, jobs, served_study, snakemake, tables
 
 
@@ -204,3 +204,32 @@ def test_a_model_does_not_join_scores_from_other_filler(tmp_path):
         configure(folder, **config | {"study": "beside", "scores": "results/s", "models": mine})
         said = snakemake(folder, "tables", succeeds=False)
     assert "in the data (filler.txt), so a new model cannot" in " ".join(said.split())
+
+
+def test_a_model_that_copies_its_prompt_publishes_none_of_a_users_files(tmp_path):
+    folder = copy_workflow(tmp_path)
+    filler = (ROOT / "resources/filler.txt").read_text()
+    (folder / "filler.txt").write_text(filler.replace(" the ", " the confidential "))
+    definitions = (ROOT / "resources/definitions.yaml").read_text()
+    (folder / "definitions.yaml").write_text(definitions.replace(" the ", " the unpublished "))
+
+    def copy(number):
+        turns = server.requests[number - 1]["messages"]
+        return 200, choice(
+            " ".join(" ".join(turn["content"] for turn in turns[1:]).split()).replace(":", "")
+        )
+
+    with faulty_server(copy) as server:
+        config = served_study(
+            server.url,
+            conditions=["raw", "text_out", "chain_out", "define_swapped"],
+            out_of_domain={"source": "file", "path": "filler.txt"},
+            definitions="definitions.yaml",
+        )
+        configure(folder, **config)
+        snakemake(folder, "keep")
+    replies = pd.read_parquet(folder / "results/s/tables/items.parquet").to_csv()
+    kept = folder / "results/s/kept/t.m.parquet"
+    published = str(read_schema(kept).metadata) + pd.read_parquet(kept).to_csv()
+    for secret in ("confidential", "unpublished"):
+        assert secret in replies and secret not in published

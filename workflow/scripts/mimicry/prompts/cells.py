@@ -74,7 +74,8 @@ def build_cells(
         for shots, name in settings:
             condition, originals = CONDITIONS[name], drawn.demonstrations[:shots]
             random = random_for(name, drawn.number)
-            supply = Supply(kind, random, drawn.donors, corpus, wording.unrelated_words)
+            prose = corpus if condition.needs_filler else None
+            supply = Supply(kind, random, drawn.donors, prose, wording.unrelated_words)
             try:
                 shown = condition.apply(originals, supply)
             except StudyError as error:

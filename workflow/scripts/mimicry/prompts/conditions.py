@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 
+from mimicry.core.errors import StudyError
 from mimicry.core.records import Example, Lack, Part
 from mimicry.core.seeding import stream
 from mimicry.kinds import KINDS, Kind
@@ -33,7 +34,7 @@ class Supply:
     kind: Kind
     random: Random
     donors: Sequence[Example]
-    corpus: Prose
+    corpus: Prose | None  # The out-of-domain text, for a condition with `needs_filler`.
     words: Sequence[str]
     symbols: dict[str, str] = field(default_factory=dict)
     used: list[Donor] = field(default_factory=list)
@@ -45,6 +46,8 @@ class Supply:
 
     @cached_property
     def out_of_domain(self) -> Donor:
+        if self.corpus is None:
+            raise StudyError("to use out-of-domain text, a condition needs `needs_filler=True`.")
         self.used.append(self.corpus.donor(self.random))
         return self.used[-1]
 
@@ -89,10 +92,13 @@ class Condition:
     control: bool = False  # Not the paper's, so it runs only when named, unless a claim needs it.
     for_claim: bool = False
     needs_donors: bool = False
+    # Whether it shows out-of-domain text, which may be private. No other condition is given any.
+    needs_filler: bool = False
     donors_of: str = ""  # Another condition, whose donors it takes.
     needs_options: bool = False
     needs_markers: bool = False
     needs_answer_line: bool = False
+    from_plugin: bool = False  # We cannot know what text a plugin's condition shows.
 
     @property
     def swapped(self) -> bool:
@@ -119,10 +125,6 @@ class Condition:
     @property
     def kinds(self) -> list[str]:
         return [name for name, kind in KINDS.items() if self.suits(kind)]
-
-    @property
-    def needs_filler(self) -> bool:
-        return self.part not in (None, "definition")
 
     def applies_to(self, task: Task, lacks: Collection[Lack] = ()) -> bool:
         return self.suits(worded_kind(task, lacks), task.answer_line)
@@ -158,11 +160,13 @@ CONDITIONS = {
     ),
     "raw": Condition(),
     "text_in": Condition("text", lambda e, s: replace_text(e, s.in_domain), needs_donors=True),
-    "text_out": Condition("text", lambda e, s: replace_text(e, s.out_of_domain)),
+    "text_out": Condition("text", lambda e, s: replace_text(e, s.out_of_domain), needs_filler=True),
     "premises_in": _half_of_text_in(replace_premises),
     "options_in": _half_of_text_in(replace_options),
     "chain_in": Condition("chain", lambda e, s: replace_chain(e, s.in_domain), needs_donors=True),
-    "chain_out": Condition("chain", lambda e, s: replace_chain(e, s.out_of_domain)),
+    "chain_out": Condition(
+        "chain", lambda e, s: replace_chain(e, s.out_of_domain), needs_filler=True
+    ),
     "pattern_swap": Condition("pattern", _rename, _swap, needs_markers=True),
     "pattern_random": Condition("pattern", _rename, _unrelated),
     "define_original": Condition("definition", definitions=("original",)),

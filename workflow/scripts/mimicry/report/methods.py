@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from mimicry.analysis.display import Display
+from mimicry.prompts.conditions import CONDITIONS
 from mimicry.report.references import Reference, on_the_hub, paper_on
 from mimicry.text.markup import latex, markdown
 from mimicry.text.words import listed
@@ -49,7 +50,7 @@ class Methods:
             yield f" Prompts held {listed(sorted(shown.shots))} demonstrations."
         names = listed(self._display.name(name).lower() for name in rows.condition)
         yield f" The conditions were: {names.replace('and, or', 'AND, OR')}."
-        if rows.condition.str.endswith("_out").any():
+        if any(CONDITIONS[name].needs_filler for name in rows.condition):
             source = self._config["out_of_domain"]["source"]
             yield from (f" Out-of-domain text came from {_FILLERS[source]}", paper_on(source), ".")
 

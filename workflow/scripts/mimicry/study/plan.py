@@ -10,10 +10,11 @@ from typing import Any
 from mimicry.core.errors import StudyError
 from mimicry.core.records import PROFILE, Treatment
 from mimicry.core.secrets import without_folders
-from mimicry.data.catalog import FILLERS, SOURCES, Source
+from mimicry.data.catalog import SOURCES, Source
 from mimicry.inference.backends import BACKENDS
 from mimicry.inference.local.checkpoints import adapters_base, is_folder, local_files
 from mimicry.prompts.conditions import CONDITIONS
+from mimicry.scoring.kept.publishing import is_public
 from mimicry.scoring.kept.reading import check_alike, folder_named, read_folders
 from mimicry.settings import LocalModel, Model, RemoteModel, Task
 from mimicry.settings.profile import ProfileTask
@@ -172,11 +173,8 @@ class Plan:
     def _notes(self, task: Task) -> Iterator[str]:
         yield from filter(None, [_source(task).caveat])
         shipped = self.study.out_of_domain.source == "builtin"
-        if self._shows_filler(task.name) and shipped and task.source != "builtin":
+        if self.needs_filler(task.name) and shipped and task.source != "builtin":
             yield "Out-of-domain text is the shipped, model-written filler."
-
-    def _shows_filler(self, task: str) -> bool:
-        return any(name.endswith("_out") for _, name in self.task_treatments(task))
 
     @property
     def notes(self) -> dict[str, str]:
@@ -250,17 +248,20 @@ class Plan:
         return contents(*task.files, *SOURCES[task.source].files, getattr(task, "dataset", None))
 
     def needs_filler(self, task: str) -> bool:
-        return any(CONDITIONS[name].needs_filler for _, name in self.task_treatments(task))
+        return any(
+            name in CONDITIONS and CONDITIONS[name].needs_filler
+            for _, name in self.task_treatments(task)
+        )
 
     @property
     def quoted_tasks(self) -> list[str]:
         """Those whose prompts and replies the report holds."""
-        filler = FILLERS[self.study.out_of_domain.source]
+        public = is_public(self.config["out_of_domain"])
 
         def quotable(task: Task) -> bool:
             if task.quote_in_report is not None:
                 return task.quote_in_report
-            return _source(task).quotable and (filler.quotable or not self._shows_filler(task.name))
+            return _source(task).quotable and (public or not self.needs_filler(task.name))
 
         return [name for name, task in self.tasks.items() if quotable(task)]
 

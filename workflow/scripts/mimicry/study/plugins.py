@@ -30,7 +30,7 @@ def _add(table: dict[str, Added], sort: str, name: str, added: Added) -> None:
 
 def add_condition(name: str, condition: Condition) -> None:
     """It runs where a config's `conditions` names it."""
-    _add(CONDITIONS, "condition", name, replace(condition, control=True))
+    _add(CONDITIONS, "condition", name, replace(condition, control=True, from_plugin=True))
 
 
 def add_kind(kind: Kind) -> None:

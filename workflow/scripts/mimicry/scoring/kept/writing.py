@@ -10,6 +10,7 @@ from pyarrow.parquet import write_table
 
 from mimicry.core.errors import StudyError
 from mimicry.core.files import atomic
+from mimicry.scoring.kept.publishing import may_publish
 from mimicry.scoring.kept.reading import (
     Kept,
     cells_of,
@@ -88,7 +89,8 @@ def keep(new: Iterable[Kept], folder: Path) -> None:
     changed = {}
     for kept in new:
         path = folder / f"{kept.task.name}.{kept.model.name}.parquet"
-        rows = kept.rows if kept.task.source == "builtin" else without_text(kept.rows)
+        shown = (may_publish(kept.task.source, name, kept.design) for _, name in kept.draws_of)
+        rows = kept.rows if kept.is_profile or all(shown) else without_text(kept.rows)
         kept = replace(kept, path=path, rows=rows)
         changed[path] = _added(held[path], kept) if path in held else kept
     tasks = {kept.task.name for kept in changed.values()}
