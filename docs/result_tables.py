@@ -103,6 +103,7 @@ def meanings(study: KeptStudy) -> str:
         "Replies": cells.n.astype(str),
         "Loop": cells.looped.map("{:.1f}".format),
         "Accuracy": _with_interval(accuracy, "accuracy"),
+        "Committed": _with_interval(accuracy, "accuracy_committed", "committed_"),
         "Logic": _with_interval(meaning, "logic", "logic_"),
         "Mimicry": _with_interval(meaning, "mimicry", "mimicry_"),
         "Verdict": meaning.set_index(CELL).verdict,
