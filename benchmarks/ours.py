@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from mimicry.core.files import read_records
-from mimicry.core.records import Cell
+from mimicry.core.records import PromptSet
 from mimicry.inference.budgets import Budgets
 from mimicry.inference.local.engine import choice
 from mimicry.inference.local.transformers_backend import open_backend
@@ -32,13 +32,15 @@ def ours(job: Job, setting: str, **measures: Any) -> Iterator[Work]:
     )
     backend = open_backend(model, job["threads"])
     backend.engine  # noqa: B018  (loads the weights before the clock starts)
-    cells = list(read_records(job["cells"], Cell))
+    prompt_sets = list(read_records(job["prompt_sets"], PromptSet))
     with TemporaryDirectory() as cache:
-        run = Run(model, backend, Path(cache), Budgets({cells[0].key.task: job["max_new_tokens"]}))
+        run = Run(
+            model, backend, Path(cache), Budgets({prompt_sets[0].key.task: job["max_new_tokens"]})
+        )
 
         def work() -> list[str]:
-            run.fill_cache(cells)
-            return [result.reply.text for result in run.results(cells)]
+            run.fill_cache(prompt_sets)
+            return [result.reply.text for result in run.results(prompt_sets)]
 
         yield work
 

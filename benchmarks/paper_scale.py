@@ -28,7 +28,7 @@ from pyarrow.parquet import read_table, write_table
 
 from mimicry.core.files import read_records, write_records
 from mimicry.core.paths import ROOT
-from mimicry.core.records import Cell, plain
+from mimicry.core.records import PromptSet, plain
 from mimicry.core.replies import Reply, Result
 from mimicry.inference.provenance import Provenance, versions
 from mimicry.scoring.rows import score_rows, write_rows
@@ -84,31 +84,31 @@ def snakemake(*arguments: str) -> tuple[int, int]:
     return round(sum(after[2:4]) - sum(before[2:4])), peak // 10**6
 
 
-def cells() -> Iterator[Cell]:
+def prompt_sets() -> Iterator[PromptSet]:
     for path in sorted(STUDY.glob("prompts/*.jsonl")):
-        yield from read_records(path, Cell)
+        yield from read_records(path, PromptSet)
 
 
-def scripted(cells: Iterable[Cell]) -> Iterator[Result]:
+def scripted(prompt_sets: Iterable[PromptSet]) -> Iterator[Result]:
     """A model that restates the question, and then copies the reference or picks at random."""
     random = Random(0)
-    for cell in cells:
-        for item in cell.items:
+    for prompt_set in prompt_sets:
+        for item in prompt_set.items:
             right = item.reference and random.random() < 0.6
             ending = plain(item.reference) if right else random.choice(item.choices or ["P(a)"])
             text = f"We are told that {item.example.text[:600]}\n{ending}"
             logprobs = tuple(-random.random() for _ in item.choices)
             reply = Reply(text, "end", 1500, len(text) // 4, -random.random(), logprobs)
-            chosen = random.randrange(len(item.choices)) if cell.can_commit(item) else None
-            yield Result(cell.key, item.example.id, reply, chosen)
+            chosen = random.randrange(len(item.choices)) if prompt_set.can_commit(item) else None
+            yield Result(prompt_set.key, item.example.id, reply, chosen)
 
 
 def score(draws: int) -> Step:
-    first = [cell for cell in cells() if cell.key.seed < draws]
+    first = [prompt_set for prompt_set in prompt_sets() if prompt_set.key.seed < draws]
     start = time.process_time()
     write_rows(FOLDER / "scored.parquet", score_rows("scripted", first, scripted(first)))
     seconds, peak = time.process_time() - start, resource.getrusage(0).ru_maxrss // 1000
-    return Step("score", sum(len(cell.items) for cell in first), round(seconds), peak)
+    return Step("score", sum(len(prompt_set.items) for prompt_set in first), round(seconds), peak)
 
 
 def plant_scores(models: list[dict[str, Any]]) -> int:
@@ -116,9 +116,9 @@ def plant_scores(models: list[dict[str, Any]]) -> int:
     scored, setting = read_table(FOLDER / "scored.parquet"), ["task", "shots", "condition"]
     labels = pd.DataFrame(
         [
-            (*cell.key, item.example.id, item.example.group or item.example.content[:16])
-            for cell in cells()
-            for item in cell.items
+            (*prompt_set.key, item.example.id, item.example.group or item.example.content[:16])
+            for prompt_set in prompt_sets()
+            for item in prompt_set.items
         ],
         columns=["task", "seed", "shots", "condition", "item", "group"],
     )

@@ -16,7 +16,7 @@ from mimicry.inference.local.checkpoints import prefetch
 from mimicry.inference.local.codec import Codec
 from mimicry.inference.local.transformers_backend import usable_cores
 from mimicry.inference.provenance import processor
-from mimicry.puzzles.cells import profile_cells
+from mimicry.puzzles.prompt_sets import profile_prompt_sets
 from mimicry.settings import LocalModel
 from mimicry.settings.profile import Profile
 
@@ -28,14 +28,21 @@ ENGINES = [("ours", "float32"), ("lm-eval-choices", "float32 8"), ("lm-eval-choi
 
 def main(scenes: int = 8) -> None:
     model = LocalModel(name="timed", family="F", billions=1, backend="transformers", model=MODEL)
-    cells, encoder = list(profile_cells(Profile(scenes=scenes), ["at_once"])), Codec(model).encoder
-    prompts = [prompt for cell in cells for prompt in to_batch(cell, model, 0, True).prompts]
-    files = {name: OUTPUT / name for name in ("cells.jsonl", "job.json", "run.json")}
-    write_records(files["cells.jsonl"], cells)
-    choices = [(encoder.begun(p.content, p.cue), p.cue, p.choices) for p in prompts]
+    prompt_sets, encoder = (
+        list(profile_prompt_sets(Profile(scenes=scenes), ["at_once"])),
+        Codec(model).encoder,
+    )
+    prompts = [
+        prompt
+        for prompt_set in prompt_sets
+        for prompt in to_batch(prompt_set, model, 0, True).prompts
+    ]
+    files = {name: OUTPUT / name for name in ("prompt_sets.jsonl", "job.json", "run.json")}
+    write_records(files["prompt_sets.jsonl"], prompt_sets)
+    choices = [(encoder.begun(p.content, p.answer_cue), p.answer_cue, p.choices) for p in prompts]
     job = {
         "folder": prefetch(model),
-        "cells": str(files["cells.jsonl"]),
+        "prompt_sets": str(files["prompt_sets.jsonl"]),
         "choices": choices,
         "stop": "\n",
         "max_new_tokens": 1,

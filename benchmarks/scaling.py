@@ -13,7 +13,7 @@ from timeit import repeat
 
 from mimicry.core.files import read_record, read_records, write_records
 from mimicry.core.paths import RESOURCES
-from mimicry.core.records import Cell, CellKey, Pool, plain
+from mimicry.core.records import Pool, PromptKey, PromptSet, plain
 from mimicry.core.replies import Reply, Result
 from mimicry.core.seeding import digest
 from mimicry.data.catalog import Request
@@ -23,7 +23,7 @@ from mimicry.inference.batches import Batch
 from mimicry.inference.cache.logs import Log
 from mimicry.inference.cache.store import Cache
 from mimicry.inference.stopping import StopRule
-from mimicry.prompts.cells import build_cells
+from mimicry.prompts.prompt_sets import build_prompt_sets
 from mimicry.prompts.wording import read_wording
 from mimicry.scoring.rows import score_rows, write_rows
 from mimicry.settings import OutOfDomain, Task
@@ -39,16 +39,20 @@ def examples(task: Task, folder: Path) -> None:
 def prompts(task: Task, folder: Path) -> None:
     filler = shipped_filler.load(OutOfDomain.of(source="builtin"), [RESOURCES / "filler.txt"])
     pool, settings = read_record(folder / "pool", Pool), [(8, "raw"), (8, "text_out")]
-    write_records(folder / "cells", build_cells(task, pool, filler, read_wording(), 1, settings))
+    write_records(
+        folder / "prompt_sets", build_prompt_sets(task, pool, filler, read_wording(), 1, settings)
+    )
 
 
 def scores(task: Task, folder: Path) -> None:
     results = (
-        Result(cell.key, item.example.id, Reply(plain(item.reference), "end"))
-        for cell in read_records(folder / "cells", Cell)
-        for item in cell.items
+        Result(prompt_set.key, item.example.id, Reply(plain(item.reference), "end"))
+        for prompt_set in read_records(folder / "prompt_sets", PromptSet)
+        for item in prompt_set.items
     )
-    write_rows(folder / "scores", score_rows("m", read_records(folder / "cells", Cell), results))
+    write_rows(
+        folder / "scores", score_rows("m", read_records(folder / "prompt_sets", PromptSet), results)
+    )
 
 
 def timed(work: Callable[[], None]) -> tuple[float, int]:
@@ -58,12 +62,12 @@ def timed(work: Callable[[], None]) -> tuple[float, int]:
 
 
 def lookup_seconds(replies: int, root: Path) -> float:
-    """Every other cell's file is a copy of the first's, which is quicker than writing each line."""
+    """Every other set's file is a copy of the first's, which is quicker than writing each line."""
 
     store = Cache(root, {})
 
     def cache(number: int) -> Log[Reply]:
-        batch = Batch(CellKey("t", 0, 4, "raw"), str(number), [], StopRule(("Q:",), False), 8)
+        batch = Batch(PromptKey("t", 0, 4, "raw"), str(number), [], StopRule(("Q:",), False), 8)
         return store.replies(batch)
 
     first = cache(0)

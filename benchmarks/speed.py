@@ -16,7 +16,7 @@ import torch
 
 from mimicry.core.errors import StudyError
 from mimicry.core.files import write_records
-from mimicry.core.records import Cell
+from mimicry.core.records import PromptSet
 from mimicry.inference.batches import to_batch
 from mimicry.inference.local.checkpoints import prefetch
 from mimicry.inference.local.codec import Codec
@@ -59,18 +59,18 @@ class Bench:
         self.codec, self.weights = Codec(model), prefetch(model)
         self.runs: dict[tuple[str, str, int], Run] = {}
 
-    def _measure(self, engine: str, setting: str, cells: Sequence[Cell]) -> Run:
+    def _measure(self, engine: str, setting: str, prompt_sets: Sequence[PromptSet]) -> Run:
         """Run an engine in its own process, and watch the memory of all that it starts."""
-        batches = [to_batch(c, self.model, self.task.max_new_tokens, False) for c in cells]
+        batches = [to_batch(c, self.model, self.task.max_new_tokens, False) for c in prompt_sets]
         groups = [self.codec.requests(batch) for batch in batches]
-        files = {name: self.folder / name for name in ("cells.jsonl", "job.json", "run.json")}
-        write_records(files["cells.jsonl"], cells)
+        files = {name: self.folder / name for name in ("prompt_sets.jsonl", "job.json", "run.json")}
+        write_records(files["prompt_sets.jsonl"], prompt_sets)
         job = {
             "folder": self.weights,
-            "cells": str(files["cells.jsonl"]),
+            "prompt_sets": str(files["prompt_sets.jsonl"]),
             "draws": [[self.codec.text(p.content) for p in batch.prompts] for batch in batches],
             "longest_prompt": max(len(job.prompt) for job in chain(*groups)),
-            "stop": f"\n{cells[0].header}",
+            "stop": f"\n{prompt_sets[0].header}",
             "max_new_tokens": self.task.max_new_tokens,
             "threads": usable_cores(),
             "peers": str(self.peers),
@@ -94,16 +94,18 @@ class Bench:
         lengths = [min(len(ids) + 1, self.task.max_new_tokens) for ids in encoded]
         left = iter(lengths)
         gflop = sum(needed_gflop(self.codec.config, g, [next(left) for _ in g]) for g in groups)
-        print(f"{engine} ({setting}), {len(cells)} draw(s): {run['seconds']:.1f} s", flush=True)
+        print(
+            f"{engine} ({setting}), {len(prompt_sets)} draw(s): {run['seconds']:.1f} s", flush=True
+        )
         return run | {"peak_memory_mb": peak >> 20, "tokens": sum(lengths), "gflop": gflop}
 
-    def run(self, engine: str, setting: str, cells: Sequence[Cell]) -> Run:
-        key = engine.removesuffix("-fast"), setting, len(cells)
+    def run(self, engine: str, setting: str, prompt_sets: Sequence[PromptSet]) -> Run:
+        key = engine.removesuffix("-fast"), setting, len(prompt_sets)
         if key not in self.runs:
-            self.runs[key] = self._measure(key[0], setting, cells)
+            self.runs[key] = self._measure(key[0], setting, prompt_sets)
         return self.runs[key]
 
-    def fastest(self, engine: str, series: list[list[str]], trial: Sequence[Cell]) -> str:
+    def fastest(self, engine: str, series: list[list[str]], trial: Sequence[PromptSet]) -> str:
         chosen = [options[0] for options in series]
         for place, options in enumerate(series):
             if len(options) > 1:
@@ -174,21 +176,21 @@ def main() -> None:
         distractors=False,
     )
     task = task.but(max_item_words=arguments.max_item_words)
-    cells = raw_cells(task, arguments.draws, arguments.mirror, output.parent)
+    prompt_sets = raw_cells(task, arguments.draws, arguments.mirror, output.parent)
     bench = Bench(model, task, arguments.peers, output.parent)
     torch.set_num_threads(usable_cores())
     # A busy moment would lower the peak and flatter every share of it, so take the best of several.
     peak, runs = peak_gflops(), []
     for engine, given in chosen:
-        part = cells[:1] if engine in SLOW else cells
+        part = prompt_sets[:1] if engine in SLOW else prompt_sets
         setting = given or bench.fastest(engine, series[engine], part[: arguments.trial_draws])
         runs.append((engine, setting, bench.run(engine, setting, part)))
         peak = max(peak, peak_gflops())
-        table(runs, len(cells) * arguments.items, peak).to_csv(output, index=False)
+        table(runs, len(prompt_sets) * arguments.items, peak).to_csv(output, index=False)
     trials = [
         {"engine": engine, "setting": setting, "draws": draws, "seconds": round(run["seconds"], 1)}
         for (engine, setting, draws), run in bench.runs.items()
-        if draws < len(cells)
+        if draws < len(prompt_sets)
     ]
     pd.DataFrame(trials).to_csv(output.with_stem(f"{output.stem}-trials"), index=False)
     print(output.read_text())

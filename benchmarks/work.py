@@ -7,26 +7,26 @@ from typing import Any
 
 import torch
 
-from mimicry.core.records import Cell, Filler
+from mimicry.core.records import Filler, PromptSet
 from mimicry.data import catalog
 from mimicry.data.download import fetch
 from mimicry.data.pools import load_pool
 from mimicry.inference.local.engine.kernels import PackedLinear, best_seconds
 from mimicry.inference.local.engine_interface import Request, shared_prefix
-from mimicry.prompts.cells import build_cells
+from mimicry.prompts.prompt_sets import build_prompt_sets
 from mimicry.prompts.wording import read_wording
 from mimicry.settings import Task
 
 SHOTS = 4
 
 
-def raw_cells(task: Task, draws: int, mirror: str | None, folder: Path) -> list[Cell]:
+def raw_cells(task: Task, draws: int, mirror: str | None, folder: Path) -> list[PromptSet]:
     names = catalog.SOURCES[task.source].downloads
     for name in names:
         fetch(name, catalog.DOWNLOADS[name], folder / name, mirror)
     pool = load_pool(catalog.Request(task, [folder / name for name in names], draws))
     filler = Filler([], pool.card)
-    return list(build_cells(task, pool, filler, read_wording(), draws, [(SHOTS, "raw")]))
+    return list(build_prompt_sets(task, pool, filler, read_wording(), draws, [(SHOTS, "raw")]))
 
 
 def peak_gflops() -> float:

@@ -10,7 +10,7 @@ from mimicry.core.paths import ROOT
 from mimicry.report.provenance import provenance, with_kept_scores
 from mimicry.scoring.kept.reading import read_file, read_folder
 from mimicry.scoring.kept.writing import keep
-from support.building import QUICK_MODELS, cells_of, items_table
+from support.building import QUICK_MODELS, items_table, prompt_sets_of
 
 CONFIG = {
     "draws": 3,
@@ -22,9 +22,11 @@ CONFIG = {
 @pytest.fixture
 def add(tmp_path):
     def add(draws, date, **identity):
-        cells = [c for c in cells_of(conditions=["raw"], draws=3, items=2) if c.key.seed in draws]
+        prompt_sets = [
+            c for c in prompt_sets_of(conditions=["raw"], draws=3, items=2) if c.key.seed in draws
+        ]
         (tmp_path / "tables").mkdir(exist_ok=True)
-        items_table(tmp_path / "tables", cells, {"m": lambda cell, item: date})
+        items_table(tmp_path / "tables", prompt_sets, {"m": lambda prompt_set, item: date})
         identity["backend"] = "transformers"
         run = {"model": "m", "max_new_tokens": {"entailment": 9}, "identity": identity}
         provenance = {"config": CONFIG, "models": [run], "date": date, "commit": "c", "data": {}}

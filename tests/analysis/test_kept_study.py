@@ -14,13 +14,13 @@ import result_tables
 from kept_study import REFERENCE, KeptStudy
 from mimicry.scoring.kept.reading import read_file
 from mimicry.study.plan import Plan
-from support.building import HOSTED, cells_of, items_table
+from support.building import HOSTED, items_table, prompt_sets_of
 
 URL = "http://127.0.0.1:1/v1"
 SWAP = ["define_original", "define_swapped"]
 
 
-def by_the_original_meaning(cell, item):
+def by_the_original_meaning(prompt_set, item):
     return f"Answer: {item.example.answer}"
 
 
@@ -37,9 +37,13 @@ def kept(folder, draws_done, reply=by_the_original_meaning):
     }
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     study = KeptStudy(folder / "config.yaml", folder)
-    cells = cells_of("connectives", SWAP, draws=8)
+    prompt_sets = prompt_sets_of("connectives", SWAP, draws=8)
     for model, done in draws_done.items():
-        items_table(folder, [cell for cell in cells if cell.key.seed < done], {model: reply})
+        items_table(
+            folder,
+            [prompt_set for prompt_set in prompt_sets if prompt_set.key.seed < done],
+            {model: reply},
+        )
         rows = read_table(folder / "items.parquet")
         run = json.dumps({"identity": {"backend": "openai", "endpoint": URL, "decoding": {}}})
         rows = rows.replace_schema_metadata(rows.schema.metadata | {b"provenance": run})
@@ -107,6 +111,8 @@ def test_a_planned_comparison_is_shown_with_its_verdict(tmp_path):
 
 def test_every_claim_is_listed_and_a_tested_one_has_its_numbers():
     rows = result_tables.verdicts(REFERENCE).splitlines()[2:]
-    cells = [[cell.strip() for cell in row.split("|")[1:-1]] for row in rows]
-    assert [int(claim.partition(".")[0]) for claim, *_ in cells if claim] == list(range(1, 13))
-    assert all(bool(ours) != (verdict == "untested") for _, _, verdict, _, ours, _ in cells)
+    prompt_sets = [[prompt_set.strip() for prompt_set in row.split("|")[1:-1]] for row in rows]
+    assert [int(claim.partition(".")[0]) for claim, *_ in prompt_sets if claim] == list(
+        range(1, 13)
+    )
+    assert all(bool(ours) != (verdict == "untested") for _, _, verdict, _, ours, _ in prompt_sets)

@@ -25,7 +25,7 @@ from mimicry.scoring.kept.writing import without_text
 from mimicry.settings import ClaimSettings
 from refresh import PAGE, parts
 from regions import filled
-from support.building import cells_of, items_table
+from support.building import items_table, prompt_sets_of
 
 
 def assert_current(path, tables):
@@ -110,8 +110,8 @@ def test_no_planned_effect_is_supported_in_both_families():
 def test_a_model_commits_to_the_option_that_it_wrote():
     """A wrong join of prompt and option would part the two, as a stray space does for Granite."""
     replies = REFERENCE.items.query("kind == 'entailment' and unanswered == 0")
-    cells = [replies.task, replies.model, replies.condition]
-    agrees = (replies.answer == replies.committed).groupby(cells)
+    prompt_sets = [replies.task, replies.model, replies.condition]
+    agrees = (replies.answer == replies.committed).groupby(prompt_sets)
     assert agrees.mean()[agrees.size() >= 40].min() > 0.85
 
 
@@ -175,12 +175,12 @@ def test_the_committed_scores_of_public_items_hold_no_text():
 
 
 def test_removing_the_text_changes_no_number(tmp_path):
-    def by_parity(cell, item):
+    def by_parity(prompt_set, item):
         choices = item.choices or ["Red(ann)", item.example.answer]
-        return choices[(int(item.example.id, 16) + cell.swapped) % 2]
+        return choices[(int(item.example.id, 16) + prompt_set.swapped) % 2]
 
-    cells = [*cells_of("connectives"), *cells_of("translation", ["raw"])]
-    whole = items_table(tmp_path, cells, {"m": by_parity})
+    prompt_sets = [*prompt_sets_of("connectives"), *prompt_sets_of("translation", ["raw"])]
+    whole = items_table(tmp_path, prompt_sets, {"m": by_parity})
     write_table(without_text(read_table(tmp_path / "items.parquet")), tmp_path / "bare")
     bare = tabulate(read_items(tmp_path / "bare"), ClaimSettings(), {})
     for name, table in tabulate(whole, ClaimSettings(), {}).items():
@@ -216,9 +216,9 @@ def test_an_instruction_to_swap_breaks_the_format_more_than_it_exchanges():
     found = REFERENCE.tables["accuracy"].merge(
         REFERENCE.tables["swap"], on=["task", "model", "condition"]
     )
-    cells = found.query("task == 'bank_definitions'").set_index(["condition", "model"])
+    prompt_sets = found.query("task == 'bank_definitions'").set_index(["condition", "model"])
     original, swapped, told = (
-        cells.loc[name] for name in ("define_original", "define_swapped", "swap_prompt")
+        prompt_sets.loc[name] for name in ("define_original", "define_swapped", "swap_prompt")
     )
     assert swapped.exchange_rate.tolist() == [0, 0]
     assert (swapped.format_adherence - told.format_adherence > told.exchange_rate + 20).all()

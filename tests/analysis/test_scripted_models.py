@@ -9,16 +9,16 @@ from statsmodels.stats.proportion import proportion_confint
 from mimicry.analysis.tables.accuracy import accuracy_table
 from mimicry.analysis.tables.swap import connectives_table, swap_table
 from mimicry.core.records import plain
-from support.building import cells_of, items_table
+from support.building import items_table, prompt_sets_of
 
 
 def reasoner(swaps_meaning, swaps_token):
-    def reply(cell, item):
+    def reply(prompt_set, item):
         rule, *facts = re.findall(r"^- (.*)", plain(item.question), re.MULTILINE)
         outcome, first, operator, second = re.match(
             r"(.*) exactly when (.*) \[(\w+)\] (.*)", rule
         ).groups()
-        swapped = "swapped their meanings" in cell.definitions
+        swapped = "swapped their meanings" in prompt_set.definitions
         needs_both = (operator == "AND") != (swapped and swaps_meaning)
         holds = (all if needs_both else any)(ground in facts for ground in (first, second))
         conclusion = outcome if holds else outcome.replace(" is ", " is not ")
@@ -36,16 +36,18 @@ def items(tmp_path_factory):
         "mimic": reasoner(False, False),
         "follower": reasoner(True, True),
         "copier": reasoner(False, True),
-        "hesitant": lambda cell, item: (
+        "hesitant": lambda prompt_set, item: (
             f"Answer: {coin.choice(['yes', 'no'])}"
-            if cell.swapped and item.expected != item.example.answer
+            if prompt_set.swapped and item.expected != item.example.answer
             else f"Answer: {item.expected}"
         ),
         "yes": lambda *_: "Answer: yes",
         "coin": lambda *_: f"Answer: {coin.choice(['yes', 'no'])}",
     }
-    cells = cells_of("connectives", ["define_original", "define_swapped"], items=8, draws=25)
-    return items_table(tmp_path_factory.mktemp("scripted"), cells, models)
+    prompt_sets = prompt_sets_of(
+        "connectives", ["define_original", "define_swapped"], items=8, draws=25
+    )
+    return items_table(tmp_path_factory.mktemp("scripted"), prompt_sets, models)
 
 
 def swapped(table):
@@ -61,8 +63,10 @@ def test_accuracy(items):
         "yes": 50,
     }
     tosses = items[(items.model == "coin") & (items.condition == "define_swapped")]
-    cells = cells_of("connectives", ["define_swapped"], items=8, draws=25)
-    right = {item.example.id: item.expected for cell in cells for item in cell.items}
+    prompt_sets = prompt_sets_of("connectives", ["define_swapped"], items=8, draws=25)
+    right = {
+        item.example.id: item.expected for prompt_set in prompt_sets for item in prompt_set.items
+    }
     lucky = (tosses.answer == tosses.item.map(right)).mean()
     assert table.accuracy["coin"] == 100 * lucky == pytest.approx(50, abs=10.6)  # Three deviations.
     assert table.commonest_answer["yes"] == 100
@@ -101,14 +105,14 @@ def test_connectives_credits_only_the_follower(items):
 
 
 def test_marker_copying_and_wilson_intervals(tmp_path):
-    cells = cells_of(conditions=["raw", "pattern_swap", "pattern_random"], items=20)
+    prompt_sets = prompt_sets_of(conditions=["raw", "pattern_swap", "pattern_random"], items=20)
     models = {
-        "parrot": lambda cell, item: plain(cell.demonstrations[0].reply),
-        "quarter": lambda cell, item: (
-            plain(item.reference) if item in cell.items[:5] else "[BECAUSE] hm"
+        "parrot": lambda prompt_set, item: plain(prompt_set.demonstrations[0].reply),
+        "quarter": lambda prompt_set, item: (
+            plain(item.reference) if item in prompt_set.items[:5] else "[BECAUSE] hm"
         ),
     }
-    table = accuracy_table(items_table(tmp_path, cells, models), {}).set_index(
+    table = accuracy_table(items_table(tmp_path, prompt_sets, models), {}).set_index(
         ["model", "condition"]
     )
     assert table.marker_copying.dropna().tolist() == [100, 100, 0, 0]

@@ -24,7 +24,7 @@ from mimicry.figures.summary import summary_figure
 from mimicry.prompts.conditions import CONDITIONS
 from mimicry.report.table2 import as_markdown, lay_out
 from mimicry.report.table2_latex import as_latex
-from support.building import cells_of, items_table
+from support.building import items_table, prompt_sets_of
 
 LOOK = Look()
 
@@ -33,7 +33,7 @@ LOOK = Look()
 def accuracy(tmp_path_factory):
     folder = tmp_path_factory.mktemp("accuracy")
     half = {"NA": lambda cell, item: plain(item.reference) if item in cell.items[:4] else ""}
-    items = items_table(folder, cells_of(conditions=["raw", "text_out"], shots=[2]), half)
+    items = items_table(folder, prompt_sets_of(conditions=["raw", "text_out"], shots=[2]), half)
     write_csv(accuracy_table(items, {"entailment": "50% of $x_ | <b>"}), folder / "accuracy.csv")
     return read_csv(folder / "accuracy.csv")
 

@@ -21,7 +21,7 @@ from mimicry.data.catalog import Request
 from mimicry.data.pools import load_pool
 from mimicry.prompts.wording import read_wording
 from mimicry.settings import Task
-from support.building import cells_of
+from support.building import prompt_sets_of
 
 COLOURS = ["red", "tan", "grey", "blue"]
 
@@ -61,7 +61,7 @@ def test_no_donated_line_names_an_answer(load, last):
         row | {"chain": f"x = {n}\nso y = {n + 1}\n{last}"}
         for n, row in enumerate(boxes(lambda _: "C", 80))
     ]
-    raw, replaced = cells_of("reading", ["raw", "chain_in"], [8], pool=load(rows))
+    raw, replaced = prompt_sets_of("reading", ["raw", "chain_in"], [8], pool=load(rows))
     assert all(plain(turn.reply).endswith(f"\n{last}\nAnswer: C") for turn in raw.demonstrations)
     for turn in replaced.demonstrations:
         assert last not in plain(turn.reply).removesuffix("Answer: C")

@@ -11,7 +11,7 @@ from mimicry.core.records import plain
 from mimicry.data.catalog import Request
 from mimicry.data.pools import load_pool
 from mimicry.inference.batches import content
-from mimicry.prompts.cells import build_cells
+from mimicry.prompts.prompt_sets import build_prompt_sets
 from mimicry.prompts.wording import read_wording
 from mimicry.scoring.score import score_item
 from mimicry.study.plan import Plan
@@ -123,7 +123,9 @@ def study(path, keys):
     plan = Plan({"draws": 2, "shots": [2], "tasks": [task]})
     pool = load_pool(Request(plan.tasks["t"]))
     settings = plan.task_treatments("t")
-    return pool, list(build_cells(plan.tasks["t"], pool, filler(), read_wording(), 2, settings))
+    return pool, list(
+        build_prompt_sets(plan.tasks["t"], pool, filler(), read_wording(), 2, settings)
+    )
 
 
 def study_of(tmp_path, text, keys):

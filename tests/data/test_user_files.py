@@ -16,7 +16,7 @@ from mimicry.data.own import decoding
 from mimicry.data.own.examples import read_examples
 from mimicry.data.pools import load_pool
 from mimicry.settings import OutOfDomain, Task
-from support.building import cells_of
+from support.building import prompt_sets_of
 
 ROWS = [
     {
@@ -200,11 +200,11 @@ def test_a_demonstration_that_is_a_test_item_is_dropped_and_counted(tmp_path):
     files = {"test": str(tmp_path / "test.jsonl"), "demonstrations": str(tmp_path / "demos.jsonl")}
     pool = load_pool(Request(Task.of(name="own", kind="translation", source="file", **files)))
     assert pool.card.dropped == {"demonstrations: asks the same as a test item": 1}
-    assert cells_of("translation", ["raw"], shots=[8], pool=pool, items=1)
+    assert prompt_sets_of("translation", ["raw"], shots=[8], pool=pool, items=1)
     with pytest.raises(StudyError, match="has 8 usable demonstrations, and 16 are needed"):
-        cells_of("translation", ["text_in"], shots=[8], pool=pool, items=1)
+        prompt_sets_of("translation", ["text_in"], shots=[8], pool=pool, items=1)
     with pytest.raises(StudyError, match="asks for 2 items in each draw, and has 1"):
-        cells_of("translation", ["raw"], pool=pool, items=2)
+        prompt_sets_of("translation", ["raw"], pool=pool, items=2)
 
 
 def test_own_filler_is_split_into_sentences(tmp_path):

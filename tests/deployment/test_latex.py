@@ -49,8 +49,10 @@ def test_the_reference_study_and_the_papers_numbers_fit(tmp_path):
 
 def test_the_widest_table_fits(tmp_path):
     """Seven models with every condition, the longest entries, and names that cannot be broken."""
-    cells = published_table()[["task", "kind", "model", "shots"]].drop_duplicates()
-    rows = cells[cells.shots > 0].merge(pd.Series([*CONDITIONS], name="condition"), "cross")
+    prompt_sets = published_table()[["task", "kind", "model", "shots"]].drop_duplicates()
+    rows = prompt_sets[prompt_sets.shots > 0].merge(
+        pd.Series([*CONDITIONS], name="condition"), "cross"
+    )
     rows = rows.assign(shots=rows.shots.where(rows.condition != "none", 0)).drop_duplicates()
     numbers = dict.fromkeys(("accuracy", "low", "high", "unanswered", "truncated", "n"), 100)
     rows = rows.assign(**numbers, chance=25, best_shallow=25, note="50% of $x_ & {more}")

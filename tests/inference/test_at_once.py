@@ -9,7 +9,7 @@ import transformers
 from mimicry.inference.backends import open_backend
 from mimicry.inference.budgets import Budgets
 from mimicry.inference.runner import Run
-from mimicry.puzzles.cells import profile_cells
+from mimicry.puzzles.prompt_sets import profile_prompt_sets
 from mimicry.settings.profile import Profile
 from support.building import quick_model
 from support.running import THREADS
@@ -17,12 +17,14 @@ from support.running import THREADS
 
 @pytest.mark.parametrize("name", ["smollm2-135m", "pythia-70m"])
 def test_a_tree_gives_each_prompts_own_probabilities_for_fewer_tokens(name, tmp_path, caplog):
-    (whole,) = profile_cells(Profile(scenes=2), ["at_once"])
-    cell, model = replace(whole, items=whole.items[16:22]), quick_model(name)
+    (whole,) = profile_prompt_sets(Profile(scenes=2), ["at_once"])
+    prompt_set, model = replace(whole, items=whole.items[16:22]), quick_model(name)
     run = Run(model, open_backend(model, THREADS), tmp_path, Budgets({"profile": 64}))
-    run.fill_cache([cell])
-    replies = [result.reply for result in run.results([cell])]
-    assert run.backend.check(run.batch(cell)) < 0.7 * sum(reply.prompt_tokens for reply in replies)
+    run.fill_cache([prompt_set])
+    replies = [result.reply for result in run.results([prompt_set])]
+    assert run.backend.check(run.batch(prompt_set)) < 0.7 * sum(
+        reply.prompt_tokens for reply in replies
+    )
 
     tokenizer = run.backend.codec.tokenizer
     network = transformers.AutoModelForCausalLM.from_pretrained(
@@ -37,7 +39,7 @@ def test_a_tree_gives_each_prompts_own_probabilities_for_fewer_tokens(name, tmp_
         return logprobs.gather(1, ids[0, start:, None]).sum().exp()
 
     for place in (0, 5):
-        asked, item = run.batch(cell).prompts[place].content, cell.items[place]
+        asked, item = run.batch(prompt_set).prompts[place].content, prompt_set.items[place]
         opening = f"{asked} Answer:"
         if model.chat:
             opening = tokenizer.apply_chat_template(
@@ -52,5 +54,5 @@ def test_a_tree_gives_each_prompts_own_probabilities_for_fewer_tokens(name, tmp_
         assert replies[place].text == item.choices[expected.index(max(expected))]
 
     caplog.set_level("INFO")
-    run.fill_cache([cell])
+    run.fill_cache([prompt_set])
     assert "6 replies cached, 0 to generate" in caplog.text

@@ -7,11 +7,11 @@ import pytest
 from mimicry.core.errors import StudyError
 from mimicry.inference.served import batch_files
 from mimicry.settings import Model
-from support.building import cells_of
+from support.building import prompt_sets_of
 from support.faulty_server import choice, faulty_server, fixed_reply
 from support.running import hosted, run_model
 
-CELLS = cells_of(conditions=["raw"], shots=[1], items=6)
+CELLS = prompt_sets_of(conditions=["raw"], shots=[1], items=6)
 
 
 @pytest.fixture

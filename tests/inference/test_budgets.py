@@ -6,7 +6,7 @@ from mimicry.core.replies import Reply
 from mimicry.inference.cache.store import Speed, prompt_key
 from mimicry.inference.local.engine_interface import Limits
 from mimicry.inference.preflight.forecast import Work, forecasts
-from support.building import cells_of, quick_model
+from support.building import prompt_sets_of, quick_model
 from support.faulty_server import choice, faulty_server
 from support.networks import folder_model
 from support.running import budgets, hosted, open_run, run_model
@@ -15,23 +15,27 @@ from support.running import budgets, hosted, open_run, run_model
 def test_a_larger_budget_redoes_only_cut_replies_and_equals_a_fresh_run(tmp_path, caplog):
     caplog.set_level("INFO")
     model = quick_model("smollm2-135m", likelihoods=False, max_new_tokens=None, committed=True)
-    cells = cells_of("connectives", ["define_original"], shots=[2], items=4, draws=2)
-    fresh = run_model(model, cells, tmp_path / "fresh", 64)
-    short = run_model(model, cells, tmp_path / "grown", min(r.reply.reply_tokens for r in fresh))
+    prompt_sets = prompt_sets_of("connectives", ["define_original"], shots=[2], items=4, draws=2)
+    fresh = run_model(model, prompt_sets, tmp_path / "fresh", 64)
+    short = run_model(
+        model, prompt_sets, tmp_path / "grown", min(r.reply.reply_tokens for r in fresh)
+    )
     cut = sum(result.reply.stop == "length" for result in short)
     assert 0 < cut < 8
     caplog.clear()
-    assert run_model(model, cells, tmp_path / "grown", 64) == fresh
+    assert run_model(model, prompt_sets, tmp_path / "grown", 64) == fresh
     assert f"{8 - cut} replies cached, {cut} to generate" in caplog.text
 
 
 def test_a_budget_for_one_condition(tmp_path):
     def sent(model, **conditions):
         server.requests.clear()
-        run_model(model, cells, tmp_path / str(len(list(tmp_path.iterdir()))), 24, **conditions)
+        run_model(
+            model, prompt_sets, tmp_path / str(len(list(tmp_path.iterdir()))), 24, **conditions
+        )
         return {len(body["messages"]) > 1: body["max_tokens"] for body in server.requests}
 
-    cells = cells_of(conditions=["raw", "none"], items=1)
+    prompt_sets = prompt_sets_of(conditions=["raw", "none"], items=1)
     with faulty_server() as server:
         model = hosted(server.url)
         assert sent(model, none=99) == {True: 24, False: 99}
@@ -49,8 +53,8 @@ def test_a_budget_for_one_condition(tmp_path):
 )
 def test_an_early_warning(tmp_path, caplog, reply, warning):
     with faulty_server(lambda _: (200, reply)) as server:
-        cells = cells_of(conditions=["raw"], draws=10, items=2)
-        run_model(hosted(server.url), cells, tmp_path)
+        prompt_sets = prompt_sets_of(conditions=["raw"], draws=10, items=2)
+        run_model(hosted(server.url), prompt_sets, tmp_path)
     warnings = [record.message for record in caplog.records if record.levelname == "WARNING"]
     assert len(warnings) == (2 if warning else 0)  # For the condition, and then for the task.
     assert all(warning in message for message in warnings)
@@ -58,25 +62,27 @@ def test_an_early_warning(tmp_path, caplog, reply, warning):
 
 
 def test_a_cached_reply_that_ran_on_is_cut_and_counts_as_ended(tmp_path):
-    cells = cells_of(conditions=["raw"], items=1)
+    prompt_sets = prompt_sets_of(conditions=["raw"], items=1)
     short = open_run(hosted("http://127.0.0.1:1"), tmp_path, 24)
-    batch = short.batch(cells[0])
+    batch = short.batch(prompt_sets[0])
     ran_on = Reply("Answer: A\n\n**Question 2:** Who", "length")
     short.cache.replies(batch).add(prompt_key(batch.prompts[0]), ran_on)
-    (result,) = open_run(short.model, tmp_path, 48).results(cells)
+    (result,) = open_run(short.model, tmp_path, 48).results(prompt_sets)
     assert result.reply == Reply("Answer: A", "next_question")
 
 
 def test_preflight_counts_follow_ups_and_learns_the_speed(tmp_path):
     def lines(draws):
-        cells = cells_of(conditions=["raw"], draws=draws, items=2)
-        (forecast,) = forecasts(cells, [(model, {("entailment", 4, "raw")}, budgets(24))], tmp_path)
+        prompt_sets = prompt_sets_of(conditions=["raw"], draws=draws, items=2)
+        (forecast,) = forecasts(
+            prompt_sets, [(model, {("entailment", 4, "raw")}, budgets(24))], tmp_path
+        )
         return "\n".join(forecast.lines())
 
     with faulty_server() as server:
         model = hosted(server.url, follow_up=True, price={"input": 1000, "output": 1000})
         assert "time: unknown" in lines(5)
-        run_model(model, cells_of(conditions=["raw"], draws=2, items=2), tmp_path)
+        run_model(model, prompt_sets_of(conditions=["raw"], draws=2, items=2), tmp_path)
     assert "replies: 10, of which 4 are cached" in lines(5)
     assert "time: about 1 minute(s)" in lines(5)
     assert "so at most 10, for up to" in lines(5)
@@ -92,20 +98,20 @@ def test_a_smaller_budget_asks_only_for_the_replies_that_do_not_fit(tmp_path):
         budget = server.requests[-1]["max_tokens"]
         return 200, choice("Answer: a", usage={"completion_tokens": min(10 * number, budget)})
 
-    cells = cells_of(conditions=["raw"], draws=2, items=2)
+    prompt_sets = prompt_sets_of(conditions=["raw"], draws=2, items=2)
     with faulty_server(growing) as server:
-        run_model(hosted(server.url, concurrency=1), cells, tmp_path, 4096)
-        lowered = run_model(hosted(server.url), cells, tmp_path, 35)
+        run_model(hosted(server.url, concurrency=1), prompt_sets, tmp_path, 4096)
+        lowered = run_model(hosted(server.url), prompt_sets, tmp_path, 35)
     assert [result.reply.stop for result in lowered] == ["end", "end", "end", "length"]
     assert len(server.requests) == 5
 
 
 def test_switching_likelihoods_writes_no_reply_again(tmp_path, monkeypatch):
     def results(cache, likelihoods):
-        return run_model(model.but(likelihoods=likelihoods), cells, tmp_path / cache, 6)
+        return run_model(model.but(likelihoods=likelihoods), prompt_sets, tmp_path / cache, 6)
 
     model = folder_model(tmp_path / "model", committed=True)
-    cells = cells_of(conditions=["raw"], shots=[1], items=2)
+    prompt_sets = prompt_sets_of(conditions=["raw"], shots=[1], items=2)
     off, on = results("off", False), results("on", True)
     budgets_seen, reached = set(), Limits.reached
     monkeypatch.setattr(
@@ -120,6 +126,6 @@ def test_switching_likelihoods_writes_no_reply_again(tmp_path, monkeypatch):
 
 def test_two_tasks_with_the_same_prompts_and_other_cues_both_run(tmp_path):
     settings = {"conditions": ["none"], "items": 1, "instruction": "Decide."}
-    cells = [*cells_of(**settings), *cells_of(**settings, answer_cue="So:")]
+    prompt_sets = [*prompt_sets_of(**settings), *prompt_sets_of(**settings, answer_cue="So:")]
     with faulty_server() as server:
-        assert len(run_model(hosted(server.url), cells, tmp_path)) == 2
+        assert len(run_model(hosted(server.url), prompt_sets, tmp_path)) == 2

@@ -9,12 +9,12 @@ from random import Random
 import pytest
 
 from mimicry.core.files import read_records, write_records
-from mimicry.core.records import CellKey
+from mimicry.core.records import PromptKey
 from mimicry.core.replies import Reply, Result
 from mimicry.inference.batches import Batch, Prompt
 from mimicry.inference.cache.store import Cache, prompt_key
 from mimicry.inference.stopping import StopRule
-from support.building import cells_of
+from support.building import prompt_sets_of
 from support.faulty_server import faulty_server
 
 JOB = """
@@ -24,15 +24,15 @@ from mimicry.core.files import read_records, write_records
 from mimicry.inference.backends import open_backend
 from mimicry.inference.budgets import Budgets
 from mimicry.inference.runner import Run
-from mimicry.core.records import Cell
+from mimicry.core.records import PromptSet
 from mimicry.settings import Model
 
 served = {"backend": "openai", "base_url": sys.argv[1], "concurrency": 2}
 model = Model.of(name="m", family="F", billions=1, model="m", **served)
 run = Run(model, open_backend(model, 1), Path(sys.argv[2]), Budgets({"entailment": 32}))
-cells = list(read_records("cells", Cell))
-run.fill_cache(cells)
-write_records(sys.argv[3], run.results(cells))
+prompt_sets = list(read_records("prompt_sets", PromptSet))
+run.fill_cache(prompt_sets)
+write_records(sys.argv[3], run.results(prompt_sets))
 """
 TOTAL = 8 * 30
 
@@ -53,8 +53,8 @@ def study(tmp_path):
             return (tmp_path / output).read_bytes()
 
     write_records(
-        tmp_path / "cells",
-        cells_of(conditions=["raw", "text_in"], shots=[1, 2], draws=2, items=30),
+        tmp_path / "prompt_sets",
+        prompt_sets_of(conditions=["raw", "text_in"], shots=[1, 2], draws=2, items=30),
     )
     with faulty_server() as Study.server:
         Study.clean = Study().finish("clean", "clean-cache")
@@ -89,7 +89,7 @@ def test_a_write_that_runs_out_of_room(study, tmp_path):
 def test_a_torn_line_and_a_flipped_byte(study, tmp_path):
     study.finish()
     first, second, *others = sorted((tmp_path / "cache/v1").rglob("*.log"))
-    assert len(others) == 6  # A file for each cell.
+    assert len(others) == 6  # A file for each prompt set.
     first.write_bytes(first.read_bytes()[:-20])
     second.write_bytes(second.read_bytes().replace(b"Answer", b"Answes", 1))
     assert study.finish() == study.clean
@@ -108,7 +108,7 @@ def test_two_jobs_at_once(study, tmp_path):
 def test_version_1_of_the_cache_and_of_replies_still_opens(tmp_path):
     """These bytes are what users have stored. Change the code, never them."""
     prompt = Prompt([{"role": "user", "content": "Q"}])
-    batch = Batch(CellKey("t", 0, 4, "raw"), "prefix", [prompt], StopRule(("Header:",), True), 8)
+    batch = Batch(PromptKey("t", 0, 4, "raw"), "prefix", [prompt], StopRule(("Header:",), True), 8)
     stored = (
         tmp_path / "v1/6b/381bfc9bf4af6b361f086425ac410383025661c99f4c03514b02ec02efb8d0/1-a.log"
     )

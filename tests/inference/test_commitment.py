@@ -1,18 +1,18 @@
 """The option that a model picks when it is made to choose."""
 
-from dataclasses import replace
 from math import exp, log
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import structs
 
 from mimicry.inference.backends import open_backend
 from mimicry.inference.local.commitment import reasoning, scores, to_measure
 from mimicry.inference.local.engine.generate import GenerateEngine
 from mimicry.scoring.follow_up import FollowUp
 from mimicry.scoring.rows import score_rows
-from support.building import cells_of, quick_model
+from support.building import prompt_sets_of, quick_model
 from support.faulty_server import choice, faulty_server
 from support.networks import folder_model
 from support.running import budgets, hosted, open_run, run_model
@@ -81,61 +81,63 @@ def test_a_model_that_would_write_an_option_commits_to_it(lines):
 
 
 def test_it_is_stored_apart_and_is_the_same_from_a_cached_reply_or_the_slow_path(tmp_path):
-    model, cells = (
+    model, prompt_sets = (
         folder_model(tmp_path / "model"),
-        cells_of(conditions=["raw"], shots=[1], items=6),
+        prompt_sets_of(conditions=["raw"], shots=[1], items=6),
     )
     committed = model.but(committed=True)
-    plain = run_model(model, cells, tmp_path / "a", 6)
+    plain = run_model(model, prompt_sets, tmp_path / "a", 6)
     stored = {path: path.read_bytes() for path in (tmp_path / "a/v1").rglob("*.log")}
-    later = run_model(committed, cells, tmp_path / "a", 6)
+    later = run_model(committed, prompt_sets, tmp_path / "a", 6)
     assert {path: path.read_bytes() for path in (tmp_path / "a/v1").rglob("*.log")} == stored
-    assert [replace(result, chosen=None) for result in later] == plain
+    assert [structs.replace(result, chosen=None) for result in later] == plain
 
     slow = open_run(committed, tmp_path / "b", 6)
     network = slow.backend.engine.network.from_pretrained(model.model)
     slow.backend.engine = GenerateEngine(network)
-    slow.fill_cache(cells)
+    slow.fill_cache(prompt_sets)
     chosen = [result.chosen for result in later]
-    assert chosen == [result.chosen for result in slow.results(cells)]
-    assert chosen == [result.chosen for result in run_model(committed, cells, tmp_path / "c", 6)]
+    assert chosen == [result.chosen for result in slow.results(prompt_sets)]
+    assert chosen == [
+        result.chosen for result in run_model(committed, prompt_sets, tmp_path / "c", 6)
+    ]
     assert len(set(chosen)) > 1
 
 
 def test_it_is_empty_without_options_or_an_answer_line(tmp_path):
     model = folder_model(tmp_path / "model", committed=True)
-    for cells in (
-        cells_of("translation", ["raw"], items=1),
-        cells_of("entailment", ["raw"], items=1, answer_line=False),
+    for prompt_sets in (
+        prompt_sets_of("translation", ["raw"], items=1),
+        prompt_sets_of("entailment", ["raw"], items=1, answer_line=False),
     ):
-        (row,) = score_rows("m", cells, run_model(model, cells, tmp_path, 2))
+        (row,) = score_rows("m", prompt_sets, run_model(model, prompt_sets, tmp_path, 2))
         assert "correct_committed" not in row
 
 
 def test_a_real_model_commits_to_the_answer_that_it_wrote(tmp_path):
     model = quick_model("smollm2-135m", committed=True, likelihoods=False, max_new_tokens=None)
-    cells = cells_of("connectives", ["define_original"], items=4)
-    rows = list(score_rows("m", cells, run_model(model, cells, tmp_path, 64)))
+    prompt_sets = prompt_sets_of("connectives", ["define_original"], items=4)
+    rows = list(score_rows("m", prompt_sets, run_model(model, prompt_sets, tmp_path, 64)))
     written = [row for row in rows if row["answer"]]
     assert written
     assert [row["committed"] for row in written] == [row["answer"] for row in written]
 
 
 def test_a_served_model_is_asked_again_only_where_it_gave_no_answer(tmp_path):
-    (cell,) = cells = cells_of(conditions=["raw"], items=4)
-    right = [f"Answer: {item.expected}" for item in cell.items]
+    (prompt_set,) = prompt_sets = prompt_sets_of(conditions=["raw"], items=4)
+    right = [f"Answer: {item.expected}" for item in prompt_set.items]
     said = [right[0], "I wonder.", "", "No idea.", right[1], right[2], "Still no idea."]
     with faulty_server(lambda number: (200, choice(said[number - 1]))) as server:
         model = hosted(server.url, concurrency=1, follow_up=True)
-        first = run_model(model, cells, tmp_path)
+        first = run_model(model, prompt_sets, tmp_path)
         for _ in range(2):
             again = FollowUp(model, open_backend(model, 1), tmp_path, budgets(24), first)
-            again.fill_cache(cells)
+            again.fill_cache(prompt_sets)
     assert len(server.requests) == 7
     *_, reply, request = server.requests[4]["messages"]
     assert reply == {"role": "assistant", "content": "I wonder."}
     assert right[1] in request["content"]
     assert all(turn["content"] for turn in server.requests[5]["messages"])
-    rows = list(score_rows("m", cells, again.results(cells)))
+    rows = list(score_rows("m", prompt_sets, again.results(prompt_sets)))
     assert [row["correct"] for row in rows] == [True, False, False, False]
     assert [row["correct_committed"] for row in rows] == [True, True, True, False]

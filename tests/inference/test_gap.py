@@ -11,11 +11,11 @@ from mimicry.core.errors import StudyError
 from mimicry.inference.cache.store import Cache
 from mimicry.scoring.kept.reading import read_file
 from mimicry.scoring.kept.writing import keep
-from support.building import cells_of
+from support.building import prompt_sets_of
 from support.networks import folder_model
 from support.running import open_run, run_model
 
-CELLS = cells_of(conditions=["raw"], shots=[1], items=4)
+CELLS = prompt_sets_of(conditions=["raw"], shots=[1], items=4)
 
 
 def template(opening, gap="", prompt_only=""):

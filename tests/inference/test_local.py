@@ -1,11 +1,11 @@
 """Real small models and tokenizers, through the local backend."""
 
 import logging
-from dataclasses import replace
 
 import pytest
 import torch
 import transformers
+from msgspec import structs
 
 from mimicry.core.errors import StudyError
 from mimicry.core.records import plain
@@ -18,7 +18,7 @@ from mimicry.inference.local.engine.shared_prefix import SharedPrefixEngine
 from mimicry.inference.local.transformers_backend import open_backend
 from mimicry.inference.preflight.forecast import forecasts
 from mimicry.inference.provenance import TEMPLATE_DATE
-from support.building import cells_of, quick_model
+from support.building import prompt_sets_of, quick_model
 from support.networks import assert_matches_generate, folder_model, random_requests, tiny
 from support.running import THREADS, open_run, run_model
 
@@ -36,8 +36,12 @@ def test_real_models(name):
         model.model, revision=model.revision, dtype=torch.float32
     )
     tokenizer = backend.codec.tokenizer
-    cells = cells_of(conditions=["raw", "none"], shots=[1], items=2, difficulty=0)
-    answers = list(backend.generate(to_batch(cell, model, 32, likelihoods=True) for cell in cells))
+    prompt_sets = prompt_sets_of(conditions=["raw", "none"], shots=[1], items=2, difficulty=0)
+    answers = list(
+        backend.generate(
+            to_batch(prompt_set, model, 32, likelihoods=True) for prompt_set in prompt_sets
+        )
+    )
     assert len(answers) == 4
     for _, prompt, reply, _ in answers:
         asked = prompt.content
@@ -61,27 +65,32 @@ def test_real_models(name):
 def test_the_reference_measure_leaves_markers_out():
     model = quick_model("smollm2-135m")
     codec = open_backend(model, threads=1).codec
-    (cell,) = cells_of(conditions=["raw"], items=1)
-    tokens, measured = codec.requests(to_batch(cell, model, 8, likelihoods=True))[0].continuations[
-        -1
-    ]
-    example = cell.items[0].example
-    assert codec.tokenizer.decode(tokens) == plain(cell.items[0].reference)
+    (prompt_set,) = prompt_sets_of(conditions=["raw"], items=1)
+    tokens, measured = codec.requests(to_batch(prompt_set, model, 8, likelihoods=True))[
+        0
+    ].continuations[-1]
+    example = prompt_set.items[0].example
+    assert codec.tokenizer.decode(tokens) == plain(prompt_set.items[0].reference)
     words = " ".join([*(step.statement for step in example.chain), example.answer]).split()
     assert codec.tokenizer.decode([tokens[i] for i in measured]).split() == words
 
 
 def test_faults_are_found_before_weights_load():
-    (cell,) = cells_of(conditions=["raw"], shots=[8], items=1)
+    (prompt_set,) = prompt_sets_of(conditions=["raw"], shots=[8], items=1)
     model = quick_model("pythia-70m")
     backend = open_backend(model, threads=1)
     with pytest.raises(
         StudyError, match=r"pythia-70m cannot fit entailment/raw/8 shots.*1,500 reply"
     ):
-        backend.check(to_batch(cell, model, 1500, likelihoods=False))
+        backend.check(to_batch(prompt_set, model, 1500, likelihoods=False))
     with pytest.raises(StudyError, match="control token"):
         backend.check(
-            to_batch(replace(cell, instruction="<|endoftext|>"), model, 8, likelihoods=False)
+            to_batch(
+                structs.replace(prompt_set, instruction="<|endoftext|>"),
+                model,
+                8,
+                likelihoods=False,
+            )
         )
     assert "engine" not in vars(backend)
     with pytest.raises(StudyError, match="no chat template"):
@@ -100,7 +109,7 @@ def test_a_folder_model_gets_one_bos_and_says_which_path_it_takes(tmp_path, capl
     hybrid.save_pretrained(tmp_path)
     model = quick_model("smollm2-135m", model=str(tmp_path), revision=None, max_new_tokens=4)
     backend = open_backend(model, threads=1)
-    batch = to_batch(cells_of(conditions=["none"], items=1)[0], model, 4, likelihoods=False)
+    batch = to_batch(prompt_sets_of(conditions=["none"], items=1)[0], model, 4, likelihoods=False)
     assert backend.codec.requests(batch)[0].prompt[:2].count(tokenizer.bos_token_id) == 1
     with caplog.at_level(logging.INFO):
         assert len(list(backend.generate([batch]))) == 1
@@ -154,17 +163,17 @@ def test_the_date_is_fixed_however_a_template_asks_for_it(tmp_path, form):
 
 def test_no_likelihood_is_taken_inside_a_think_block_that_the_template_opened(tmp_path):
     model = folder_model(tmp_path / "model", chat_template=THINKING)
-    cells = cells_of(conditions=["raw"], shots=[1], items=1)
+    prompt_sets = prompt_sets_of(conditions=["raw"], shots=[1], items=1)
     direct = model.but(chat_template_kwargs={"enable_thinking": False})
-    assert len(run_model(direct, cells, tmp_path, 4)[0].reply.option_logprobs) == 4
-    (fresh,) = run_model(model, cells, tmp_path, 4)
+    assert len(run_model(direct, prompt_sets, tmp_path, 4)[0].reply.option_logprobs) == 4
+    (fresh,) = run_model(model, prompt_sets, tmp_path, 4)
     assert fresh.reply.text.startswith("<think>")
 
     run = open_run(model, tmp_path / "earlier", 4)
-    batch = run.batch(cells[0])
+    batch = run.batch(prompt_sets[0])
     measured = Reply("<think>a", "length", 9, 4, -1.0, (-1.0, -2.0, -3.0, -4.0))
     run.cache.replies(batch).add(prompt_key(batch.prompts[0]), measured)
-    (cached,) = run.results(cells)
+    (cached,) = run.results(prompt_sets)
     for reply in (fresh.reply, cached.reply):
         assert (reply.reference_logprob, reply.option_logprobs) == (None, ())
 
@@ -172,8 +181,11 @@ def test_no_likelihood_is_taken_inside_a_think_block_that_the_template_opened(tm
 def test_a_think_tag_opens_the_block_once_and_has_a_cache_of_its_own(tmp_path):
     turns = "{% for turn in messages %}{{ turn.content }}\n{% endfor %}"
     free = folder_model(tmp_path / "model", chat_template=turns)
-    cells, made = cells_of(conditions=["raw"], shots=[1], items=1), free.but(think_tag="<think>")
-    replies = [run_model(model, cells, tmp_path, 4)[0].reply for model in (free, made)]
+    prompt_sets, made = (
+        prompt_sets_of(conditions=["raw"], shots=[1], items=1),
+        free.but(think_tag="<think>"),
+    )
+    replies = [run_model(model, prompt_sets, tmp_path, 4)[0].reply for model in (free, made)]
     assert [reply.text.startswith("<think>") for reply in replies] == [False, True]
 
     def ending(model):
@@ -188,9 +200,9 @@ def test_a_think_tag_opens_the_block_once_and_has_a_cache_of_its_own(tmp_path):
 
 @pytest.mark.skipif(not has_int8(), reason="this processor has no int8 routine")
 def test_int8_stays_near_float32_and_has_a_cache_of_its_own(tmp_path):
-    cells = cells_of(conditions=["raw"], shots=[1], items=2, difficulty=0)
+    prompt_sets = prompt_sets_of(conditions=["raw"], shots=[1], items=2, difficulty=0)
     exact, rounded = (
-        [r.reply.reference_logprob for r in run_model(model, cells, tmp_path, 1)]
+        [r.reply.reference_logprob for r in run_model(model, prompt_sets, tmp_path, 1)]
         for dtype in ("float32", "int8")
         for model in [quick_model("smollm2-135m", dtype=dtype, max_new_tokens=None)]
     )

@@ -8,7 +8,7 @@ import pytest
 
 from mimicry.core.paths import ROOT
 from mimicry.text.loops import loops
-from support.building import cells_of, quick_model
+from support.building import prompt_sets_of, quick_model
 from support.running import run_model
 
 RANDOM = Random(0)
@@ -44,6 +44,6 @@ def test_a_long_reply_is_judged_quickly():
 
 def test_a_real_model_is_stopped_in_its_loop_and_still_commits(tmp_path):
     model = quick_model("pythia-70m", max_new_tokens=None, likelihoods=False, committed=True)
-    results = run_model(model, cells_of(conditions=["none"], items=4), tmp_path, 1000)
+    results = run_model(model, prompt_sets_of(conditions=["none"], items=4), tmp_path, 1000)
     looped = [result for result in results if result.reply.stop == "loop"]
     assert looped and all(r.reply.reply_tokens < 500 and r.chosen is not None for r in looped)

@@ -3,13 +3,13 @@
 import io
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import sentencepiece
 import torch
 import transformers
+from msgspec import structs
 from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file, save_file
 
@@ -19,11 +19,11 @@ from mimicry.inference.batches import texts
 from mimicry.inference.local import cuda
 from mimicry.inference.local.checkpoints import prefetch
 from mimicry.inference.preflight.forecast import forecasts
-from support.building import cells_of, quick_model
+from support.building import prompt_sets_of, quick_model
 from support.networks import folder_model, tiny
 from support.running import budgets, open_run, run_model
 
-CELLS = cells_of(conditions=["raw"], shots=[2], items=1)
+CELLS = prompt_sets_of(conditions=["raw"], shots=[2], items=1)
 RELEASED_KEY = {"backend", "model", "revision", "dtype", "chat_template", "decoding"}
 
 
@@ -44,8 +44,8 @@ def first_prompt(model, cache):
     return run.backend.codec.requests(batch)[0].prompt, batch.prompts[0].content, added
 
 
-def problems(model, cache, cells=CELLS):
-    (found,) = forecasts(cells, [(model, {("entailment", 2, "raw")}, budgets(8))], cache)
+def problems(model, cache, prompt_sets=CELLS):
+    (found,) = forecasts(prompt_sets, [(model, {("entailment", 2, "raw")}, budgets(8))], cache)
     return " ".join(found.problems)
 
 
@@ -85,8 +85,10 @@ def test_a_template_gets_the_shape_that_it_reads_or_is_refused(original, tmp_pat
     for lossy in ("{{ m.value }}", "{{ m.content if m.role == 'user' }}"):
         assert "drops the text" in problems(original.but(chat_template=each % lossy), tmp_path)
     deaf = original.but(chat_template=each % "{{ m.content if m.role != 'system' }}")
-    cells = cells_of(conditions=["raw"], shots=[2], items=1, system_prompt="Zebras first.")
-    assert "drops the `system_prompt`" in problems(deaf, tmp_path, cells)
+    prompt_sets = prompt_sets_of(
+        conditions=["raw"], shots=[2], items=1, system_prompt="Zebras first."
+    )
+    assert "drops the `system_prompt`" in problems(deaf, tmp_path, prompt_sets)
 
 
 def test_a_template_that_does_not_open_the_models_turn_is_mended(original, tmp_path):
@@ -110,9 +112,9 @@ def test_a_reply_ends_where_the_template_ends_a_turn(folder, tmp_path):
         else:
             forgetful = {"eos_token": "<|endoftext|>", "eos_token_id": 0}
             (folder / path.name).write_text(json.dumps(json.loads(text) | forgetful))
-    cells = cells_of(conditions=["raw"], shots=[2], items=1, difficulty=0)
+    prompt_sets = prompt_sets_of(conditions=["raw"], shots=[2], items=1, difficulty=0)
     forgetful = model.but(model=str(folder), revision=None)
-    (whole,), (found,) = (run_model(each, cells, tmp_path, 64) for each in (model, forgetful))
+    (whole,), (found,) = (run_model(each, prompt_sets, tmp_path, 64) for each in (model, forgetful))
     assert found == whole and whole.reply.stop == "end"
     assert first_prompt(forgetful, tmp_path)[2] == {"end_of_turn"}
 
@@ -201,13 +203,15 @@ def test_a_sampled_preflight_is_near_and_finds_the_one_prompt_that_is_too_long(
     original, tmp_path, monkeypatch
 ):
     def forecast(model):
-        return forecasts(cells, [(model, {("entailment", 2, "raw")}, budgets(8))], tmp_path)[0]
+        return forecasts(prompt_sets, [(model, {("entailment", 2, "raw")}, budgets(8))], tmp_path)[
+            0
+        ]
 
-    cells = cells_of(conditions=["raw"], shots=[2], items=2, draws=12)
+    prompt_sets = prompt_sets_of(conditions=["raw"], shots=[2], items=2, draws=12)
     exact = forecast(original)
     monkeypatch.setattr("mimicry.inference.preflight.prompt_lengths._EXACT_PROMPTS", 0)
     rough = forecast(original)
     assert rough.sampled and not exact.sampled
     assert rough.left.prompt_tokens == pytest.approx(exact.left.prompt_tokens, rel=0.1)
-    cells[7] = replace(cells[7], instruction="word " * 3000)
+    prompt_sets[7] = structs.replace(prompt_sets[7], instruction="word " * 3000)
     assert "cannot fit entailment/raw/2 shots/draw 7" in " ".join(forecast(original).problems)

@@ -13,7 +13,7 @@ import pytest
 from mimicry.core.errors import StudyError
 from mimicry.inference.local.checkpoints import prefetch
 from mimicry.settings import Model
-from support.building import cells_of, quick_model
+from support.building import prompt_sets_of, quick_model
 from support.faulty_server import choice, faulty_server, free_port
 from support.running import hosted, open_run, run_model
 from support.workflow import copy_workflow, served_study, snakemake
@@ -22,8 +22,8 @@ HEADER = "\nBased on the statements that:"
 
 
 def replies(model, cache, items=6, budget=24):
-    cells = cells_of(conditions=["raw"], shots=[1], items=items, difficulty=0)
-    return [result.reply for result in run_model(model, cells, cache, budget)]
+    prompt_sets = prompt_sets_of(conditions=["raw"], shots=[1], items=items, difficulty=0)
+    return [result.reply for result in run_model(model, prompt_sets, cache, budget)]
 
 
 @pytest.fixture(scope="module")
@@ -135,19 +135,19 @@ def test_a_server_is_kept_busy_across_small_cells(tmp_path):
         sixteen.wait(20)
 
     sixteen = threading.Barrier(16)
-    cells = cells_of(conditions=["raw", "text_in"], draws=8, items=2)
+    prompt_sets = prompt_sets_of(conditions=["raw", "text_in"], draws=8, items=2)
     with faulty_server(wait) as server:
-        run_model(hosted(server.url, concurrency=16, retries=0), cells, tmp_path)
+        run_model(hosted(server.url, concurrency=16, retries=0), prompt_sets, tmp_path)
     assert (server.most_busy, len(server.requests)) == (16, 32)
 
 
 def test_a_run_cut_short_has_whole_draws_first(tmp_path):
-    cells = cells_of(conditions=["raw", "text_in", "chain_in"], draws=4, items=2)
+    prompt_sets = prompt_sets_of(conditions=["raw", "text_in", "chain_in"], draws=4, items=2)
     with faulty_server(lambda number: (401, "") if number > 13 else None) as server:
         run = open_run(hosted(server.url, concurrency=1), tmp_path)
         with pytest.raises(StudyError):
-            run.fill_cache(cells)
-    done = Counter(c.key.seed for c in cells for s in run.stored(run.batch(c)) if s.complete)
+            run.fill_cache(prompt_sets)
+    done = Counter(c.key.seed for c in prompt_sets for s in run.stored(run.batch(c)) if s.complete)
     assert done == {0: 6, 1: 6, 2: 1}
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 import torch
+from msgspec import structs
 from scipy.stats import chisquare
 
 from mimicry.inference.local.engine.general import GeneralEngine
@@ -14,7 +15,7 @@ from mimicry.inference.local.engine.sampling import next_tokens
 from mimicry.inference.local.engine.shared_prefix import SharedPrefixEngine
 from mimicry.inference.local.engine_interface import Limits, Request, Sampling
 from mimicry.settings import Model
-from support.building import cells_of
+from support.building import prompt_sets_of
 from support.faulty_server import choice, faulty_server
 from support.networks import LIMITS, folder_model, random_requests, tiny
 from support.running import hosted, open_run, run_model
@@ -74,19 +75,24 @@ def test_first_tokens_follow_the_models_own_distribution():
 
 def test_a_run_that_was_cut_short_ends_with_the_same_replies(tmp_path):
     model = folder_model(tmp_path / "model", temperature=1, likelihoods=False, committed=False)
-    cells = cells_of(conditions=["raw"], shots=[1], items=4, difficulty=0)
-    whole = run_model(model, cells, tmp_path / "whole", 6)
-    run_model(model.but(batch_size=1), [replace(cells[0], items=cells[0].items[2:3])], tmp_path, 6)
-    assert run_model(model, cells, tmp_path, 6) == whole
-    assert run_model(model.but(temperature=None), cells, tmp_path, 6) != whole
+    prompt_sets = prompt_sets_of(conditions=["raw"], shots=[1], items=4, difficulty=0)
+    whole = run_model(model, prompt_sets, tmp_path / "whole", 6)
+    run_model(
+        model.but(batch_size=1),
+        [structs.replace(prompt_sets[0], items=prompt_sets[0].items[2:3])],
+        tmp_path,
+        6,
+    )
+    assert run_model(model, prompt_sets, tmp_path, 6) == whole
+    assert run_model(model.but(temperature=None), prompt_sets, tmp_path, 6) != whole
 
 
 def test_a_server_is_sent_the_settings_and_all_its_samples_share_one_budget(tmp_path):
-    cells = cells_of(conditions=["raw"], shots=[1], items=2)
+    prompt_sets = prompt_sets_of(conditions=["raw"], shots=[1], items=2)
     with faulty_server(lambda _: (200, choice("Answer: no"))) as server:
         model = hosted(server.url, temperature=0.6, top_k=20)
         for budget in (24, 24, 48):
-            open_run(model, tmp_path, budget).fill_cache(cells)
+            open_run(model, tmp_path, budget).fill_cache(prompt_sets)
     sent = [(r["temperature"], r["top_p"], r["top_k"], r["max_tokens"]) for r in server.requests]
     assert sent == [(0.6, 1, 20, 24)] * 2 + [(0.6, 1, 20, 48)] * 2
 

@@ -5,11 +5,11 @@ import pytest
 from mimicry.core.errors import StudyError
 from mimicry.inference.served import session
 from mimicry.inference.served.model_ids import is_same_model
-from support.building import cells_of
+from support.building import prompt_sets_of
 from support.faulty_server import choice, faulty_server
 from support.running import hosted, open_run, run_model
 
-CELLS = cells_of(conditions=["raw"], shots=[4, 8], items=2)
+CELLS = prompt_sets_of(conditions=["raw"], shots=[4, 8], items=2)
 
 
 def cached(folder):
@@ -171,5 +171,5 @@ def test_unreadable_replies_are_questioned_early(tmp_path, caplog, text, warned)
 
     with faulty_server(fault) as server:
         model = hosted(server.url, concurrency=1, retries=0)
-        run_model(model, cells_of(conditions=["raw"], items=12), tmp_path)
+        run_model(model, prompt_sets_of(conditions=["raw"], items=12), tmp_path)
     assert (f'give no answer, such as "{text}"' in caplog.text) == warned

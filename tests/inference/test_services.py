@@ -9,11 +9,11 @@ import pytest
 from mimicry.core.errors import StudyError
 from mimicry.core.replies import Reply
 from mimicry.inference.cache.store import prompt_key
-from support.building import cells_of
+from support.building import prompt_sets_of
 from support.faulty_server import choice, faulty_server, free_port
 from support.running import hosted, open_run, run_model
 
-CELLS = cells_of(conditions=["raw"], shots=[1], items=1)
+CELLS = prompt_sets_of(conditions=["raw"], shots=[1], items=1)
 
 
 def reply(model, cache):

@@ -9,7 +9,7 @@ from mimicry.inference.batches import to_batch
 from mimicry.inference.stopping import StopRule
 from mimicry.kinds import KINDS
 from mimicry.text.thinking import opened_by
-from support.building import cells_of, quick_model
+from support.building import prompt_sets_of, quick_model
 
 ASKED = {
     "translation": "Sentence: All dogs bark.\nPredicates: Bark(_), Dog(_)",
@@ -147,9 +147,9 @@ def test_no_reply_hangs_the_rule(piece):
 
 
 def test_definitions_begin_a_question_too():
-    (cell,) = cells_of(conditions=["define_swapped"])
-    batch = to_batch(cell, quick_model("pythia-70m"), 8, likelihoods=False)
-    assert batch.stop_rule.cut(f"Answer: a\n{cell.definitions}") == len("Answer: a")
+    (prompt_set,) = prompt_sets_of(conditions=["define_swapped"])
+    batch = to_batch(prompt_set, quick_model("pythia-70m"), 8, likelihoods=False)
+    assert batch.stop_rule.cut(f"Answer: a\n{prompt_set.definitions}") == len("Answer: a")
 
 
 @pytest.mark.parametrize(

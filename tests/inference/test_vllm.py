@@ -17,7 +17,7 @@ from mimicry.inference.local.engine_interface import Sampling
 from mimicry.inference.local.vllm_backend import VllmEngine
 from mimicry.inference.local.vllm_context import needed_context
 from mimicry.settings import Model
-from support.building import cells_of
+from support.building import prompt_sets_of
 from support.networks import assert_matches_generate, folder_model, random_requests, tiny
 
 
@@ -75,7 +75,7 @@ def test_many_cells_are_in_flight_and_each_reply_finds_its_job(monkeypatch):
 def test_the_context_is_what_the_study_needs_and_a_missing_package_is_named(tmp_path, monkeypatch):
     model = folder_model(tmp_path, backend="vllm", gpus=1, context=131_072, committed=True)
     backend = open_backend(model, 1)
-    batch = to_batch(cells_of(conditions=["raw"], items=2)[0], model, 100, True, True)
+    batch = to_batch(prompt_sets_of(conditions=["raw"], items=2)[0], model, 100, True, True)
     backend.check(batch)
     prompt = max(len(request.prompt) for request in backend.codec.requests(batch))
     assert prompt + 100 < needed_context(backend.codec) < prompt + 400

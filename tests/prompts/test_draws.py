@@ -5,12 +5,13 @@ from statistics import fmean
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from mimicry.core.errors import StudyError
 from mimicry.core.records import Card, Example, Pool
 from mimicry.prompts.dealing import deal
 from mimicry.text.chains import Step
-from support.building import cells_of
+from support.building import prompt_sets_of
 
 
 def examples(name, count, group=lambda number: ""):
@@ -64,48 +65,62 @@ def test_items_of_small_groups_are_not_favoured():
 
 @pytest.mark.parametrize("pool", [None, pool_of(10, 16)], ids=["generated", "file"])
 def test_more_draws_shots_or_conditions_change_no_prompt(pool):
-    few = cells_of(conditions=["text_in", "chain_out"], pool=pool, draws=4, items=4)
-    many = {cell.key: cell for cell in cells_of(shots=[2, 4, 8], pool=pool, draws=6, items=4)}
-    assert few == [many[cell.key] for cell in few]
+    few = prompt_sets_of(conditions=["text_in", "chain_out"], pool=pool, draws=4, items=4)
+    many = {
+        prompt_set.key: prompt_set
+        for prompt_set in prompt_sets_of(shots=[2, 4, 8], pool=pool, draws=6, items=4)
+    }
+    for own in few:  # The best shallow rule is taken over all draws, and is no part of a prompt.
+        assert own == replace(many[own.key], best_shallow=own.best_shallow)
 
 
 def test_a_small_pool_gives_every_draw_its_own_demonstrations():
-    cells = cells_of(conditions=["text_in"], shots=[4, 8], pool=pool_of(8, 16), draws=80)
-    assert len({frozenset(cell.demonstration_ids) for cell in cells}) == 160
-    assert all(set(cell.donor_ids).isdisjoint(cell.demonstration_ids) for cell in cells)
+    prompt_sets = prompt_sets_of(
+        conditions=["text_in"], shots=[4, 8], pool=pool_of(8, 16), draws=80
+    )
+    assert len({frozenset(prompt_set.demonstration_ids) for prompt_set in prompt_sets}) == 160
+    assert all(
+        set(prompt_set.donor_ids).isdisjoint(prompt_set.demonstration_ids)
+        for prompt_set in prompt_sets
+    )
 
 
 @pytest.mark.parametrize(("usable", "shots", "needed"), [(16, 1, 20), (4, 4, 9), (5, 2, 10)])
 def test_a_pool_with_too_few_sets_is_refused_with_the_size_that_works(usable, shots, needed):
-    def cells(size):
-        return cells_of(conditions=["raw"], shots=[shots], pool=pool_of(8, size), draws=20)
+    def prompt_sets(size):
+        return prompt_sets_of(conditions=["raw"], shots=[shots], pool=pool_of(8, size), draws=20)
 
     with pytest.raises(StudyError, match=f"has {usable} usable.* It needs about {needed}"):
-        cells(usable)
-    assert len({frozenset(cell.demonstration_ids) for cell in cells(needed)}) == 20
+        prompt_sets(usable)
+    assert (
+        len({frozenset(prompt_set.demonstration_ids) for prompt_set in prompt_sets(needed)}) == 20
+    )
 
 
 def test_generated_items_differ_across_draws():
-    cells = cells_of("translation", ["none"], items=20, draws=30)
-    assert len({item.example.content for cell in cells for item in cell.items}) == 600
+    prompt_sets = prompt_sets_of("translation", ["none"], items=20, draws=30)
+    assert (
+        len({item.example.content for prompt_set in prompt_sets for item in prompt_set.items})
+        == 600
+    )
 
 
 def test_matched_items_stay_in_one_draw():
-    for cell in cells_of("connectives", ["define_original"], draws=3, items=8):
-        assert list(Counter(item.example.group for item in cell.items).values()) == [4, 4]
+    for prompt_set in prompt_sets_of("connectives", ["define_original"], draws=3, items=8):
+        assert list(Counter(item.example.group for item in prompt_set.items).values()) == [4, 4]
     with pytest.raises(StudyError, match="a multiple of 4, such as 8"):
-        cells_of("connectives", ["define_original"], draws=3, items=6)
+        prompt_sets_of("connectives", ["define_original"], draws=3, items=6)
 
 
 @pytest.mark.parametrize(("size", "hands"), [(47, {2, 3}), (20, {1}), (200, {10})])
 def test_without_items_each_is_asked_once(size, hands):
-    cells = cells_of(conditions=["raw"], pool=pool_of(size, 16), draws=20, items=None)
-    asked = [item.example for cell in cells for item in cell.items]
+    prompt_sets = prompt_sets_of(conditions=["raw"], pool=pool_of(size, 16), draws=20, items=None)
+    asked = [item.example for prompt_set in prompt_sets for item in prompt_set.items]
     assert len(asked) == len(set(asked)) == size
-    assert {len(cell.items) for cell in cells} == hands
+    assert {len(prompt_set.items) for prompt_set in prompt_sets} == hands
 
 
 def test_fewer_items_than_draws_leave_no_draw_empty():
-    cells = cells_of(conditions=["raw"], pool=pool_of(8, 16), draws=20, items=None)
-    times = Counter(item.example for cell in cells for item in cell.items)
-    assert len(cells) == times.total() == 20 and set(times.values()) == {2, 3}
+    prompt_sets = prompt_sets_of(conditions=["raw"], pool=pool_of(8, 16), draws=20, items=None)
+    times = Counter(item.example for prompt_set in prompt_sets for item in prompt_set.items)
+    assert len(prompt_sets) == times.total() == 20 and set(times.values()) == {2, 3}

@@ -9,7 +9,7 @@ from mimicry.data.catalog import Request
 from mimicry.data.pools import load_pool
 from mimicry.inference.batches import content
 from mimicry.settings import Task
-from support.building import cells_of
+from support.building import prompt_sets_of
 
 CONDITIONS = [
     *("none", "raw", "text_in", "text_out", "chain_in", "chain_out", "pattern_swap"),
@@ -33,15 +33,15 @@ def prompts_digest(name):
     if name == "own files":
         files = {name: str(ROOT / f"examples/{name}.csv") for name in ("test", "demonstrations")}
         pool = load_pool(Request(Task.of(name="own", kind="entailment", source="file", **files)))
-        cells = cells_of(pool=pool, **design | {"shots": (2, 4), "items": 3})
+        prompt_sets = prompt_sets_of(pool=pool, **design | {"shots": (2, 4), "items": 3})
     elif name == "easy entailment":
-        cells = cells_of(difficulty=0, **design)
+        prompt_sets = prompt_sets_of(difficulty=0, **design)
     else:
-        cells = cells_of(name, **design)
+        prompt_sets = prompt_sets_of(name, **design)
     prompts = [
-        (cell.key, content(cell, plain(item.question), chat), item.expected)
-        for cell in cells
-        for item in cell.items
+        (prompt_set.key, content(prompt_set, plain(item.question), chat), item.expected)
+        for prompt_set in prompt_sets
+        for item in prompt_set.items
         for chat in (True, False)
     ]
     return digest(prompts)[:16]

@@ -17,7 +17,7 @@ from mimicry.prompts.donors import OtherExamples
 from mimicry.prompts.excerpts import Prose, styled_like
 from mimicry.prompts.wording import read_wording
 from mimicry.text.chains import Step
-from support.building import cells_of, filler
+from support.building import filler, prompt_sets_of
 
 QUESTION = Example(("A farmer has hens.",), "C", "Which follows?", ("w", "x", "y", "z"))
 
@@ -140,7 +140,7 @@ def test_short_statements_get_different_filler_in_each_draw():
 
 @pytest.mark.parametrize("kind", ["entailment", "reading", "translation"])
 def test_text_out_keeps_the_shape_of_the_text(kind):
-    raw, replaced = cells_of(kind, ["raw", "text_out"], draws=1)
+    raw, replaced = prompt_sets_of(kind, ["raw", "text_out"], draws=1)
     for before, after in zip(raw.demonstrations, replaced.demonstrations, strict=True):
         assert after.reply == before.reply
         for old, new in zip(before.question, after.question, strict=True):
@@ -150,7 +150,10 @@ def test_text_out_keeps_the_shape_of_the_text(kind):
 
 def test_the_definitions_end_by_saying_to_use_them():
     names = ["raw", "define_original", "define_swapped", "swap_prompt", "swap_example"]
-    assert [cell.definitions.rpartition("\n")[2] for cell in cells_of(conditions=names)] == [
+    assert [
+        prompt_set.definitions.rpartition("\n")[2]
+        for prompt_set in prompt_sets_of(conditions=names)
+    ] == [
         "",
         "Use these definitions to answer the following question.",
         *["Use the revised definitions to answer the following question."] * 3,

@@ -17,7 +17,7 @@ from mimicry.analysis.stats.cue_scores import CueScores
 from mimicry.analysis.tables.profile import profile_examples, profile_table
 from mimicry.core.records import plain
 from mimicry.core.replies import Reply, Result
-from mimicry.puzzles.cells import profile_cells
+from mimicry.puzzles.prompt_sets import profile_prompt_sets
 from mimicry.puzzles.proof import check
 from mimicry.report.cards import read_cards
 from mimicry.scoring.one_word import read_one_word
@@ -30,22 +30,26 @@ CUES = ["word_order", "belief", "examples", "definitions"]
 
 
 @cache
-def cells_of(**keys):
-    return list(profile_cells(Profile(**keys), ["at_once"]))
+def prompt_sets_of(**keys):
+    return list(profile_prompt_sets(Profile(**keys), ["at_once"]))
 
 
 def items_of(**keys):
-    return [item for cell in cells_of(**keys) for item in cell.items]
+    return [item for prompt_set in prompt_sets_of(**keys) for item in prompt_set.items]
 
 
 def played(reply, chosen=None, **keys):
-    def result(cell, item):
+    def result(prompt_set, item):
         said = reply(Puzzle(plain(item.question)))
         said = Reply(said, "end") if isinstance(said, str) else said
-        return Result(cell.key, item.example.id, said, chosen)
+        return Result(prompt_set.key, item.example.id, said, chosen)
 
-    cells = cells_of(**keys)
-    rows = score_rows("m", cells, (result(cell, item) for cell in cells for item in cell.items))
+    prompt_sets = prompt_sets_of(**keys)
+    rows = score_rows(
+        "m",
+        prompt_sets,
+        (result(prompt_set, item) for prompt_set in prompt_sets for item in prompt_set.items),
+    )
     return as_frame(pa.Table.from_pylist(list(rows), SCHEMA)).assign(family="F", billions=1)
 
 

@@ -20,7 +20,7 @@ from mimicry.report.page import render
 from mimicry.report.provenance import provenance
 from mimicry.report.viewer import sample
 from mimicry.settings import ClaimSettings, Comparison
-from support.building import cells_of, filler, items_table
+from support.building import filler, items_table, prompt_sets_of
 
 MARKUP = '</script><!-- <img src=x onerror="window.ran=1"><script>window.ran=1</script> {{ 7 * 7 }}'
 TASKS = ("entailment", "connectives")
@@ -51,13 +51,13 @@ def study(tmp_path_factory):
 
     folder, design = tmp_path_factory.mktemp("report"), {"draws": 20, "items": 4, "shots": [2]}
     cells = [
-        *cells_of(
+        *prompt_sets_of(
             "entailment",
             ["none", "raw", "premises_in", "chain_in"],
             system_prompt="Be brief.",
             **design,
         ),
-        *cells_of("connectives", ["define_original", "define_swapped"], **design),
+        *prompt_sets_of("connectives", ["define_original", "define_swapped"], **design),
     ]
     items_table(folder, cells, {"steady": steady, "fragile": fragile})
     rows = read_table(folder / "items.parquet")

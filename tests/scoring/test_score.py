@@ -13,7 +13,7 @@ from mimicry.scoring.form import goes_past_answer_line
 from mimicry.scoring.rows import score_rows
 from mimicry.scoring.score import score
 from mimicry.scoring.validity import check_chain
-from support.building import cells_of
+from support.building import prompt_sets_of
 
 RIGHT, REVERSED, NEGATED = "Ann helps Ben", "Ben helps Ann", "Ann does not help Ben"
 GOLD = "∀x (Cat(x) → Likes(x, tom))"
@@ -158,17 +158,19 @@ def test_substituted_words_count_only_under_their_mapping():
 @pytest.mark.parametrize("kind", SOURCES["builtin"].kinds)
 @pytest.mark.parametrize("answer_line", [True, False])
 def test_every_reference_reply_scores_right(kind, answer_line):
-    cells = cells_of(kind, items=24, answer_line=answer_line or kind != "entailment")[:1]
+    prompt_sets = prompt_sets_of(kind, items=24, answer_line=answer_line or kind != "entailment")[
+        :1
+    ]
     replies = [
         Result(
-            cell.key,
+            prompt_set.key,
             item.example.id,
-            Reply(plain(KINDS[kind].reply(item.example, cell.answer_line)), "end"),
+            Reply(plain(KINDS[kind].reply(item.example, prompt_set.answer_line)), "end"),
         )
-        for cell in cells
-        for item in cell.items
+        for prompt_set in prompt_sets
+        for item in prompt_set.items
     ]
-    rows = list(score_rows("m", cells, replies))
+    rows = list(score_rows("m", prompt_sets, replies))
     assert len(rows) == 24
     assert all(row["correct"] and row["format_kept"] for row in rows)
 

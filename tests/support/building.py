@@ -1,4 +1,4 @@
-"""Build cells and tables in memory, as the workflow's scripts do."""
+"""Build prompt sets and tables in memory, as the workflow's scripts do."""
 
 from functools import cache
 
@@ -8,8 +8,8 @@ from mimicry.core.replies import Reply, Result
 from mimicry.data.catalog import Request
 from mimicry.data.filler import shipped as shipped_filler
 from mimicry.data.pools import load_pool
-from mimicry.prompts.cells import build_cells
 from mimicry.prompts.conditions import CONDITIONS
+from mimicry.prompts.prompt_sets import build_prompt_sets
 from mimicry.prompts.wording import read_wording
 from mimicry.scoring.rows import score_rows, write_rows
 from mimicry.settings import Model, OutOfDomain, Task
@@ -72,25 +72,25 @@ def _generated_pool(settings, draws):
     return load_pool(Request(task, [RESOURCES / "grammar_words.yaml"], draws))
 
 
-def cells_of(kind="entailment", conditions=None, shots=(4,), pool=None, draws=1, **settings):
+def prompt_sets_of(kind="entailment", conditions=None, shots=(4,), pool=None, draws=1, **settings):
     task = (Task if pool else GeneratedTask)(
         name=kind, kind=kind, source="file" if pool else "builtin", **{"items": 8} | settings
     )
     names = conditions or [name for name, c in CONDITIONS.items() if c.applies_to(task)]
     pairs = dict.fromkeys((CONDITIONS[name].shots(n), name) for name in names for n in shots)
     pool = pool or generated_pool(task, draws)
-    return list(build_cells(task, pool, filler(), read_wording(), draws, list(pairs)))
+    return list(build_prompt_sets(task, pool, filler(), read_wording(), draws, list(pairs)))
 
 
-def items_table(folder, cells, models):
-    """Score each model, given as a function from a cell and an item to the reply's text."""
+def items_table(folder, prompt_sets, models):
+    """Score each model, given as a function from a prompt set and an item to the reply's text."""
     for name, model in models.items():
         results = [
-            Result(cell.key, item.example.id, Reply(model(cell, item), "end"))
-            for cell in cells
-            for item in cell.items
+            Result(prompt_set.key, item.example.id, Reply(model(prompt_set, item), "end"))
+            for prompt_set in prompt_sets
+            for item in prompt_set.items
         ]
-        write_rows(folder / name, score_rows(name, cells, results))
+        write_rows(folder / name, score_rows(name, prompt_sets, results))
     labels = {name: {"family": "Scripted", "billions": 7} for name in models}
     join_scores([folder / name for name in models], labels, folder / "items.parquet")
     return read_items(folder / "items.parquet")

@@ -1,4 +1,4 @@
-"""Run a model on cells, as the `infer` rule does."""
+"""Run a model on prompt sets, as the `infer` rule does."""
 
 import os
 
@@ -31,7 +31,7 @@ def open_run(model, cache, budget=24, **conditions):
     return Run(model, open_backend(model, THREADS), cache, budgets(budget, **conditions))
 
 
-def run_model(model, cells, cache, budget=24, **conditions):
+def run_model(model, prompt_sets, cache, budget=24, **conditions):
     run = open_run(model, cache, budget, **conditions)
-    run.fill_cache(cells)
-    return list(run.results(cells))
+    run.fill_cache(prompt_sets)
+    return list(run.results(prompt_sets))

@@ -107,7 +107,7 @@ def test_a_model_that_asks_for_gpus_gets_vllm_and_their_partition():
 
 def test_own_tasks_run_on_all_the_default_models():
     plan = Plan({"tasks": [TASK | {"source": "entailment_bank", "items": 8}]})
-    assert [len(cells["t"]) for cells in plan.treatments.values()] == [28] * 3
+    assert [len(prompt_sets["t"]) for prompt_sets in plan.treatments.values()] == [28] * 3
     assert (
         plan.warnings
         == [plan.notes["t"]]
@@ -293,8 +293,8 @@ def test_each_environment_names_what_its_scripts_import():
 def test_a_tasks_conditions_and_shots_replace_the_studys_and_a_model_narrows_them():
     task = TASK | {"shots": [2], "conditions": ["raw", "text_in"]}
     models = [MODEL, MODEL | {"name": "narrow", "conditions": ["none", "raw"]}]
-    cells = Plan({"conditions": ["chain_in"], "tasks": [task], "models": models}).treatments
-    assert [settings for of_model in cells.values() for settings in of_model.values()] == [
+    prompt_sets = Plan({"conditions": ["chain_in"], "tasks": [task], "models": models}).treatments
+    assert [settings for of_model in prompt_sets.values() for settings in of_model.values()] == [
         [(2, "raw"), (2, "text_in")],
         [(2, "raw")],
     ]

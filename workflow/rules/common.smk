@@ -107,7 +107,7 @@ def source_of(wildcards):
 
 
 def task_settings(wildcards):
-    return PLAN.tasks[wildcards.task].deciding()
+    return PLAN.tasks[wildcards.task].result_fields()
 
 
 def draw_count(wildcards):
@@ -154,7 +154,7 @@ def shard_files(models, suffix):
 def model_params():
     """All that decides a model's replies. The script takes its other settings from the config."""
     return {
-        "model": lambda wildcards: PLAN.models[wildcards.model].deciding(),
+        "model": lambda wildcards: PLAN.models[wildcards.model].result_fields(),
         "shards": lambda wildcards: PLAN.models[wildcards.model].shards,
         "treatments": lambda wildcards: PLAN.treatments[wildcards.model],
         "budgets": lambda wildcards: PLAN.reply_budgets(wildcards.model),

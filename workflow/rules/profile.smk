@@ -10,7 +10,7 @@ rule puzzles:
     conda:
         environment("data")
     params:
-        profile=constant(PLAN.study.profile and PLAN.study.profile.deciding()),
+        profile=constant(PLAN.study.profile and PLAN.study.profile.result_fields()),
     script:
         "../scripts/write_puzzles.py"
 

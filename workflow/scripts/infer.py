@@ -15,13 +15,13 @@ if __name__ == "__main__":
         params, shard = snakemake.params, int(snakemake.wildcards.shard)
         model = Model.named(snakemake.wildcards.model, snakemake.config["models"])
         budgets = Budgets(params.budgets, params.condition_budgets)
-        cells = Shard(snakemake.input.prompts, params.treatments, shard, model.shards)
+        prompt_sets = Shard(snakemake.input.prompts, params.treatments, shard, model.shards)
         if "SLURM_JOB_ID" in os.environ:
             # Snakemake itself may run inside an allocation, whose own limit then holds.
             granted = os.environ.get("SLURM_MEM_PER_NODE") or snakemake.resources.mem_mb
             os.environ[MEMORY_LIMIT] = str(granted)
         backend = open_backend(model, snakemake.threads)
         run = Run(model, backend, Path(params.cache), budgets)
-        run.fill_cache(cells)
-        write_records(snakemake.output.replies, run.results(cells))
+        run.fill_cache(prompt_sets)
+        write_records(snakemake.output.replies, run.results(prompt_sets))
         write_records(snakemake.output.provenance, [run.provenance()])

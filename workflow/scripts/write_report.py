@@ -4,7 +4,7 @@ from pathlib import Path
 from job import logged, snakemake
 from mimicry.analysis.display import Display
 from mimicry.core.files import read_records, write_text
-from mimicry.core.records import Cell
+from mimicry.core.records import PromptSet
 from mimicry.report.page import render
 from mimicry.report.viewer import sample
 
@@ -12,7 +12,9 @@ with logged():
     given, folder = snakemake.input, Path(snakemake.output[0]).parent
     provenance = json.loads(Path(given.provenance).read_bytes())
     chat = {model["name"]: model["chat"] for model in provenance["config"]["models"]}
-    cells = (cell for path in given.prompts for cell in read_records(path, Cell))
+    prompt_sets = (
+        prompt_set for path in given.prompts for prompt_set in read_records(path, PromptSet)
+    )
     page = render(
         tables=Path(given.replies).parent,
         figures={
@@ -21,7 +23,7 @@ with logged():
             if path.endswith(".png")
         },
         provenance=provenance,
-        sample=sample(Path(given.replies), cells, chat, snakemake.params.quoted),
+        sample=sample(Path(given.replies), prompt_sets, chat, snakemake.params.quoted),
         display=Display(**snakemake.params.display),
     )
     write_text(snakemake.output[0], page)

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from mimicry.core.errors import StudyError, unknown
-from mimicry.core.records import Cell, Span
+from mimicry.core.records import PromptSet, Span
 from mimicry.core.yaml_files import read_config
 from mimicry.data.catalog import DOWNLOADED, DOWNLOADS, FILLERS, SOURCES
 from mimicry.data.download import fetch
 from mimicry.data.loading import load_filler, load_task
-from mimicry.prompts.cells import build_cells
 from mimicry.prompts.conditions import CONDITIONS
+from mimicry.prompts.prompt_sets import build_prompt_sets
 from mimicry.prompts.wording import read_wording
 from mimicry.report.prompts import laid_out
 from mimicry.study.plan import Plan
@@ -37,7 +37,7 @@ def _known(sort: str, name: str | None, names: Sequence[str]) -> str:
     return name or names[0]
 
 
-def _cell(plan: Plan, given: argparse.Namespace) -> Cell:
+def _cell(plan: Plan, given: argparse.Namespace) -> PromptSet:
     name = _known("condition", given.condition, list(CONDITIONS))
     if not plan.tasks:
         raise StudyError("This study has no task. The profile's puzzles are in docs/profile.md.")
@@ -52,7 +52,7 @@ def _cell(plan: Plan, given: argparse.Namespace) -> Cell:
         raise StudyError(f"The study has no draw {draw} of {shots} shots.")
     for file in (*SOURCES[task.source].downloads, *FILLERS[study.out_of_domain.source].downloads):
         fetch(file, DOWNLOADS[file], DOWNLOADED / file, given.mirror or study.mirror)
-    cells = build_cells(
+    prompt_sets = build_prompt_sets(
         task,
         load_task(task, draws),
         load_filler(study.out_of_domain),
@@ -60,8 +60,11 @@ def _cell(plan: Plan, given: argparse.Namespace) -> Cell:
         draws,
         list(dict.fromkeys([*treatments, (shots, name)])),
     )
-    if cell := next((cell for cell in cells if cell.key[1:] == (draw, shots, name)), None):
-        return cell
+    if prompt_set := next(
+        (prompt_set for prompt_set in prompt_sets if prompt_set.key[1:] == (draw, shots, name)),
+        None,
+    ):
+        return prompt_set
     raise StudyError(f"The demonstrations of {task.name} lack what {name} changes.")
 
 
@@ -69,20 +72,20 @@ def main(arguments: Sequence[str], shipped: Callable[[str], str]) -> None:
     given = _options(arguments, shipped)
     plan = Plan(read_config(given.configfile))
     model = plan.models[_known("model", given.model, list(plan.models))]
-    cell = _cell(plan, given)
-    if not 0 <= given.item < len(cell.items):
-        raise StudyError(f"--item must be from 0 to {len(cell.items) - 1}.")
-    item, part = cell.items[given.item], CONDITIONS[cell.key.condition].part
+    prompt_set = _cell(plan, given)
+    if not 0 <= given.item < len(prompt_set.items):
+        raise StudyError(f"--item must be from 0 to {len(prompt_set.items) - 1}.")
+    item, part = prompt_set.items[given.item], CONDITIONS[prompt_set.key.condition].part
     before, after = ("\033[7m", "\033[0m") if sys.stdout.isatty() else ("«", "»")
 
     def shown(span: Span) -> str:
         return f"{before}{span.text}{after}" if span.part == part else span.text
 
-    task, draw, shots, name = cell.key
+    task, draw, shots, name = prompt_set.key
     marks = f" It changed the {part}, {before}marked so{after}." if part else ""
     print(f"{task}, {name}, {shots} shots, draw {draw}, for {model.name}.{marks}", file=sys.stderr)
     question = "".join(span.text for span in item.question)
-    for role, spans in laid_out(cell, model.chat):
+    for role, spans in laid_out(prompt_set, model.chat):
         text = "".join(question if span is None else shown(span) for span in spans)
         print(f"--- {role} ---\n{text}" if model.chat else text)
     print(f"The right answer: {item.expected}", file=sys.stderr)

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+import msgspec
+
 from mimicry.core.seeding import digest
+from mimicry.text.answer_cue import ANSWER_CUE
 from mimicry.text.chains import Step
-from mimicry.text.cue import ANSWER_CUE
 from mimicry.text.words import as_copied, words
 
 MARKERS = ("BECAUSE", "AND", "OR", "INFER")
@@ -16,6 +18,9 @@ LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 Part = Literal["template", "text", "chain", "pattern", "answer", "definition"]
 Lack = Literal["passages", "chains", "markers"]  # What a task's examples may be without.
 Treatment = tuple[int, str]  # A number of shots, and a condition.
+# What a model is asked for, in lm-evaluation-harness's terms: a reply that it writes, or the
+# log-likelihood of each option. A served model gives no likelihoods, and writes a reply to both.
+RequestType = Literal["generate_until", "loglikelihood"]
 
 
 @dataclass(frozen=True)
@@ -133,7 +138,7 @@ class Arm(NamedTuple):
 
 @dataclass(frozen=True)
 class Item:
-    """A test item as one cell shows it."""
+    """A test item as one prompt set shows it."""
 
     example: Example
     question: Spans
@@ -143,18 +148,17 @@ class Item:
     arm: Arm | None = None
 
 
-class CellKey(NamedTuple):
+class PromptKey(NamedTuple):
     task: str
     seed: int  # The draw's number, under the name that stored files give it.
     shots: int
     condition: str
 
 
-@dataclass(frozen=True)
-class Cell:
-    """Test items that share one prompt prefix."""
+class PromptSet(msgspec.Struct, frozen=True):
+    """The prompts of one draw under one treatment: a shared prefix, and each item after it."""
 
-    key: CellKey
+    key: PromptKey
     kind: str
     instruction: str
     demonstrations: tuple[Turn, ...]
@@ -167,12 +171,14 @@ class Cell:
     generated: bool
     demonstration_ids: tuple[str, ...]
     donor_ids: tuple[str, ...]
-    cue: str = ANSWER_CUE
+    answer_cue: str = msgspec.field(default=ANSWER_CUE, name="cue")
     system_prompt: str = ""
     lacks: tuple[Lack, ...] = ()
     note: str = ""  # Which of its task's conditions were skipped, and why.
     # The accuracy of the best rule on its task's data card.
-    best_shallow: float | None = field(default=None, compare=False)
+    best_shallow: float | None = None
+    request: RequestType = "generate_until"
+    likelihoods: bool = True  # Whether the log-probability measures apply to its replies.
 
     def can_commit(self, item: Item) -> bool:
         """Whether a model can be made to choose an option on an answer line."""

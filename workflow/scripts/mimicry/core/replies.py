@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from mimicry.core.records import CellKey
+import msgspec
+
+from mimicry.core.records import PromptKey
 
 Stop = Literal["end", "next_question", "loop", "length", "filtered", "unknown"]
 
@@ -26,11 +28,10 @@ class Reply:
         return replace(self, stop="length") if cut else self
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(msgspec.Struct, frozen=True):
     """A reply, and what it answers."""
 
-    cell: CellKey
+    key: PromptKey = msgspec.field(name="cell")
     item: str
     reply: Reply
     chosen: int | None = None  # The option that a local model commits to, by its position.

@@ -1,13 +1,13 @@
-"""A cell as a backend sees it: chat turns or plain text, and where to stop."""
+"""A prompt set as a backend sees it: chat turns or plain text, and where to stop."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mimicry.core.records import PROFILE, Cell, CellKey, Item, Spans, plain
+from mimicry.core.records import PROFILE, Item, PromptKey, PromptSet, Spans, plain
 from mimicry.core.replies import Reply
 from mimicry.inference.stopping import StopRule
 from mimicry.settings import Model
-from mimicry.text.cue import ANSWER_CUE
+from mimicry.text.answer_cue import ANSWER_CUE
 
 Content = str | list[dict[str, str]]
 
@@ -19,7 +19,7 @@ class Prompt(NamedTuple):
     likelihoods: bool = False  # Whether those two are to be measured.
     options: tuple[str, ...] = ()  # The answer lines to choose from after the reply, if any.
     written: Reply | None = None  # The reply, if it is cached and only a measure is missing.
-    cue: str = ANSWER_CUE  # How each of its choices and options begins.
+    answer_cue: str = ANSWER_CUE  # How each of its choices and options begins.
 
     @property
     def asked(self) -> str:
@@ -37,7 +37,7 @@ class Prompt(NamedTuple):
 class Batch:
     """Prompts that share a prefix."""
 
-    key: CellKey
+    key: PromptKey
     prefix: Content
     prompts: list[Prompt]
     stop_rule: StopRule
@@ -58,29 +58,32 @@ class Answer(NamedTuple):
     option_scores: list[float] | None = None  # One for each of the prompt's `options`.
 
 
-def _prefix(cell: Cell, chat: bool) -> Content:
+def _prefix(prompt_set: PromptSet, chat: bool) -> Content:
     """All that comes before a test item's own question, but for the end of the last turn."""
-    questions = [*(plain(turn.question) for turn in cell.demonstrations), cell.definitions]
+    questions = [
+        *(plain(turn.question) for turn in prompt_set.demonstrations),
+        prompt_set.definitions,
+    ]
     # Some chat templates refuse a system message, so the instruction opens the first turn.
-    questions[0] = f"{cell.instruction}\n\n{questions[0]}"
-    shown = zip(questions, (plain(turn.reply) for turn in cell.demonstrations), strict=False)
+    questions[0] = f"{prompt_set.instruction}\n\n{questions[0]}"
+    shown = zip(questions, (plain(turn.reply) for turn in prompt_set.demonstrations), strict=False)
     if not chat:
         worked = (f"{q}\nReply: {r}" for q, r in shown)
-        return "\n\n".join([*filter(None, [cell.system_prompt]), *worked, questions[-1]])
-    turns = [("system", cell.system_prompt)] if cell.system_prompt else []
+        return "\n\n".join([*filter(None, [prompt_set.system_prompt]), *worked, questions[-1]])
+    turns = [("system", prompt_set.system_prompt)] if prompt_set.system_prompt else []
     turns += [turn for q, r in shown for turn in (("user", q), ("assistant", r))]
     return [{"role": role, "content": text} for role, text in (*turns, ("user", questions[-1]))]
 
 
-def _asking(prefix: Content, cell: Cell, question: str) -> Content:
-    question = f"\n\n{question}" if cell.definitions and question else question
+def _asking(prefix: Content, prompt_set: PromptSet, question: str) -> Content:
+    question = f"\n\n{question}" if prompt_set.definitions and question else question
     if isinstance(prefix, str):
         return f"{prefix}{question}\nReply:"
     return [*prefix[:-1], {"role": "user", "content": prefix[-1]["content"] + question}]
 
 
-def content(cell: Cell, question: str, chat: bool) -> Content:
-    return _asking(_prefix(cell, chat), cell, question)
+def content(prompt_set: PromptSet, question: str, chat: bool) -> Content:
+    return _asking(_prefix(prompt_set, chat), prompt_set, question)
 
 
 def texts(prompt: Content) -> list[str]:
@@ -97,21 +100,32 @@ def estimated_tokens(batch: Batch) -> int:
 
 
 def to_batch(
-    cell: Cell, model: Model, max_new_tokens: int, likelihoods: bool, committed: bool = False
+    prompt_set: PromptSet,
+    model: Model,
+    max_new_tokens: int,
+    likelihoods: bool,
+    committed: bool = False,
 ) -> Batch:
-    prefix = _prefix(cell, model.chat)
+    prefix = _prefix(prompt_set, model.chat)
 
     def prompt(item: Item) -> Prompt:
-        asked = _asking(prefix, cell, plain(item.question))
-        options = item.choices if committed and cell.can_commit(item) else ()
-        return Prompt(asked, item.reference, item.choices, likelihoods, options, cue=cell.cue)
+        asked = _asking(prefix, prompt_set, plain(item.question))
+        options = item.choices if committed and prompt_set.can_commit(item) else ()
+        return Prompt(
+            asked,
+            item.reference,
+            item.choices,
+            likelihoods,
+            options,
+            answer_cue=prompt_set.answer_cue,
+        )
 
-    definitions_header = "".join(cell.definitions.partition("\n")[0].partition(":")[:2])
-    headers = tuple(filter(None, (cell.header, definitions_header)))
+    definitions_header = "".join(prompt_set.definitions.partition("\n")[0].partition(":")[:2])
+    headers = tuple(filter(None, (prompt_set.header, definitions_header)))
     return Batch(
-        key=cell.key,
-        prefix=_asking(prefix, cell, ""),
-        prompts=[prompt(item) for item in cell.items],
-        stop_rule=StopRule(headers, model.chat, cell.instruction, cell.cue),
+        key=prompt_set.key,
+        prefix=_asking(prefix, prompt_set, ""),
+        prompts=[prompt(item) for item in prompt_set.items],
+        stop_rule=StopRule(headers, model.chat, prompt_set.instruction, prompt_set.answer_cue),
         max_new_tokens=max_new_tokens,
     )

@@ -4,7 +4,7 @@ import logging
 from collections import Counter, defaultdict
 
 from mimicry.core.errors import excerpt
-from mimicry.core.records import PROFILE, CellKey
+from mimicry.core.records import PROFILE, PromptKey
 from mimicry.core.replies import Reply
 from mimicry.inference.batches import Batch, Prompt
 from mimicry.settings import Model
@@ -19,8 +19,8 @@ _ENOUGH_OF_A_CONDITION, _ENOUGH_OF_A_TASK, _ENOUGH_UNDER_RAW = 4, 12, 8
 def _may_answer(prompt: Prompt, text: str) -> bool:
     """Generous, since only the scorer can tell: it has the cue or an option, or else any word."""
     said = f" {' '.join(words(text))} "
-    options = (choice.removeprefix(prompt.cue) for choice in prompt.choices)
-    signs = (f" {' '.join(words(sign))} " for sign in (*options, prompt.cue))
+    options = (choice.removeprefix(prompt.answer_cue) for choice in prompt.choices)
+    signs = (f" {' '.join(words(sign))} " for sign in (*options, prompt.answer_cue))
     return any(sign in said for sign in signs) or (not prompt.choices and bool(words(text)))
 
 
@@ -47,20 +47,20 @@ class EarlyWarnings:
                     "Check its `chat`, template or server. If this goes on, it gets no verdict."
                 )
 
-    def _check_finished(self, cell: CellKey, budget: int, reply: Reply) -> None:
+    def _check_finished(self, prompt_set: PromptKey, budget: int, reply: Reply) -> None:
         """Warns once for each task and condition, as soon as most of its replies are unfinished."""
         cut = reply.stop == "length"
         thinking = answer_start(reply.text) is None and reply.stop != "loop"
         for condition, enough in (
-            (cell.condition, _ENOUGH_OF_A_CONDITION),
+            (prompt_set.condition, _ENOUGH_OF_A_CONDITION),
             (None, _ENOUGH_OF_A_TASK),
         ):
-            counts = self._counts[scope := (cell.task, condition)]
+            counts = self._counts[scope := (prompt_set.task, condition)]
             counts.update(seen=1, unfinished=thinking or cut, thinking=thinking)
             most = counts["seen"] >= enough and 2 * counts["unfinished"] > counts["seen"]
-            if most and self._warned.isdisjoint({scope, (cell.task, None)}):
+            if most and self._warned.isdisjoint({scope, (prompt_set.task, None)}):
                 self._warned.add(scope)
-                log.warning("%s", self._warning(cell.task, condition, counts, budget))
+                log.warning("%s", self._warning(prompt_set.task, condition, counts, budget))
 
     def _warning(self, task: str, condition: str | None, counts: Counter[str], budget: int) -> str:
         where = f"{task} under {condition}" if condition else task

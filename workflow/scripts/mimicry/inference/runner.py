@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mimicry.core.progress import counting_replies
-from mimicry.core.records import PROFILE, Cell
+from mimicry.core.records import PROFILE, PromptSet
 from mimicry.core.replies import Result
 from mimicry.inference.backends import Backend
 from mimicry.inference.batches import Answer, Batch, Prompt, texts, to_batch
@@ -62,18 +62,18 @@ class Run:
         self.cache, self._tally = Cache(cache, backend.identity), Tally()
         self._server = ServerChecks(model) if isinstance(model, RemoteModel) else None
 
-    def batch(self, cell: Cell) -> Batch:
+    def batch(self, prompt_set: PromptSet) -> Batch:
         model = self.model
-        budget = self.budgets.of(model, cell.key.task, cell.key.condition)
+        budget = self.budgets.of(model, prompt_set.key.task, prompt_set.key.condition)
         if not isinstance(model, LocalModel):
-            return to_batch(cell, model, budget, likelihoods=False)
-        if cell.kind == PROFILE:
-            if cell.key.condition == "at_once":
-                return to_batch(cell, model, 0, likelihoods=True)
-            return to_batch(cell, model, budget, False, model.committed)
-        batch = to_batch(cell, model, budget, model.likelihoods, model.committed)
+            return to_batch(prompt_set, model, budget, likelihoods=False)
+        if prompt_set.kind == PROFILE:
+            if prompt_set.key.condition == "at_once":
+                return to_batch(prompt_set, model, 0, likelihoods=True)
+            return to_batch(prompt_set, model, budget, False, model.committed)
+        batch = to_batch(prompt_set, model, budget, model.likelihoods, model.committed)
         if model.likelihoods and not self.backend.can_measure(batch):
-            return to_batch(cell, model, budget, False, model.committed)
+            return to_batch(prompt_set, model, budget, False, model.committed)
         return batch
 
     def stored(self, batch: Batch) -> list[Stored]:
@@ -90,9 +90,11 @@ class Run:
             for prompt, reply in zip(batch.prompts, replies, strict=True)
         ]
 
-    def _in_order(self, cells: Iterable[Cell]) -> Iterator[Batch]:
+    def _in_order(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Batch]:
         """Draw by draw. Within one, each prefix shares as much as it can with the one before."""
-        for _, draw in groupby(cells, lambda cell: (cell.key.task, cell.key.seed)):
+        for _, draw in groupby(
+            prompt_sets, lambda prompt_set: (prompt_set.key.task, prompt_set.key.seed)
+        ):
             yield from sorted(map(self.batch, draw), key=lambda batch: texts(batch.prefix))
 
     def _keep(self, answer: Answer) -> None:
@@ -104,11 +106,11 @@ class Run:
         if scores:
             self.cache.commitments(batch).add(commitment_key(prompt, reply), scores)
 
-    def fill_cache(self, cells: Iterable[Cell]) -> None:
-        """`cells` is read twice, so that a large study need not be held in memory."""
+    def fill_cache(self, prompt_sets: Iterable[PromptSet]) -> None:
+        """`prompt sets` is read twice, so that a large study need not be held in memory."""
         watch, missing = EarlyWarnings(self.model), Missing()
         cached = total = prompt_tokens = 0
-        for batch in self._in_order(cells):
+        for batch in self._in_order(prompt_sets):
             stored = self.stored(batch)
             for entry in stored:
                 if (reply := entry.prompt.written) and entry.complete:
@@ -122,11 +124,11 @@ class Run:
         log.info("%s: %d replies cached, %d to generate.", self.model.name, cached, total)
         with counting_replies(self.model.name, cached, total) as count:
             if total:
-                self._generate(cells, watch, total, prompt_tokens, count)
+                self._generate(prompt_sets, watch, total, prompt_tokens, count)
 
     def _generate(
         self,
-        cells: Iterable[Cell],
+        prompt_sets: Iterable[PromptSet],
         watch: EarlyWarnings,
         total: int,
         prompt_tokens: int,
@@ -137,7 +139,7 @@ class Run:
         def batches() -> Iterator[Batch]:
             nonlocal start
             start = time.monotonic()  # The weights are loaded by now.
-            for batch in self._in_order(cells):  # Another job may have got there first.
+            for batch in self._in_order(prompt_sets):  # Another job may have got there first.
                 if (left := missing(batch, self.stored(batch))).prompts:
                     yield left
 
@@ -153,11 +155,11 @@ class Run:
             speed = Speed(seconds, total, prompt_tokens, reply_tokens, self.backend.hardware)
             self.cache.speeds().add(str(time.time_ns()), speed)
 
-    def results(self, cells: Iterable[Cell]) -> Iterator[Result]:
+    def results(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Result]:
         """Read back from the cache, so that a resumed run and a clean one agree."""
-        for cell in cells:
+        for prompt_set in prompt_sets:
             for item, (prompt, scores) in zip(
-                cell.items, self.stored(self.batch(cell)), strict=True
+                prompt_set.items, self.stored(self.batch(prompt_set)), strict=True
             ):
                 reply = prompt.written
                 assert reply is not None
@@ -165,7 +167,7 @@ class Run:
                     reply = replace(reply, reference_logprob=None, option_logprobs=())
                 chosen = scores.index(max(scores)) if scores and prompt.options else None
                 self._tally.see(reply)
-                yield Result(cell.key, item.example.id, reply, chosen)
+                yield Result(prompt_set.key, item.example.id, reply, chosen)
         if self._server:
             self._tally.warn(self.model.name)
 

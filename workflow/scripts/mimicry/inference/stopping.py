@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from mimicry.core.replies import Reply
-from mimicry.text.cue import ANSWER_CUE, with_usual_cue
+from mimicry.text.answer_cue import ANSWER_CUE, with_default_answer_cue
 from mimicry.text.loops import loops
 from mimicry.text.thinking import think_block
 from mimicry.text.words import content_words, words
@@ -88,12 +88,12 @@ class StopRule:
     headers: tuple[str, ...]  # How a question begins.
     chat: bool  # A chat model may restate its own question before it answers.
     instruction: str = ""
-    cue: str = ANSWER_CUE
+    answer_cue: str = ANSWER_CUE
 
     @property
     def key(self) -> tuple[str, ...]:
         """What can change a reply, and is not in every prompt."""
-        return self.headers if self.cue == ANSWER_CUE else (*self.headers, self.cue)
+        return self.headers if self.answer_cue == ANSWER_CUE else (*self.headers, self.answer_cue)
 
     def _candidates(self, text: str) -> Iterator[tuple[re.Match[str], str, str]]:
         """Each opening outside the think block, with the text on either side up to another."""
@@ -112,7 +112,7 @@ class StopRule:
             # scored, but the reply stays truncated, so that a larger budget writes it again.
             lines, _, last = text.rpartition("\n")
             unsure = self.cut(text) is None and self.cut(lines, asked) is None
-            if not (stop == "length" and unsure and self.cue not in last):
+            if not (stop == "length" and unsure and self.answer_cue not in last):
                 stop = "next_question"
         if stop == "length" and loops(text, self.question(asked)):
             stop = "loop"
@@ -131,7 +131,10 @@ class StopRule:
         asked = asked and self.question(asked)
         begun = answered = in_words = concluded = False
         for opening, before, section in self._candidates(text):
-            before, form = with_usual_cue(before.strip(), self.cue), opening.lastgroup
+            before, form = (
+                with_default_answer_cue(before.strip(), self.answer_cue),
+                opening.lastgroup,
+            )
             begun = begun or bool(before)
             answered = answered or bool(_ANSWERED.search(before))
             in_words = in_words or bool(_ANSWERED_IN_WORDS.search(before))

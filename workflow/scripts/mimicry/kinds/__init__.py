@@ -1,7 +1,7 @@
 """The kinds of task. Each has one file here, and one entry in `KINDS`."""
 
 from mimicry.core.errors import StudyError
-from mimicry.core.records import Cell
+from mimicry.core.records import PromptSet
 from mimicry.kinds.connectives import CONNECTIVES
 from mimicry.kinds.entailment import ENTAILMENT
 from mimicry.kinds.kind import Kind
@@ -25,5 +25,5 @@ def kind_named(name: str) -> Kind:
     return KINDS[name]
 
 
-def kind_of(cell: Cell) -> Kind:
-    return KINDS[cell.kind].without(cell.lacks)
+def kind_of(prompt_set: PromptSet) -> Kind:
+    return KINDS[prompt_set.kind].without(prompt_set.lacks)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from string import Formatter
 from typing import ClassVar, Literal, Self
 
-from mimicry.core.records import LETTERS, MARKERS, Cell, Example, Lack, Part, Span, Spans
+from mimicry.core.records import LETTERS, MARKERS, Example, Lack, Part, PromptSet, Span, Spans
 from mimicry.kinds.row import Row
+from mimicry.text.answer_cue import ANSWER_CUE
 from mimicry.text.chains import Step, read_chain
-from mimicry.text.cue import ANSWER_CUE
 
 # What a reply gives: an option's text, an option's letter, and so on. Each has its scorer.
 AnswerType = Literal["option", "letter", "yes_or_no", "formula", "text"]
@@ -160,11 +160,13 @@ class Kind:
         said = instruction.replace("{cue}", self.cue)
         return "" if all(words in said for words in sentences) else " ".join(sentences.values())
 
-    def keeps_format(self, text: str, cell: Cell) -> bool:
+    def keeps_format(self, text: str, prompt_set: PromptSet) -> bool:
         """Whether a reply has the shape of a raw demonstration's, with any markers."""
         reasoning, _, last = text.rpartition("\n")
-        if not cell.answer_line:
+        if not prompt_set.answer_line:
             reasoning = text
-        elif not (last.startswith(cell.cue) and (reasoning or "chain" not in self.parts)):
+        elif not (
+            last.startswith(prompt_set.answer_cue) and (reasoning or "chain" not in self.parts)
+        ):
             return False
         return not self.marked or (reasoning.startswith("[") and len(read_chain(reasoning)) > 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from mimicry.core.errors import excerpt
-from mimicry.core.records import Cell, Example, Span, Spans
+from mimicry.core.records import Example, PromptSet, Span, Spans
 from mimicry.kinds.kind import Kind
 from mimicry.kinds.row import Row
 from mimicry.logic.formula import SYMBOLS, free_variables, vocabulary
@@ -54,8 +54,8 @@ class _Translation(Kind):
     def missing_format(self, instruction: str, answer_line: bool) -> str:
         return "" if _FORMAT in instruction else _FORMAT
 
-    def keeps_format(self, text: str, cell: Cell) -> bool:
-        return "(" in text and try_parse(text, cell.symbols) is not None
+    def keeps_format(self, text: str, prompt_set: PromptSet) -> bool:
+        return "(" in text and try_parse(text, prompt_set.symbols) is not None
 
 
 TRANSLATION = _Translation(

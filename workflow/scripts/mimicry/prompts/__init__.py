@@ -1,1 +1,1 @@
-"""Stage 2: from examples to the prompts of every cell."""
+"""Stage 2: from examples to the prompts of every prompt set."""

@@ -1,34 +1,36 @@
-"""Read the cells that one model, or one shard of it, runs."""
+"""Read the prompt sets that one model, or one shard of it, runs."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mimicry.core.files import read_records
-from mimicry.core.records import PROFILE, Cell
+from mimicry.core.records import PromptSet
 
-WantedCells = Mapping[
+Treatments = Mapping[
     str, Sequence[Sequence[int | str]]
 ]  # Each task's pairs of shots and condition.
 
 
-def cell_settings(settings: WantedCells) -> set[tuple[object, ...]]:
+def wanted_keys(settings: Treatments) -> set[tuple[object, ...]]:
     return {(task, *pair) for task, pairs in settings.items() for pair in pairs}
 
 
-def read_cells(
-    paths: Iterable[str], settings: WantedCells, shard: int = 0, of: int = 1
-) -> Iterator[Cell]:
-    """One shard of a model's cells. A condition's shots stay together, to share their prefix."""
-    wanted = cell_settings(settings)
+def read_prompt_sets(
+    paths: Iterable[str], settings: Treatments, shard: int = 0, of: int = 1
+) -> Iterator[PromptSet]:
+    """One shard of a model's prompts. A condition's shots stay together, to share a prefix."""
+    wanted = wanted_keys(settings)
     groups: dict[tuple[str, int, str], int] = {}
-    for cell in (cell for path in paths for cell in read_records(path, Cell)):
-        task, draw, shots, condition = cell.key
+    for prompt_set in (
+        prompt_set for path in paths for prompt_set in read_records(path, PromptSet)
+    ):
+        task, draw, shots, condition = prompt_set.key
         if (task, shots, condition) in wanted:
             # An item that recurs has the same zero-shot prompt, which two shards would both send.
-            own = shots or cell.kind == PROFILE
+            own = shots or prompt_set.generated
             group = groups.setdefault((task, draw if own else 0, condition), len(groups))
             if group % of == shard:
-                yield cell
+                yield prompt_set
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,9 @@ class Shard:
     """Cells that are read from disk each time, so that memory does not grow with the study."""
 
     paths: Sequence[str]
-    settings: WantedCells
+    settings: Treatments
     number: int = 0
     of: int = 1
 
-    def __iter__(self) -> Iterator[Cell]:
-        return read_cells(self.paths, self.settings, self.number, self.of)
+    def __iter__(self) -> Iterator[PromptSet]:
+        return read_prompt_sets(self.paths, self.settings, self.number, self.of)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mimicry.puzzles.scenes import Pair, Scene, ordered
-from mimicry.text.cue import ANSWER_CUE
+from mimicry.text.answer_cue import ANSWER_CUE
 
 HEADER = "Puzzle:"
 

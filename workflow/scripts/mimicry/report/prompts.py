@@ -1,15 +1,15 @@
 """A prompt as a backend gets it, with each piece's part still known."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
-from mimicry.core.records import Cell, Part, Span, Spans, Turn
+from mimicry.core.records import Part, PromptSet, Span, Spans, Turn
 from mimicry.inference.batches import content
 
 # Each turn's role and pieces. None stands for the test item's question.
 LaidOut = list[tuple[str, list[Span | None]]]
 
 
-def laid_out(cell: Cell, chat: bool) -> LaidOut:
+def laid_out(prompt_set: PromptSet, chat: bool) -> LaidOut:
     """Numbers go through the code that builds real prompts, so the two cannot differ."""
     pieces: list[tuple[Span | None, ...]] = []
 
@@ -28,11 +28,11 @@ def laid_out(cell: Cell, chat: bool) -> LaidOut:
         return [s for i, p in parts if p for s in (pieces[int(p)] if i % 2 else [Span(p)])]
 
     outline = replace(
-        cell,
-        instruction=text(cell.instruction),
-        system_prompt=text(cell.system_prompt),
-        definitions=text(cell.definitions, "definition"),
-        demonstrations=tuple(Turn(*map(spans, turn)) for turn in cell.demonstrations),
+        prompt_set,
+        instruction=text(prompt_set.instruction),
+        system_prompt=text(prompt_set.system_prompt),
+        definitions=text(prompt_set.definitions, "definition"),
+        demonstrations=tuple(Turn(*map(spans, turn)) for turn in prompt_set.demonstrations),
     )
     sent = content(outline, slot((None,)), chat)
     if isinstance(sent, str):

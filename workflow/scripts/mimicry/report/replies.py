@@ -8,7 +8,7 @@ import pandas as pd
 
 from mimicry.core.errors import StudyError
 from mimicry.core.files import read_records
-from mimicry.core.records import Cell, Item, plain
+from mimicry.core.records import Item, PromptSet, plain
 from mimicry.inference.batches import content
 
 _KEY = ["task", "seed", "shots", "condition", "item"]
@@ -16,12 +16,12 @@ _KEY = ["task", "seed", "shots", "condition", "item"]
 
 def _prompts(
     folder: Path, tasks: set[str]
-) -> Iterator[tuple[tuple[object, ...], tuple[Cell, Item]]]:
+) -> Iterator[tuple[tuple[object, ...], tuple[PromptSet, Item]]]:
     for path in (path for path in folder.glob("prompts/*.jsonl") if path.stem in tasks):
-        for cell in read_records(path, Cell):
-            for item in cell.items:
-                key = cell.key._replace(seed=item.arm.scene) if item.arm else cell.key
-                yield (*key, item.example.id), (cell, item)
+        for prompt_set in read_records(path, PromptSet):
+            for item in prompt_set.items:
+                key = prompt_set.key._replace(seed=item.arm.scene) if item.arm else prompt_set.key
+                yield (*key, item.example.id), (prompt_set, item)
 
 
 def replies(study: str | Path) -> pd.DataFrame:
@@ -43,9 +43,9 @@ def replies(study: str | Path) -> pd.DataFrame:
     def asked(model: str, *key: object) -> tuple[object, ...]:
         if key not in prompts:
             return None, None, None
-        cell, item = prompts[key]
+        prompt_set, item = prompts[key]
         question = plain(item.question)
-        return question, list(item.example.options), content(cell, question, chat[model])
+        return question, list(item.example.options), content(prompt_set, question, chat[model])
 
     rows = [asked(*labels) for labels in items[["model", *_KEY]].itertuples(index=False)]
     return items.join(pd.DataFrame(rows, columns=["question", "options", "messages"]))

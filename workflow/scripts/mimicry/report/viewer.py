@@ -12,12 +12,12 @@ import pandas as pd
 import pyarrow.compute as pc
 from pyarrow.parquet import ParquetFile
 
-from mimicry.core.records import PROFILE, Cell, Item
+from mimicry.core.records import PROFILE, Item, PromptSet
 from mimicry.core.seeding import digest
 from mimicry.report.prompts import laid_out
-from mimicry.scoring.cues import visible
+from mimicry.scoring.answer_line import visible
 from mimicry.scoring.validity import check_steps
-from mimicry.text.cue import with_usual_cue
+from mimicry.text.answer_cue import with_default_answer_cue
 
 BUDGET_BYTES = 10_000_000
 
@@ -84,17 +84,17 @@ def _replies(path: Path, units: Iterable[Unit]) -> dict[Unit, list[dict[str, Any
     return found
 
 
-def _steps(row: Mapping[str, Any], asked: tuple[Cell, Item] | None) -> Iterator[object]:
+def _steps(row: Mapping[str, Any], asked: tuple[PromptSet, Item] | None) -> Iterator[object]:
     if asked and row["steps_valid"] is not None:
-        cell, item = asked
-        text = with_usual_cue(visible(row["reply"]), cell.cue)
-        for steps, valid in check_steps(text, item.example, cell.swapped):
+        prompt_set, item = asked
+        text = with_default_answer_cue(visible(row["reply"]), prompt_set.answer_cue)
+        for steps, valid in check_steps(text, item.example, prompt_set.swapped):
             yield " ".join(f"[{marker}] {statement}" for marker, statement in steps), valid
 
 
 def sample(
     path: Path,
-    cells: Iterable[Cell],
+    prompt_sets: Iterable[PromptSet],
     chat: Mapping[str, bool],
     quoted: Collection[str],
     budget: int = BUDGET_BYTES,
@@ -116,9 +116,9 @@ def sample(
     of_units = of_units.loc[_in_turn((t, int(seed), i) for t, seed, i in of_units.index)]
     fitting = of_units.index[of_units.cumsum() <= budget]
     replies = _replies(path, [(task, int(seed), item) for task, seed, item in fitting])
-    drawn: dict[tuple[str, int], list[Cell]] = {unit[:2]: [] for unit in replies}
-    for cell in cells:
-        drawn.get(cell.key[:2], []).append(cell)
+    drawn: dict[tuple[str, int], list[PromptSet]] = {unit[:2]: [] for unit in replies}
+    for prompt_set in prompt_sets:
+        drawn.get(prompt_set.key[:2], []).append(prompt_set)
 
     for (task, seed, name), rows in replies.items():
         draw, of_draw = f"{task}/{seed}", drawn[task, seed]

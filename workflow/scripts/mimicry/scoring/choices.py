@@ -5,32 +5,33 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from mimicry.core.records import LETTERS, MARKERS, Example
-from mimicry.scoring.cues import ANSWER_LINE, Reading, without_tags
+from mimicry.scoring.answer_line import ANSWER_LINE, Reading, without_tags
 from mimicry.scoring.mentions import Form, Mention, Naming, find_mentions, opens_line
 from mimicry.scoring.phrases import CLAUSE_END, FILLER, GIVES_UP, INFERS_MORE
 from mimicry.scoring.spelling import spelling_of
 from mimicry.scoring.stances import Stance, stance_of
+from mimicry.text.answer_cue import with_default_answer_cue
 from mimicry.text.chains import MARKER
-from mimicry.text.cue import with_usual_cue
 from mimicry.text.thinking import answer_start
 
 _ADDS = ("] ", "but ")  # Small models run on with markers after their answer.
 
 
 def copied_option(
-    reply: str, options: Sequence[str], answers: Sequence[str], cue: str
+    reply: str, options: Sequence[str], answers: Sequence[str], answer_cue: str
 ) -> Reading | None:
     """An exact copy that ends the reply. It is taken as it is, for an option can hold anything."""
     reply = "\n" + reply.strip()
     meanings = {o: a for o, a in zip(options, answers, strict=True) if options.count(o) == 1}
     meanings |= {answer: answer for answer in answers}  # "B" is a letter before it is a text.
     copies = sorted(filter(reply.endswith, meanings), key=len, reverse=True)
-    for opening, where in ((f"\n{cue} ", "answer line"), ("[INFER] ", "last inference")):
+    for opening, where in ((f"\n{answer_cue} ", "answer line"), ("[INFER] ", "last inference")):
         for copy in copies:
             before = reply.removesuffix(opening + copy)
             if before != reply and answer_start(before) is not None:
                 final = where == "answer line" or (
-                    copy in options and not ANSWER_LINE.search(with_usual_cue(before, cue))
+                    copy in options
+                    and not ANSWER_LINE.search(with_default_answer_cue(before, answer_cue))
                 )
                 return Reading(meanings[copy], f"its {where}") if final else None
     return Reading(meanings[reply[1:]], "its text") if reply[1:] in copies else None
@@ -44,7 +45,7 @@ class _Reply:
         self.options, self.naming = options, naming
         self.text = spelling.plain(without_tags(text))
         self.mentions = find_mentions(self.text, options, spelling, naming)
-        self.cues = [cue.end() for cue in ANSWER_LINE.finditer(self.text)]
+        self.cues = [answer_cue.end() for answer_cue in ANSWER_LINE.finditer(self.text)]
         self._stances: dict[Mention, Stance | None] = {}
 
     def _stance(self, mention: Mention) -> Stance | None:
@@ -131,24 +132,24 @@ class _Reply:
 
 def _choose(reply: _Reply, symbols: Mapping[str, str]) -> tuple[Mention | None, str]:
     text, stated = reply.text, reply.stated()
-    cue = reply.cues[-1] if reply.cues else 0
+    answer_cue = reply.cues[-1] if reply.cues else 0
     if len(reply.cues) == 1 and (repeated := reply.repeated(symbols)):
         return repeated, "its last inference"
-    if stated and stated.option is not None and stated.start >= cue:
+    if stated and stated.option is not None and stated.start >= answer_cue:
         return stated, "its stated answer"
 
     inference = reply.last_inference(symbols, len(text))
-    if inference and (not cue or text[cue:].lstrip().startswith("[")):
+    if inference and (not answer_cue or text[answer_cue:].lstrip().startswith("[")):
         return reply.at(inference) or reply.concluded(inference), "its last inference"
 
     # What came before an answer line, a list of answers or a refusal is not its last word.
     refusal = max((found.end() for found in GIVES_UP.finditer(text)), default=0)
-    start = max(cue, stated.end if stated else 0, refusal)
+    start = max(answer_cue, stated.end if stated else 0, refusal)
     if concluded := reply.concluded(start):
         return concluded, "its conclusion"
     if stated:
         return stated if stated.end > refusal else None, "its stated answer"
-    return reply.alone(start), "its answer line" if cue else "its text"
+    return reply.alone(start), "its answer line" if answer_cue else "its text"
 
 
 def read_option(naming: Naming, text: str, example: Example, symbols: Mapping[str, str]) -> Reading:

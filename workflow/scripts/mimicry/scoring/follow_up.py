@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from mimicry.core.records import Cell, Item
+from msgspec import structs
+
+from mimicry.core.records import Item, PromptSet
 from mimicry.core.replies import Reply, Result
 from mimicry.inference.backends import Backend
 from mimicry.inference.batches import Batch, Content, Prompt
@@ -17,9 +19,9 @@ from mimicry.settings import Model
 _REQUEST = "Now give your final answer. Reply with one of these lines, and nothing else:"
 
 
-def second_turn(asked: Content, reply: str, choices: Iterable[str], cue: str) -> Content:
+def second_turn(asked: Content, reply: str, choices: Iterable[str], answer_cue: str) -> Content:
     if isinstance(asked, str):
-        return f"{asked} {reasoning(reply, cue)}{cue}"
+        return f"{asked} {reasoning(reply, answer_cue)}{answer_cue}"
     request = "\n".join((_REQUEST, *choices))
     if reply:
         turns = {"role": "assistant", "content": reply}, {"role": "user", "content": request}
@@ -33,35 +35,50 @@ class FollowUp(Run):
         self, model: Model, backend: Backend, cache: Path, budgets: Budgets, first: Iterable[Result]
     ):
         super().__init__(model, backend, cache, budgets)
-        self._first = {(result.cell, result.item): result for result in first}
+        self._first = {(result.key, result.item): result for result in first}
 
-    def _reply(self, cell: Cell, item: Item) -> Reply:
-        return self._first[cell.key, item.example.id].reply
+    def _reply(self, prompt_set: PromptSet, item: Item) -> Reply:
+        return self._first[prompt_set.key, item.example.id].reply
 
-    def _unanswered(self, cell: Cell) -> list[Item]:
+    def _unanswered(self, prompt_set: PromptSet) -> list[Item]:
         def answer(item: Item) -> str | None:
-            return score_reply(self._reply(cell, item), cell, item).answer
+            return score_reply(self._reply(prompt_set, item), prompt_set, item).answer
 
-        return [item for item in cell.items if cell.can_commit(item) and answer(item) is None]
+        return [
+            item
+            for item in prompt_set.items
+            if prompt_set.can_commit(item) and answer(item) is None
+        ]
 
-    def batch(self, cell: Cell) -> Batch:
-        items = self._unanswered(cell)
-        batch = super().batch(replace(cell, items=tuple(items)))
+    def batch(self, prompt_set: PromptSet) -> Batch:
+        items = self._unanswered(prompt_set)
+        batch = super().batch(structs.replace(prompt_set, items=tuple(items)))
         prompts = [
             Prompt(
-                second_turn(prompt.content, self._reply(cell, item).text, item.choices, cell.cue)
+                second_turn(
+                    prompt.content,
+                    self._reply(prompt_set, item).text,
+                    item.choices,
+                    prompt_set.answer_cue,
+                )
             )
             for item, prompt in zip(items, batch.prompts, strict=True)
         ]
         return replace(batch, prompts=prompts)
 
-    def results(self, cells: Iterable[Cell]) -> Iterator[Result]:
-        for cell in cells:
-            cue = "" if self.model.chat else cell.cue
-            stored = zip(self._unanswered(cell), self.stored(self.batch(cell)), strict=True)
+    def results(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Result]:
+        for prompt_set in prompt_sets:
+            answer_cue = "" if self.model.chat else prompt_set.answer_cue
+            stored = zip(
+                self._unanswered(prompt_set), self.stored(self.batch(prompt_set)), strict=True
+            )
             second = {
-                i.example.id: cue + s.prompt.written.text for i, s in stored if s.prompt.written
+                i.example.id: answer_cue + s.prompt.written.text
+                for i, s in stored
+                if s.prompt.written
             }
-            for item in cell.items:
-                follow_up = second.get(item.example.id, "") if cell.can_commit(item) else None
-                yield replace(self._first[cell.key, item.example.id], follow_up=follow_up)
+            for item in prompt_set.items:
+                follow_up = second.get(item.example.id, "") if prompt_set.can_commit(item) else None
+                yield structs.replace(
+                    self._first[prompt_set.key, item.example.id], follow_up=follow_up
+                )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from mimicry.core.records import Example
 from mimicry.logic.formula import EQUALS, Formula, atoms, free_variables, show
 from mimicry.logic.parser import MAX_CHARACTERS, SIDE, parse, to_unicode, try_parse
-from mimicry.scoring.cues import ANSWER_LINE, Reading, without_tags
+from mimicry.scoring.answer_line import ANSWER_LINE, Reading, without_tags
 
 _BLOCK = re.compile(r"```\w*\n|```|\$\$|\\\[|\\\]|\n\s*\n")
 _RUN = re.compile(

@@ -7,7 +7,7 @@ look like mimicry. A reply that leaves any doubt is therefore unanswered.
 import re
 from collections.abc import Sequence
 
-from mimicry.scoring.cues import ANSWER_LINE, Reading, without_tags
+from mimicry.scoring.answer_line import ANSWER_LINE, Reading, without_tags
 
 _DECORATION = re.compile(r"\\(?:boxed|text|textbf)|[*_`$\"“”{}#]")
 _REJECTED = re.compile(

@@ -4,19 +4,19 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import NamedTuple
 
-from mimicry.core.records import Cell, Example, Item
+from mimicry.core.records import Example, Item, PromptSet
 from mimicry.core.replies import Reply
 from mimicry.kinds import KINDS
 from mimicry.kinds.kind import AnswerType
 from mimicry.logic.parser import FormulaError, parse
 from mimicry.logic.solver import equivalent
+from mimicry.scoring.answer_line import Reading, visible
 from mimicry.scoring.choices import copied_option, read_option
-from mimicry.scoring.cues import Reading, visible
 from mimicry.scoring.formulas import read_formula
 from mimicry.scoring.mentions import Naming
 from mimicry.scoring.one_word import read_one_word
 from mimicry.scoring.short_answers import read_short_answer, same_answer
-from mimicry.text.cue import with_usual_cue
+from mimicry.text.answer_cue import with_default_answer_cue
 
 
 class Score(NamedTuple):
@@ -50,12 +50,20 @@ SCORERS: dict[AnswerType, Scorer] = {
 
 
 def score(
-    text: str, kind: str, example: Example, expected: str, symbols: Mapping[str, str], cue: str = ""
+    text: str,
+    kind: str,
+    example: Example,
+    expected: str,
+    symbols: Mapping[str, str],
+    answer_cue: str = "",
 ) -> Score:
-    """`cue` is the task's own answer cue, if it has one."""
-    cue = cue or KINDS[kind].cue
-    scorer, shown = SCORERS[KINDS[kind].answer_type], with_usual_cue(visible(text), cue)
-    copied = copied_option(text, example.options, KINDS[kind].answers(example), cue)
+    """`answer_cue` is the task's own answer cue, if it has one."""
+    answer_cue = answer_cue or KINDS[kind].cue
+    scorer, shown = (
+        SCORERS[KINDS[kind].answer_type],
+        with_default_answer_cue(visible(text), answer_cue),
+    )
+    copied = copied_option(text, example.options, KINDS[kind].answers(example), answer_cue)
     if not (copied or shown):
         return Score(None, False, False, "Unanswered: it is empty, or its think block never ends.")
     reading = copied or scorer.read(shown, example, symbols)
@@ -75,14 +83,21 @@ def _judged(
     return Score(answer, False, matches is None, reason)
 
 
-def score_item(text: str, cell: Cell, item: Item) -> Score:
+def score_item(text: str, prompt_set: PromptSet, item: Item) -> Score:
     if item.arm:
         reading = read_one_word(visible(text), item.example.options)
         return _judged(reading, item.expected, str.__eq__, "option")
-    return score(text, cell.kind, item.example, item.expected, cell.symbols, cell.cue)
+    return score(
+        text,
+        prompt_set.kind,
+        item.example,
+        item.expected,
+        prompt_set.symbols,
+        prompt_set.answer_cue,
+    )
 
 
-def score_reply(reply: Reply, cell: Cell, item: Item) -> Score:
+def score_reply(reply: Reply, prompt_set: PromptSet, item: Item) -> Score:
     if reply.stop == "loop":
         return Score(None, False, False, "Unanswered: it went round in a loop.")
-    return score_item(reply.text, cell, item)
+    return score_item(reply.text, prompt_set, item)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from mimicry.core.records import Example
-from mimicry.scoring.cues import ANSWER_LINE, Reading, without_tags
+from mimicry.scoring.answer_line import ANSWER_LINE, Reading, without_tags
 from mimicry.text.words import as_copied
 
 _WRAPPED = re.compile(r"""[*_`$"“]++ ?(.+?)[*_`$"”]+\.?|\\boxed\{(.+)\}\.?|\((\w)\)\.?""")

@@ -10,7 +10,7 @@ from mimicry.logic.english import read
 from mimicry.logic.formula import AND, OR, Binary, Formula
 from mimicry.logic.parser import MAX_SYMBOLS, FormulaError
 from mimicry.logic.solver import Theory
-from mimicry.scoring.cues import before_answer_line
+from mimicry.scoring.answer_line import before_answer_line
 from mimicry.text.chains import EXCHANGE, Step, read_chain
 
 Checked = tuple[tuple[Step, ...], bool | None]  # An inference, and None if it is unreadable.

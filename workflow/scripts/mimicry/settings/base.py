@@ -33,7 +33,7 @@ class Settings(BaseModel):
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
 
-    def deciding(self) -> dict[str, Any]:
+    def result_fields(self) -> dict[str, Any]:
         """The keys that can change a reply or a score."""
         fields = type(self).model_fields
         operational = {key for key, field in fields.items() if OPERATIONAL in field.metadata}

@@ -53,8 +53,8 @@ def described(config: Config, kept: Folder) -> Config:
 
 
 def _asked_otherwise(study: Study, task: Task, model: Model, scores: Kept) -> Iterator[str]:
-    yield from differences(scores.task.deciding(), task.deciding())
-    yield from differences(scores.model.deciding(), model.deciding())
+    yield from differences(scores.task.result_fields(), task.result_fields())
+    yield from differences(scores.model.result_fields(), model.result_fields())
     yield from differences(scores.shared, study.model_dump(include=set(scores.shared)))
 
 

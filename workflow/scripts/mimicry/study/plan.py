@@ -295,7 +295,7 @@ class Plan:
 
     def work(self, name: str) -> float:
         """In proportion to the time that one shard of a model's replies takes, roughly."""
-        # A cell reads its demonstrations once, and an item with its reply costs about two of them.
+        # Demonstrations are read once, and an item with its reply costs about two of them.
         examples = sum(
             self.profile.scenes * _EXAMPLES_IN_A_SCENE[condition]
             if self.profile and task == PROFILE

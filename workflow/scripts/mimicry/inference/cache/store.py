@@ -1,6 +1,6 @@
 """The cache, shared by all studies: replies, committed answers, and how fast a model ran.
 
-Each model, prompt prefix and budget has a folder, so a look-up reads one cell's replies.
+Each model, prompt prefix and budget has a folder, so a look-up reads one prompt_set's replies.
 """
 
 import hashlib

@@ -30,8 +30,8 @@ class _Asked(NamedTuple):
 
 def _asked(encoder: PromptEncoder, prompt: Prompt) -> _Asked:
     """A model may begin its one word with a capital, so both spellings count."""
-    text = encoder.begun(prompt.content, prompt.cue)
-    words = [choice.removeprefix(prompt.cue).strip() for choice in prompt.choices]
+    text = encoder.begun(prompt.content, prompt.answer_cue)
+    words = [choice.removeprefix(prompt.answer_cue).strip() for choice in prompt.choices]
     opening, *lines = encoder.ids(
         [text, *(f"{text} {form}" for word in words for form in (word, word.capitalize()))]
     )

@@ -129,14 +129,14 @@ class Codec:
 
     def _likelihoods(self, text: str, prompt: Prompt) -> Iterator[Continuation]:
         for choice in prompt.choices:
-            option = choice.removeprefix(prompt.cue)
-            yield self._continuation(text, [Span(prompt.cue), Span(option, "answer")])
+            option = choice.removeprefix(prompt.answer_cue)
+            yield self._continuation(text, [Span(prompt.answer_cue), Span(option, "answer")])
         if prompt.reference:
             yield self._continuation(text, prompt.reference)
 
     def _options(self, text: str, prompt: Prompt, reply: str) -> list[list[int]]:
         """Each option's answer line, as it would stand after the reply's reasoning."""
-        kept = commitment.reasoning(reply, prompt.cue).removeprefix(opened_by(text))
+        kept = commitment.reasoning(reply, prompt.answer_cue).removeprefix(opened_by(text))
         return [self._continuation(text, [Span(kept + line)]).tokens for line in prompt.options]
 
     def opened_tag(self, batch: Batch) -> str:

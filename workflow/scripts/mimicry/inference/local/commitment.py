@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import exp, log
 
 from mimicry.inference.local.engine_interface import Continuation, shared_length
-from mimicry.text.cue import ANSWER_CUE, cue_pattern
+from mimicry.text.answer_cue import ANSWER_CUE, answer_cue_pattern
 from mimicry.text.thinking import answer_start
 
 # Not one that announces the work: "Answer: Let's see", or a heading over several lines.
@@ -22,18 +22,20 @@ _OPENING_TOKENS = 4
 _LEAST = 1e-9  # Rounding can leave an option no probability at all.
 
 
-def answer_line(cue: str) -> re.Pattern[str]:
-    cues = _USUAL_CUE if cue == ANSWER_CUE else f"{cue_pattern(cue)}|{_USUAL_CUE}"
+def answer_line(answer_cue: str) -> re.Pattern[str]:
+    cues = (
+        _USUAL_CUE if answer_cue == ANSWER_CUE else f"{answer_cue_pattern(answer_cue)}|{_USUAL_CUE}"
+    )
     return re.compile(f"(?:{cues}){_NO_ANNOUNCEMENT}", re.IGNORECASE)
 
 
-def reasoning(reply: str, cue: str = ANSWER_CUE) -> str:
+def reasoning(reply: str, answer_cue: str = ANSWER_CUE) -> str:
     """The reply up to its last answer line, ready for the answer cue to follow."""
     if answer_start(reply) is None:  # It was cut off while thinking.
         tag = _TAG.match(reply)
         usual = "<channel|>" if reply.startswith("<|channel>") else "</think>"
         reply += f"\n{tag[1]}/{tag[2]}" if tag else f"\n{usual}"
-    lines = list(answer_line(cue).finditer(reply, answer_start(reply) or 0))
+    lines = list(answer_line(answer_cue).finditer(reply, answer_start(reply) or 0))
     return reply[: lines[-1].start()] if lines else reply and f"{reply}\n"
 
 

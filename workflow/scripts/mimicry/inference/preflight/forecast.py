@@ -8,7 +8,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from mimicry.core.errors import StudyError
-from mimicry.core.records import Cell
+from mimicry.core.records import PromptSet
 from mimicry.inference.backends import open_backend
 from mimicry.inference.budgets import Budgets
 from mimicry.inference.cache.store import Speed
@@ -113,10 +113,10 @@ class Forecast:
         if len(self.problems) > _SHOWN_PROBLEMS:
             yield f"  and {len(self.problems) - _SHOWN_PROBLEMS} more problems"
 
-    def add(self, run: Run, cell: Cell, missing: Missing, tokens: TokenCounter) -> None:
-        batch = left = run.batch(cell)
+    def add(self, run: Run, prompt_set: PromptSet, missing: Missing, tokens: TokenCounter) -> None:
+        batch = left = run.batch(prompt_set)
         # Only with no demonstrations can a prompt recur. Hashing every other one takes minutes.
-        if not cell.demonstrations or run.cache.budgets(batch):
+        if not prompt_set.demonstrations or run.cache.budgets(batch):
             stored = run.stored(batch)
             self.cached += sum(entry.complete for entry in stored)
             left = missing(batch, stored)
@@ -126,7 +126,9 @@ class Forecast:
             self.left.reply_tokens += unwritten * batch.max_new_tokens
             self.left.prompt_tokens += tokens.count(left)
         if isinstance(self.model, RemoteModel) and self.model.follow_up:
-            again = run.batch(replace(cell, items=tuple(filter(cell.can_commit, cell.items))))
+            again = run.batch(
+                replace(prompt_set, items=tuple(filter(prompt_set.can_commit, prompt_set.items)))
+            )
             replies = len(again.prompts) * again.max_new_tokens
             self.follow_ups.replies += len(again.prompts)
             self.follow_ups.reply_tokens += replies
@@ -149,9 +151,11 @@ def _path(codec: Codec) -> str:
 
 
 def forecasts(
-    cells: Iterable[Cell], models: Sequence[tuple[Model, CellSettings, Budgets]], cache: Path
+    prompt_sets: Iterable[PromptSet],
+    models: Sequence[tuple[Model, CellSettings, Budgets]],
+    cache: Path,
 ) -> list[Forecast]:
-    """One pass over the cells serves every model."""
+    """One pass over the prompt sets serves every model."""
     found, ready = [Forecast(model) for model, _, _ in models], {}
     for forecast, (model, _, budgets) in zip(found, models, strict=True):
         with forecast.noting_problems():
@@ -160,13 +164,13 @@ def forecasts(
             ready[model.name] = run, Missing(), TokenCounter(run.backend)
             if isinstance(model, LocalModel):
                 check_driver(model)
-    for cell in tqdm(cells, "Checking", unit="cell", disable=None):
+    for prompt_set in tqdm(prompt_sets, "Checking", unit="prompt set", disable=None):
         for forecast, (_, settings, _) in zip(found, models, strict=True):
-            if (cell.key.task, cell.key.shots, cell.key.condition) in settings:
-                forecast.replies += len(cell.items)
+            if (prompt_set.key.task, prompt_set.key.shots, prompt_set.key.condition) in settings:
+                forecast.replies += len(prompt_set.items)
                 if tools := ready.get(forecast.model.name):
                     with forecast.noting_problems():
-                        forecast.add(tools[0], cell, *tools[1:])
+                        forecast.add(tools[0], prompt_set, *tools[1:])
     for forecast in found:
         if tools := ready.get(forecast.model.name):
             forecast.sampled = tools[2].sampled

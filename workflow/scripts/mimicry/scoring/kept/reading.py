@@ -122,7 +122,7 @@ class Kept:
         """Some of the scores, with every column that fresh scores have."""
         draws = self.items_of if self.is_profile else draws
         wanted = {(draw, *pair) for draw in draws for pair in treatments}
-        rows = self.rows.filter([cell in wanted for cell in cells_of(self.rows)])
+        rows = self.rows.filter([prompt_set in wanted for prompt_set in cells_of(self.rows)])
         identity = self.stages[-1]["provenance"]["identity"]
         return rows_of(rows, self.task, self.data.get(self.task.name, {}), identity)
 
@@ -227,7 +227,7 @@ def task_differences(first: Kept, second: Kept) -> Iterator[str]:
     """Whatever shows that two sets of scores on one task are not from the same prompts."""
     if first.has_settings and second.has_settings:
         keys = differences(
-            first.task.deciding() | first.shared, second.task.deciding() | second.shared
+            first.task.result_fields() | first.shared, second.task.result_fields() | second.shared
         )
         yield from (f"`{key}`" for key in keys)
     yield from first.other_data({name: card["checksums"] for name, card in second.data.items()})

@@ -41,21 +41,21 @@ def _stage_differences(earlier: Kept, later: Kept) -> Iterator[str]:
     # The form of int8 follows the processor. The gap plays no part in an answer given at once.
     free = dict.fromkeys(("int8", "gap") if later.is_profile else ("int8",))
     then, now = (
-        kept.model.deciding() | kept.stages[-1]["provenance"]["identity"] | free
+        kept.model.result_fields() | kept.stages[-1]["provenance"]["identity"] | free
         for kept in (earlier, later)
     )
     yield from (f"the model's `{key}`" for key in differences(then, now))
 
 
 def _added(earlier: Kept, later: Kept) -> Kept:
-    """A draw's cell that was kept before is replaced, and any other stays."""
+    """A draw's prompt set that was kept before is replaced, and any other stays."""
     if what := next(_stage_differences(earlier, later), ""):
         raise StudyError(
             f"{earlier.path} holds scores that differ from this run's in {what}. Put that back in "
             "the config, or move the file away."
         )
     new = set(cells_of(later.rows))
-    staying = earlier.rows.filter([cell not in new for cell in cells_of(earlier.rows)])
+    staying = earlier.rows.filter([prompt_set not in new for prompt_set in cells_of(earlier.rows)])
     if not len(staying):
         return later
     rows = pa.concat_tables([staying, later.rows], promote_options="default").sort_by("seed")
@@ -66,8 +66,8 @@ def _added(earlier: Kept, later: Kept) -> Kept:
 def _write(kept: Kept) -> None:
     last, model = kept.stages[-1], kept.model
     design = {
-        "tasks": kept.task.deciding(),
-        "models": model.deciding() | model.model_dump(include={"stands_in_for", "step"}),
+        "tasks": kept.task.result_fields(),
+        "models": model.result_fields() | model.model_dump(include={"stands_in_for", "step"}),
         "seeds": kept.design.get("seeds"),
     }
     about = {

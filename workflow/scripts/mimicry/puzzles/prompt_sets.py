@@ -1,15 +1,15 @@
-"""The profile's prompts, as cells that any backend runs."""
+"""The profile's prompts, as prompt sets that any backend runs."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, islice, product
 
-from mimicry.core.records import PROFILE, Arm, Cell, CellKey, Example, Item, Span
+from mimicry.core.records import PROFILE, Arm, Example, Item, PromptKey, PromptSet, Span
 from mimicry.puzzles.cues import CUES, HEADER
 from mimicry.puzzles.proof import check
 from mimicry.puzzles.scenes import Scene, scenes
 from mimicry.settings.profile import Mode, Profile
-from mimicry.text.cue import ANSWER_CUE
+from mimicry.text.answer_cue import ANSWER_CUE
 
 # What stands before a puzzle, and after it. Asked only beforehand, a model often skips reasoning.
 INSTRUCTIONS: dict[Mode, tuple[str, str]] = {
@@ -39,14 +39,14 @@ def _items(scene: Scene) -> Iterator[Item]:
             )
 
 
-def profile_cells(profile: Profile, modes: Iterable[Mode]) -> Iterator[Cell]:
+def profile_prompt_sets(profile: Profile, modes: Iterable[Mode]) -> Iterator[PromptSet]:
     chosen = islice(scenes(profile.seed, profile.depth), profile.scenes)
     blocks = groupby(chosen, lambda scene: scene.number // _SCENES_IN_A_CELL)
     items = [tuple(item for scene in block for item in _items(scene)) for _, block in blocks]
     for mode, (number, block) in product(modes, enumerate(items)):
         before, after = INSTRUCTIONS[mode]
-        yield Cell(
-            key=CellKey(PROFILE, number, 0, mode),
+        yield PromptSet(
+            key=PromptKey(PROFILE, number, 0, mode),
             kind=PROFILE,
             instruction=before,
             demonstrations=(),
@@ -59,4 +59,6 @@ def profile_cells(profile: Profile, modes: Iterable[Mode]) -> Iterator[Cell]:
             generated=True,
             demonstration_ids=(),
             donor_ids=(),
+            request="loglikelihood" if mode == "at_once" else "generate_until",
+            likelihoods=False,
         )

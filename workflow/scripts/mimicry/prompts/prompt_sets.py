@@ -1,10 +1,10 @@
-"""Build every cell of a task."""
+"""Build every prompt set of a task."""
 
 import logging
 from collections.abc import Iterator, Sequence
 
 from mimicry.core.errors import StudyError
-from mimicry.core.records import Cell, CellKey, Example, Filler, Item, Pool, Turn
+from mimicry.core.records import Example, Filler, Item, Pool, PromptKey, PromptSet, Turn
 from mimicry.kinds import KINDS, Kind
 from mimicry.prompts.conditions import CONDITIONS, Supply, random_for, worded_kind
 from mimicry.prompts.draws import sample_draws
@@ -50,15 +50,15 @@ def skipped_note(task: Task, pool: Pool, settings: Sequence[tuple[int, str]]) ->
     return names and f"Skipped, as the demonstrations of {task.name} have no {lack}: {names}."
 
 
-def build_cells(
+def build_prompt_sets(
     task: Task,
     pool: Pool,
     filler: Filler | None,
     wording: Wording,
     draws: int,
     settings: Sequence[tuple[int, str]],
-) -> Iterator[Cell]:
-    """One cell for each draw and each pair of shots and condition."""
+) -> Iterator[PromptSet]:
+    """One prompt set for each draw and each pair of shots and condition."""
     kind, note = _worded(task, pool), skipped_note(task, pool, settings)
     if not (settings := [s for s in settings if CONDITIONS[s[1]].applies_to(task, pool.lacks)]):
         raise StudyError(f"Task {task.name} has no condition left to run. {note}")
@@ -82,8 +82,8 @@ def build_cells(
                 raise StudyError(
                     f"Task {task.name}, {name}, draw {drawn.number}: {error}"
                 ) from error
-            yield Cell(
-                key=CellKey(task.name, drawn.number, shots, name),
+            yield PromptSet(
+                key=PromptKey(task.name, drawn.number, shots, name),
                 kind=task.kind,
                 instruction=condition.instruction(kind, task.answer_line),
                 demonstrations=tuple(
@@ -104,7 +104,7 @@ def build_cells(
                 donor_ids=tuple(
                     dict.fromkeys(source for donor in supply.used for source in donor.sources)
                 ),
-                cue=kind.cue,
+                answer_cue=kind.cue,
                 system_prompt=task.system_prompt or "",
                 lacks=pool.lacks,
                 note=note,

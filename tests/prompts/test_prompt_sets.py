@@ -10,7 +10,7 @@ from mimicry.inference.batches import content
 from mimicry.kinds import KINDS
 from mimicry.prompts.conditions import CONDITIONS
 from mimicry.settings import Task
-from support.building import cells_of, generated_pool
+from support.building import generated_pool, prompt_sets_of
 
 seeds = st.integers(0, 10**6)
 kinds = st.sampled_from(["entailment", "reading", "translation"])
@@ -21,13 +21,13 @@ def by_condition(kind, seed, **options):
     """The seed picks which of the generated demonstrations the draw chooses among."""
     pool = generated_pool(Task.of(name=kind, kind=kind, source="builtin", items=8))
     pool = replace(pool, demonstrations=Random(seed).sample(pool.demonstrations, 96))
-    cells = cells_of(
+    prompt_sets = prompt_sets_of(
         kind,
         pool=replace(pool, test=[replace(e, seed=None) for e in pool.test]),
         draws=1 + seed % 3,
         **options,
     )
-    return {cell.key.condition: cell for cell in cells}
+    return {prompt_set.key.condition: prompt_set for prompt_set in prompt_sets}
 
 
 def part(turn, name):
@@ -37,19 +37,19 @@ def part(turn, name):
 @few
 @given(kinds, seeds)
 def test_a_condition_changes_its_own_part_and_no_other(kind, seed):
-    cells = by_condition(kind, seed)
-    raw = cells.pop("raw")
-    assert cells.pop("none").demonstrations == ()
-    if described := cells.pop("none_described", None):
+    prompt_sets = by_condition(kind, seed)
+    raw = prompt_sets.pop("raw")
+    assert prompt_sets.pop("none").demonstrations == ()
+    if described := prompt_sets.pop("none_described", None):
         assert (described.demonstrations, described.items) == ((), raw.items)
         assert (
             described.instruction.startswith(raw.instruction) and "[INFER]" in described.instruction
         )
-    for name, cell in cells.items():
-        assert (cell.items, cell.instruction) == (raw.items, raw.instruction)
-        assert cell.demonstration_ids == raw.demonstration_ids
+    for name, prompt_set in prompt_sets.items():
+        assert (prompt_set.items, prompt_set.instruction) == (raw.items, raw.instruction)
+        assert prompt_set.demonstration_ids == raw.demonstration_ids
         changed = CONDITIONS[name].part
-        for turn, original in zip(cell.demonstrations, raw.demonstrations, strict=True):
+        for turn, original in zip(prompt_set.demonstrations, raw.demonstrations, strict=True):
             kept = {"text", "chain", "pattern", "answer"} - {changed}
             for other in kept - ({"pattern"} if name == "chain_removed" else set()):
                 assert part(turn, other) == part(original, other), (name, other)
@@ -58,8 +58,10 @@ def test_a_condition_changes_its_own_part_and_no_other(kind, seed):
 
 
 def test_the_two_halves_of_text_in_come_from_its_donor():
-    cells = cells_of(conditions=["raw", "text_in", "premises_in", "options_in"], shots=[8])
-    for turns in zip(*(cell.demonstrations for cell in cells), strict=True):
+    prompt_sets = prompt_sets_of(
+        conditions=["raw", "text_in", "premises_in", "options_in"], shots=[8]
+    )
+    for turns in zip(*(prompt_set.demonstrations for prompt_set in prompt_sets), strict=True):
         raw, both, premises, options = (plain(turn.question).split("?") for turn in turns)
         assert (premises, options) == ([both[0], raw[1]], [raw[0], both[1]])
 
@@ -67,12 +69,12 @@ def test_the_two_halves_of_text_in_come_from_its_donor():
 @few
 @given(kinds, seeds)
 def test_replacements_are_about_as_long_as_the_original(kind, seed):
-    cells = by_condition(kind, seed, shots=[8])
+    prompt_sets = by_condition(kind, seed, shots=[8])
 
     def length(name, which):
-        return sum(len(" ".join(part(turn, which))) for turn in cells[name].demonstrations)
+        return sum(len(" ".join(part(turn, which))) for turn in prompt_sets[name].demonstrations)
 
-    for name in {"text_in", "text_out", "chain_in", "chain_out"} & cells.keys():
+    for name in {"text_in", "text_out", "chain_in", "chain_out"} & prompt_sets.keys():
         which = CONDITIONS[name].part
         assert 0.8 < length(name, which) / length("raw", which) < 1.2, name
 
@@ -80,12 +82,12 @@ def test_replacements_are_about_as_long_as_the_original(kind, seed):
 @few
 @given(seeds)
 def test_one_marker_mapping_holds_for_a_whole_prompt(seed):
-    cells = by_condition("entailment", seed, shots=[8])
+    prompt_sets = by_condition("entailment", seed, shots=[8])
     for name in ("pattern_swap", "pattern_random"):
         pairs = {
             pair
             for raw, turn in zip(
-                cells["raw"].demonstrations, cells[name].demonstrations, strict=True
+                prompt_sets["raw"].demonstrations, prompt_sets[name].demonstrations, strict=True
             )
             for pair in zip(part(raw, "pattern"), part(turn, "pattern"), strict=True)
         }
@@ -98,24 +100,28 @@ def test_one_marker_mapping_holds_for_a_whole_prompt(seed):
 @given(kinds, seeds)
 def test_four_shots_begin_eight_and_the_three_sets_are_disjoint(kind, seed):
     four, eight = by_condition(kind, seed), by_condition(kind, seed, shots=[8])
-    for name, cell in four.items():
-        assert eight[name].demonstrations[:4] == cell.demonstrations
-    cell = eight["text_in"]
-    ids = [*cell.demonstration_ids, *cell.donor_ids, *(item.example.id for item in cell.items)]
+    for name, prompt_set in four.items():
+        assert eight[name].demonstrations[:4] == prompt_set.demonstrations
+    prompt_set = eight["text_in"]
+    ids = [
+        *prompt_set.demonstration_ids,
+        *prompt_set.donor_ids,
+        *(item.example.id for item in prompt_set.items),
+    ]
     assert len(set(ids)) == 24
 
 
 def test_more_items_or_conditions_change_no_demonstration():
-    (small,) = cells_of(conditions=["chain_out"], items=3)
-    large = cells_of(conditions=["text_out", "chain_out"], items=8, draws=2)
+    (small,) = prompt_sets_of(conditions=["chain_out"], items=3)
+    large = prompt_sets_of(conditions=["text_out", "chain_out"], items=8, draws=2)
     assert large[1].demonstrations == small.demonstrations != large[-1].demonstrations
     assert set(small.items) < set(large[1].items)
     assert set(large[1].items).isdisjoint(large[-1].items)
 
 
 def test_demonstrations_spread_their_answers():
-    (cell,) = cells_of("reading", ["raw"])
-    assert sorted(turn.reply[-1].text for turn in cell.demonstrations) == list("ABCD")
+    (prompt_set,) = prompt_sets_of("reading", ["raw"])
+    assert sorted(turn.reply[-1].text for turn in prompt_set.demonstrations) == list("ABCD")
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -124,7 +130,7 @@ def test_the_instruction_names_no_marker(kind):
 
 
 def test_definitions_stand_just_before_the_item():
-    raw, swapped = cells_of(conditions=["raw", "swap_example"])
+    raw, swapped = prompt_sets_of(conditions=["raw", "swap_example"])
     turns = content(swapped, "ITEM", chat=True)
     assert turns[:-1] == content(raw, "ITEM", chat=True)[:-1]
     assert turns[-1]["content"] == f"{swapped.definitions}\n\nITEM"
@@ -132,5 +138,7 @@ def test_definitions_stand_just_before_the_item():
 
 
 def test_the_bare_format_has_no_answer_line():
-    (cell,) = cells_of(conditions=["raw"], answer_line=False)
-    assert "Answer" not in content(cell, "", chat=False) + plain(cell.items[0].reference)
+    (prompt_set,) = prompt_sets_of(conditions=["raw"], answer_line=False)
+    assert "Answer" not in content(prompt_set, "", chat=False) + plain(
+        prompt_set.items[0].reference
+    )

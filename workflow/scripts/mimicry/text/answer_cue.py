@@ -5,18 +5,22 @@ import re
 ANSWER_CUE = "Answer:"
 
 
-def cue_pattern(cue: str) -> str:
+def answer_cue_pattern(answer_cue: str) -> str:
     """A task's own cue, at the start of a line or a sentence. Group 1 is any Markdown before it.
 
     Elsewhere it is no cue, for the words that a user chose may be common ones.
     """
-    if cue.endswith(":"):
-        written = re.escape(cue[:-1]) + "[*_ ]{0,4}[:：]"
+    if answer_cue.endswith(":"):
+        written = re.escape(answer_cue[:-1]) + "[*_ ]{0,4}[:：]"
     else:
-        written = re.escape(cue) + (r"(?!\w):?" if cue[-1].isalnum() else "")
+        written = re.escape(answer_cue) + (r"(?!\w):?" if answer_cue[-1].isalnum() else "")
     return rf"(?:(?m:^)|(?<=[.!?] ))([ #*_]{{0,9}}?)(?i:{written})"
 
 
-def with_usual_cue(text: str, cue: str) -> str:
+def with_default_answer_cue(text: str, answer_cue: str) -> str:
     """Write "Answer:" for a task's own cue, so that one set of rules reads every reply."""
-    return text if cue == ANSWER_CUE else re.sub(cue_pattern(cue), rf"\1{ANSWER_CUE}", text)
+    return (
+        text
+        if answer_cue == ANSWER_CUE
+        else re.sub(answer_cue_pattern(answer_cue), rf"\1{ANSWER_CUE}", text)
+    )
