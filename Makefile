@@ -73,6 +73,8 @@ reference: install
 
 refresh-docs: install
 	$(BIN)/python docs/refresh_config.py
+	$(BIN)/python docs/keep_stage.py
+	$(MAKE) redraw
 	$(BIN)/python docs/refresh.py
 	$(BIN)/python docs/refresh_benchmarks.py
 

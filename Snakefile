@@ -27,6 +27,6 @@ rule all:
     input:
         rules.report_page.output,
         rules.tables.output,
-        rules.table2.output if PLAN.tasks else [],
+        rules.table2.output if PAPER_TASKS else [],
         expand("<study>/figures/{name}.pdf", name=FIGURES),
-        published_files if PLAN.tasks else [],
+        published_files if PAPER_TASKS else [],

@@ -34,13 +34,13 @@ from mimicry.power.chances import chances, expected_estimates
 from mimicry.power.design import Design
 from mimicry.power.effects import papers_truth
 from mimicry.settings import ClaimSettings
-from mimicry.study.plan import Plan
+from mimicry.study.scheduling import schedule_of
 from simulation import SCENARIOS, Scenario, design, studies, truth
 
 OUTPUT = Path("results/bench")
 SETTINGS = ClaimSettings()
 BANK, HARD_BANK = 195, 157  # EntailmentBank's test items, without distractors and with them.
-PAPER = Plan(yaml.safe_load((ROOT / "config/paper.yaml").read_bytes()))
+PAPER = schedule_of(yaml.safe_load((ROOT / "config/paper.yaml").read_bytes()))
 PAPER_MODELS = {name: model.billions or np.nan for name, model in PAPER.models.items()}
 DECIDED: tuple[Verdict, ...] = ("supported", "contradicted")
 

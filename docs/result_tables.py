@@ -1,22 +1,34 @@
-"""The Markdown tables of results.md."""
+"""The Markdown tables of results.md, laid out from the tables of a finished study."""
+
+import json
+from pathlib import Path
 
 import pandas as pd
 
-from kept_study import COMPARED, KeptStudy
-from mimicry.analysis.frames import CELL
-from mimicry.core.paths import RESOURCES
-from mimicry.data.catalog import SOURCES, Request
-from mimicry.data.pools import load_pool
+from mimicry.analysis.display import Display
+from mimicry.analysis.frames import CELL, read_csv, read_items
 from mimicry.figures.summary import LABELS
-from mimicry.report.table2 import as_markdown, lay_out
+from mimicry.scoring.reply_log import replayed
 from mimicry.text.markup import markdown_table
 
+_COMPARED = "entailment"  # The task on which the families are compared.
 _REPLY = [*CELL, "seed", "item"]
 _SMALL = "small models only"  # The scope of every verdict here.
 
 
-def table2(study: KeptStudy) -> str:
-    return as_markdown(lay_out(study.tables["accuracy"], study.look))
+class Results:
+    """A finished study's folder, with a file of labels for some of its replies."""
+
+    def __init__(self, folder: Path, readings: Path):
+        self.folder, self.readings = folder, readings
+        self.tables = {path.stem: read_csv(path) for path in folder.glob("tables/*.csv")}
+        self.items = read_items(folder / "tables/items.parquet")
+        config = json.loads((folder / "provenance.json").read_bytes())["config"]
+        self.name = Display(config["names"]).name
+
+
+def table2(study: Results) -> str:
+    return (study.folder / "tables/table2.md").read_text("utf-8")
 
 
 def _interval(estimate: float, low: float, high: float) -> str:
@@ -27,7 +39,7 @@ def _verdict(verdict: str, withheld: bool) -> str:
     return f"{verdict} (withheld)" if withheld else verdict
 
 
-def verdicts(study: KeptStudy) -> str:
+def verdicts(study: Results) -> str:
     """Each claim, on each task that tested it. A row is one part of a claim."""
     claims, parts = study.tables["claims"], study.tables["claim_parts"]
     tested = claims.merge(
@@ -43,12 +55,12 @@ def verdicts(study: KeptStudy) -> str:
             ours = _interval(part.estimate, part.low, part.high)
             paper = "" if pd.isna(part.paper) else f"{part.paper:.1f}"
             scope = part.scope_of_claim.removesuffix(_SMALL).rstrip("; ")
-            judged = [study.look.name(part.task), ", ".join(filter(None, (verdict, scope)))]
+            judged = [study.name(part.task), ", ".join(filter(None, (verdict, scope)))]
             rows.append(["" if place else claim, *judged, LABELS[part.part], ours, paper])
     return markdown_table(rows, 2)
 
 
-def comparisons(study: KeptStudy) -> str:
+def comparisons(study: Results) -> str:
     rows = [["Planned question", "Verdict", "Difference"]]
     for _, row in study.tables["comparisons"].iterrows():
         verdict = _verdict(row.verdict, row.withheld)
@@ -61,15 +73,16 @@ def _with_interval(table: pd.DataFrame, column: str, prefix: str = "") -> pd.Ser
     return pd.Series([_interval(*row) for row in rows.values], rows.index)
 
 
-def decoys(study: KeptStudy) -> str:
+def decoys(study: Results) -> str:
     """Committed accuracy in the planned comparisons' conditions, on each half of the items."""
-    plan, name = study.plan, study.look.name
-    task = plan.tasks[COMPARED]
-    files = [RESOURCES / file for file in SOURCES[task.source].resources]
-    pool = load_pool(Request(task, files, len(plan.draws[COMPARED])))
-    rules = {item.id: sum(each.startswith("If ") for each in item.given) for item in pool.test}
-    replies = study.items[study.items.task == COMPARED]
-    planned = {each for pair in plan.study.comparisons for each in (pair.condition, pair.minus)}
+    name, own_task = study.name, [("task", "==", _COMPARED)]
+    logged = pd.read_parquet(study.folder / "tables/items.parquet", filters=own_task)
+    examples = (
+        replayed(row)[1].example for row in logged.drop_duplicates("item").to_dict("records")
+    )
+    rules = {each.id: sum(fact.startswith("If ") for fact in each.given) for each in examples}
+    replies = study.items[study.items.task == _COMPARED]
+    planned = {*study.tables["comparisons"].condition, *study.tables["comparisons"].minus}
     conditions = [each for each in replies.condition.unique() if each in planned]
     rows = [["Model", *map(name, conditions)]]
     for model, own in replies.groupby("model", sort=False):
@@ -80,9 +93,9 @@ def decoys(study: KeptStudy) -> str:
     return markdown_table(rows, len(conditions))
 
 
-def cues(study: KeptStudy) -> str:
+def cues(study: Results) -> str:
     """Each model's verdict on each cue, with the scores of the arms behind it."""
-    profile, name = study.tables["profile"], study.look.name
+    profile, name = study.tables["profile"], study.name
     rows = [["Model", *map(name, profile.cue.unique()), "Control", "Made-up operators"]]
     for (model, mode), own in profile.groupby(["model", "mode"], sort=False):
         label = name(str(model)) if mode == "at_once" else f"{name(str(model))}, {name(str(mode))}"
@@ -95,7 +108,7 @@ def cues(study: KeptStudy) -> str:
     return markdown_table(rows, 2)
 
 
-def meanings(study: KeptStudy) -> str:
+def meanings(study: Results) -> str:
     """What a model answers on `connectives`, under each condition that defines AND and OR."""
     accuracy, meaning = (study.tables[name] for name in ("accuracy", "connectives"))
     cells = accuracy.set_index(CELL)
@@ -110,15 +123,15 @@ def meanings(study: KeptStudy) -> str:
     }
     table = pd.DataFrame(columns).reindex(cells.index[cells.kind == "connectives"]).fillna("")
     rows = [
-        [*map(study.look.name, (task, model, condition)), *values]
+        [*map(study.name, (task, model, condition)), *values]
         for (task, model, _, condition), values in zip(table.index, table.values, strict=True)
     ]
     return markdown_table([["Task", "Model", "Condition", *columns], *rows], len(columns))
 
 
-def exchanges(study: KeptStudy) -> str:
+def exchanges(study: Results) -> str:
     """How often each model exchanges AND and OR on an entailment task."""
-    swap, name = study.tables["swap"].query("kind == 'entailment' and n_kept > 0"), study.look.name
+    swap, name = study.tables["swap"].query("kind == 'entailment' and n_kept > 0"), study.name
     rates = _with_interval(swap, "exchange_rate", "exchange_")
     rows = [["Model", "Items", *map(name, swap.condition.unique())]]
     for model, own in swap.groupby("model", sort=False):
@@ -126,9 +139,9 @@ def exchanges(study: KeptStudy) -> str:
     return markdown_table(rows, len(rows[0]) - 1)
 
 
-def readings(study: KeptStudy) -> str:
+def readings(study: Results) -> str:
     """How often the scorer agrees with the labels of a sample of replies."""
-    labels = pd.read_csv(study.folder / "readings.csv", dtype={"item": str}).set_index(_REPLY).label
+    labels = pd.read_csv(study.readings, dtype={"item": str}).set_index(_REPLY).label
     read = study.items.set_index(_REPLY).loc[labels.index].assign(label=labels).reset_index()
     scored = read.correct.map({1: "right", 0: "wrong"}).mask(read.unanswered == 1, "unanswered")
     counts = {
@@ -138,7 +151,7 @@ def readings(study: KeptStudy) -> str:
         "Credited, and not right": (read.label != "right") & (scored == "right"),
     }
     table = read[["task"]].assign(**counts).groupby("task", sort=False).sum().astype(str)
-    rows = [[study.look.name(str(task)), *values] for task, values in table.iterrows()]
+    rows = [[study.name(str(task)), *values] for task, values in table.iterrows()]
     return markdown_table([["Task", *counts], *rows], len(counts))
 
 

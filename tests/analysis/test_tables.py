@@ -1,12 +1,13 @@
 import pandas as pd
 import pytest
-from pyarrow.parquet import write_table
 
 from calibration import smollm2
-from mimicry.analysis.frames import join_scores, read_csv, read_items, write_csv
+from mimicry.analysis.frames import read_csv, read_items, write_csv
 from mimicry.analysis.tabulate import tabulate
 from mimicry.core.paths import ROOT
 from mimicry.scoring.kept.reading import read_file
+from mimicry.scoring.schema import SCHEMA
+from mimicry.scoring.tables import write_rows
 from mimicry.settings import ClaimSettings
 from simulation import as_items, design, studies
 
@@ -117,11 +118,9 @@ def test_the_precision_check_goes_by_the_precision_that_ran(items):
 
 def test_scores_from_before_committed_answers_open_beside_newer_ones(tmp_path):
     released = ROOT / "tests/workflow/released"
-    kept = [read_file(path) for path in sorted(released.glob("*/kept/[el]*.parquet"))]
-    for scores in kept:
-        write_table(scores.select(scores.draws_of, range(5)), tmp_path / scores.task.name)
-    labels = {scores.model.name: {"family": "F", "billions": 1} for scores in kept}
-    join_scores([tmp_path / scores.task.name for scores in kept], labels, tmp_path / "items")
+    paths = [*released.glob("e8fc277/kept/*"), *released.glob("bfe26b7/kept/e*")]
+    rows = (row for path in paths for kept in read_file(path) for row in kept.rows())
+    write_rows(tmp_path / "items", SCHEMA, [], rows)
     accuracy = table(read_items(tmp_path / "items"), "accuracy")
     measured = accuracy.groupby("task").accuracy_committed.count() > 0
     assert measured.to_dict() == {"entailment": True, "lsat_lr": False}

@@ -14,7 +14,7 @@ from mimicry.inference.batches import content
 from mimicry.prompts.prompt_sets import build_prompt_sets
 from mimicry.prompts.wording import read_wording
 from mimicry.scoring.score import score_item
-from mimicry.study.plan import Plan
+from mimicry.study.scheduling import schedule_of
 from support.building import filler, items_table
 
 N = range(48)
@@ -120,11 +120,11 @@ LAYOUTS = {
 def study(path, keys):
     where = {"source": "hub", "dataset": str(path)} if path.is_dir() else {"test": str(path)}
     task = {"name": "t", "source": "file", "items": 2} | where | yaml.safe_load(f"{{{keys}}}")
-    plan = Plan({"draws": 2, "shots": [2], "tasks": [task]})
-    pool = load_pool(Request(plan.tasks["t"]))
-    settings = plan.task_treatments("t")
+    schedule = schedule_of({"draws": 2, "shots": [2], "tasks": [task]})
+    pool = load_pool(Request(schedule.tasks["t"]))
+    settings = schedule.task_treatments("t")
     return pool, list(
-        build_prompt_sets(plan.tasks["t"], pool, filler(), read_wording(), 2, settings)
+        build_prompt_sets(schedule.tasks["t"], pool, filler(), read_wording(), 2, settings)
     )
 
 

@@ -21,9 +21,9 @@ from mimicry.puzzles.prompt_sets import profile_prompt_sets
 from mimicry.puzzles.proof import check
 from mimicry.report.cards import read_cards
 from mimicry.scoring.one_word import read_one_word
-from mimicry.scoring.rows import score_rows
 from mimicry.scoring.schema import SCHEMA
-from mimicry.settings.profile import Profile
+from mimicry.settings.profile import ProfileTask
+from support.building import score_rows
 from support.puzzle_players import PLAYERS, Puzzle, in_conflict, solver
 
 CUES = ["word_order", "belief", "examples", "definitions"]
@@ -31,7 +31,9 @@ CUES = ["word_order", "belief", "examples", "definitions"]
 
 @cache
 def prompt_sets_of(**keys):
-    return list(profile_prompt_sets(Profile(**keys), ["at_once"]))
+    return [
+        each for each in profile_prompt_sets(ProfileTask(**keys)) if each.key.condition == "at_once"
+    ]
 
 
 def items_of(**keys):
@@ -81,7 +83,10 @@ def test_the_proof_refuses_a_wrong_or_an_open_answer():
 def test_twins_have_other_answers_and_only_the_control_recurs():
     items = items_of()
     for one, twin in zip(items[::2], items[1::2], strict=True):
-        assert one.arm == twin.arm and one.example.options == twin.example.options
+        assert (
+            one.arm._replace(twin=1) == twin.arm != one.arm
+            and one.example.options == twin.example.options
+        )
         assert {one.expected, twin.expected} == set(one.example.options)
     counts = Counter((plain(item.question), item.arm.name == "control") for item in items)
     assert {(control, count) for (_, control), count in counts.items()} == {(True, 3), (False, 1)}

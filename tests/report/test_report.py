@@ -28,7 +28,8 @@ CHAT = {"steady": True, "fragile": False}
 
 
 def page_of(folder, viewer):
-    record = provenance([], {"filler": filler().card}, {"study": MARKUP}, commit="0123456789abcd")
+    record = provenance([], {"study": MARKUP}) | {"commit": "0123456789abcd"}
+    record["data"] = {"filler": vars(filler().card)}
     figures = {"figures/summary.png": folder / "figures/summary.png"}
     return render(folder / "tables", figures, record, viewer, Display({"connectives": MARKUP}))
 

@@ -10,10 +10,9 @@ from mimicry.data.catalog import SOURCES
 from mimicry.kinds import KINDS
 from mimicry.kinds.translation import translation_example
 from mimicry.scoring.form import goes_past_answer_line
-from mimicry.scoring.rows import score_rows
 from mimicry.scoring.score import score
 from mimicry.scoring.validity import check_chain
-from support.building import prompt_sets_of
+from support.building import prompt_sets_of, score_rows
 
 RIGHT, REVERSED, NEGATED = "Ann helps Ben", "Ben helps Ann", "Ann does not help Ben"
 GOLD = "∀x (Cat(x) → Likes(x, tom))"

@@ -11,7 +11,10 @@ from mimicry.data.pools import load_pool
 from mimicry.prompts.conditions import CONDITIONS
 from mimicry.prompts.prompt_sets import build_prompt_sets
 from mimicry.prompts.wording import read_wording
-from mimicry.scoring.rows import score_rows, write_rows
+from mimicry.scoring.reply_log import logged_replies
+from mimicry.scoring.rows import scored
+from mimicry.scoring.schema import SCHEMA
+from mimicry.scoring.tables import write_rows
 from mimicry.settings import Model, OutOfDomain, Task
 from mimicry.settings.tasks import GeneratedTask
 
@@ -82,6 +85,10 @@ def prompt_sets_of(kind="entailment", conditions=None, shots=(4,), pool=None, dr
     return list(build_prompt_sets(task, pool, filler(), read_wording(), draws, list(pairs)))
 
 
+def score_rows(model, prompt_sets, results):
+    return map(scored, logged_replies(model, prompt_sets, results))
+
+
 def items_table(folder, prompt_sets, models):
     """Score each model, given as a function from a prompt set and an item to the reply's text."""
     for name, model in models.items():
@@ -90,7 +97,7 @@ def items_table(folder, prompt_sets, models):
             for prompt_set in prompt_sets
             for item in prompt_set.items
         ]
-        write_rows(folder / name, score_rows(name, prompt_sets, results))
+        write_rows(folder / name, SCHEMA, [], score_rows(name, prompt_sets, results))
     labels = {name: {"family": "Scripted", "billions": 7} for name in models}
     join_scores([folder / name for name in models], labels, folder / "items.parquet")
     return read_items(folder / "items.parquet")

@@ -88,12 +88,13 @@ def test_kept_scores_give_the_same_tables_and_refuse_another_design(study):
         json.loads((folder / f"results/{name}/provenance.json").read_text())
         for name in ("plugins", "again")
     )
-    assert all(now[key] == then[key] for key in ("date", "commit", "models", "data"))
+    assert all(now[key] == then[key] for key in ("commit", "models", "data"))
+    assert now["date"] <= then["date"]  # That of the replies, and not of this run.
     alone = ("--config", "study=alone", "scores=results/plugins/kept")  # With no plugin.
     finished(our_command(folder, *alone, "--", "report_page"))
     assert tables(folder, "alone")["accuracy.csv"] == tables(folder, "plugins")["accuracy.csv"]
     refused = finished(our_command(folder, *kept, "items=3", "--", "tables"), succeeds=False)
-    assert "from another `items`" in refused and "Traceback" not in refused
+    assert "differ from this config in `items`" in refused and "Traceback" not in refused
 
 
 def test_a_mistake_in_the_config_is_all_that_is_said(tmp_path):

@@ -12,9 +12,10 @@ from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
 from mimicry.data.catalog import FILLERS, SOURCES
 from mimicry.inference.backends import BACKENDS
+from mimicry.study import presentation, resources
 from mimicry.study.defaults import named_after
 from mimicry.study.fingerprint import SCRIPTS, imported_names, sources
-from mimicry.study.plan import Plan
+from mimicry.study.scheduling import schedule_of
 from support.building import QUICK_MODELS
 
 MODEL = {"name": "m", "family": "F", "billions": 1, "backend": "transformers", "model": "a/b"}
@@ -93,32 +94,34 @@ MINE = {"name": "mine", "task": "reading", "condition": "text_in", "expect": "lo
 )
 def test_a_bad_config_is_refused_with_the_cause(config, message):
     with pytest.raises(StudyError, match=message):
-        Plan(BASE | config)
+        schedule_of(BASE | config)
 
 
 def test_a_model_that_asks_for_gpus_gets_vllm_and_their_partition():
     bare = {"model": "EleutherAI/pythia-70m"}
     models = [bare | {"name": f"m{gpus}", "gpus": gpus} for gpus in (0, 2)]
     models += [MODEL | {"name": "own", "gpus": 1, "partition": "big"}]
-    plan = Plan({"models": models, "gpu_partition": "cards"})
-    found = [(model.backend, plan.partition(name)) for name, model in plan.models.items()]
+    schedule = schedule_of({"models": models, "gpu_partition": "cards"})
+    found = [(m.backend, resources.partition(m, "cards")) for m in schedule.models.values()]
     assert found == [("transformers", None), ("vllm", "cards"), ("transformers", "big")]
 
 
 def test_own_tasks_run_on_all_the_default_models():
-    plan = Plan({"tasks": [TASK | {"source": "entailment_bank", "items": 8}]})
-    assert [len(prompt_sets["t"]) for prompt_sets in plan.treatments.values()] == [28] * 3
+    schedule = schedule_of({"tasks": [TASK | {"source": "entailment_bank", "items": 8}]})
+    assert [len(entry.treatments) for entry in schedule.entries] == [28] * 3
     assert (
-        plan.warnings
-        == [plan.notes["t"]]
+        list(schedule.warnings)
+        == [presentation.notes(schedule)["t"]]
         == ["Out-of-domain text is the shipped, model-written filler."]
     )
 
 
 def test_a_config_that_names_only_its_tasks_and_models_is_a_sound_study():
     task = TASK | {"source": "entailment_bank"}
-    plan = Plan(named_after([ROOT / "config/open.yaml"]) | {"tasks": [task], "models": [MODEL]})
-    assert (plan.folder, len(plan.draws["t"]), plan.tasks["t"].distractors) == (
+    schedule = schedule_of(
+        named_after([ROOT / "config/open.yaml"]) | {"tasks": [task], "models": [MODEL]}
+    )
+    assert (schedule.folder, len(schedule.draws["t"]), schedule.tasks["t"].distractors) == (
         "results/open",
         40,
         True,
@@ -126,15 +129,19 @@ def test_a_config_that_names_only_its_tasks_and_models_is_a_sound_study():
 
 
 def test_there_is_one_default_study():
-    quick = Plan({})
+    quick = schedule_of({})
     for changes in ({"study": "x"}, {"items": 2}, {"only_models": list(quick.models)}):
-        assert Plan(changes).treatments == quick.treatments
+        assert schedule_of(changes).entries == quick.entries
 
 
 def test_a_model_can_be_just_its_hub_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    plan = Plan({"models": ["HuggingFaceTB/SmolLM2-135M-Instruct", "EleutherAI/pythia-70m"]})
-    assert [(m.name, m.family, m.billions, m.backend, m.chat) for m in plan.models.values()] == [
+    schedule = schedule_of(
+        {"models": ["HuggingFaceTB/SmolLM2-135M-Instruct", "EleutherAI/pythia-70m"]}
+    )
+    assert [
+        (m.name, m.family, m.billions, m.backend, m.chat) for m in schedule.models.values()
+    ] == [
         ("smollm2-135m-instruct", "SmolLM2 Instruct", 0.135, "transformers", True),
         ("pythia-70m", "pythia", 0.0704, "transformers", False),
     ]
@@ -145,7 +152,7 @@ def test_a_model_can_be_just_its_folder(tmp_path):
     folder.mkdir()
     save_file({"weight": np.zeros((1000, 2000), "float16")}, folder / "model.safetensors")
     (folder / "chat_template.jinja").write_text("{{ messages }}")
-    (model,) = Plan({"models": [f"{folder}/"]}).models.values()
+    (model,) = schedule_of({"models": [f"{folder}/"]}).models.values()
     assert (model.name, model.family, model.billions) == ("my-model-1.5b", "My Model", 0.002)
     assert model.chat
 
@@ -163,64 +170,69 @@ def test_a_model_can_be_just_its_folder(tmp_path):
 )
 def test_a_report_quotes_only_what_may_be_passed_on(task, filler, quoted):
     text = {"source": filler} | ({"path": __file__} if filler == "file" else {})
-    plan = Plan({"tasks": [TASK | task], "out_of_domain": text})
-    assert plan.quoted_tasks == plan.prompted_tasks == (["t"] if quoted else [])
+    schedule = schedule_of({"tasks": [TASK | task], "out_of_domain": text})
+    assert presentation.is_quoted(schedule, schedule.tasks["t"]) == quoted
 
 
 def test_a_model_that_will_lack_the_named_measure_gets_a_warning():
     models = [MODEL, HOSTED | {"name": "h"}, HOSTED | {"name": "asked", "follow_up": True}]
-    plan = Plan({"draws": 20, "models": models, "claims": {"measure": "accuracy_committed"}})
-    (warning,) = plan.warnings
+    schedule = schedule_of(
+        {"draws": 20, "models": models, "claims": {"measure": "accuracy_committed"}}
+    )
+    (warning,) = schedule.warnings
     assert re.fullmatch(r"Model h will be left out .* `follow_up: true` on it\.", warning)
 
 
-def test_models_of_the_same_weights_are_twins():
+def test_models_of_the_same_weights_differ_only_in_precision():
     half = MODEL | {"name": "half", "dtype": "bfloat16"}
     models = [MODEL, half, half | {"name": "other", "model": "c/d"}]
     models += [half | {"name": "later", "revision": "step9"}]
-    assert Plan({"models": models}).twins == [("m", "half")]
+    assert presentation.precision_pairs(schedule_of({"models": models})) == [("m", "half")]
 
 
 def test_a_template_argument_from_the_command_line_is_no_longer_text():
     model = MODEL | {"chat_template_kwargs": {"enable_thinking": "false", "effort": "low"}}
-    found = Plan({"models": [model]}).models["m"].chat_template_kwargs
+    found = schedule_of({"models": [model]}).models["m"].chat_template_kwargs
     assert found == {"enable_thinking": False, "effort": "low"}
 
 
 def test_a_part_of_a_study_can_run_without_the_models_that_its_questions_name():
     questions = {"comparisons": [MINE], "claims": {"models": ["smollm2-360m"]}}
-    assert list(Plan(BASE | questions | {"only_models": "pythia-70m"}).tasks) == ["entailment"]
+    assert list(schedule_of(BASE | questions | {"only_models": "pythia-70m"}).tasks) == [
+        "entailment"
+    ]
 
 
 @pytest.mark.parametrize("name", ["open", "paper"])
 def test_the_shipped_studies_have_many_draws_of_few_items(name):
-    plan = Plan(yaml.safe_load((ROOT / f"config/{name}.yaml").read_bytes()))
-    assert plan.study.draws >= 40
-    assert all(task.items <= 20 for task in plan.tasks.values())
-    assert plan.tasks["entailment_bank"].distractors
+    schedule = schedule_of(yaml.safe_load((ROOT / f"config/{name}.yaml").read_bytes()))
+    assert schedule.study.draws >= 40
+    assert all(task.items <= 20 for task in schedule.tasks.values())
+    assert schedule.tasks["entailment_bank"].distractors
 
 
 def test_a_model_can_have_its_own_shots_and_conditions():
     own = MODEL | {"name": "own", "shots": [2], "conditions": ["none", "answer_random"]}
-    plan = Plan({"tasks": [TASK], "models": [MODEL, own], "conditions": ["raw"]})
-    assert plan.treatments == {
+    schedule = schedule_of({"tasks": [TASK], "models": [MODEL, own], "conditions": ["raw"]})
+    assert {model: schedule.treatments(model) for model in schedule.models} == {
         "m": {"t": [(4, "raw"), (8, "raw")]},
         "own": {"t": [(0, "none"), (2, "answer_random")]},
     }
-    assert (plan.family("figure2"), plan.family("figure3")) == ("F", None)
+    assert presentation.figure_families(schedule) == {"figure2": "F", "figure3": None}
 
 
 def test_only_tasks_leaves_out_the_models_that_run_none_of_them():
-    plan = Plan(BASE | {"only_tasks": "reading"})
-    assert plan.treatments == {
-        "smollm2-135m": {"reading": Plan(BASE).treatments["smollm2-135m"]["reading"]}
-    }
+    schedule = schedule_of(BASE | {"only_tasks": "reading"})
+    assert schedule.entries == tuple(e for e in schedule_of(BASE).entries if e.task == "reading")
+    assert list(schedule.models) == ["smollm2-135m"]
 
 
 def test_every_mistake_is_reported_at_once():
     models = [MODEL | {"revison": "x", "tasks": ["nope"]}, HOSTED | {"billions": -1}]
     with pytest.raises(StudyError) as caught:
-        Plan({"conditions": ["txt_in"], "tasks": [TASK | {"source": "folio"}], "models": models})
+        schedule_of(
+            {"conditions": ["txt_in"], "tasks": [TASK | {"source": "folio"}], "models": models}
+        )
     assert sorted(line.split(":")[0] for line in str(caught.value).splitlines()) == [
         *("config.conditions", "config.models", "config.models[0]", "config.models[0].tasks"),
         *("config.models[1].billions", "config.tasks[0]"),
@@ -293,22 +305,22 @@ def test_each_environment_names_what_its_scripts_import():
 def test_a_tasks_conditions_and_shots_replace_the_studys_and_a_model_narrows_them():
     task = TASK | {"shots": [2], "conditions": ["raw", "text_in"]}
     models = [MODEL, MODEL | {"name": "narrow", "conditions": ["none", "raw"]}]
-    prompt_sets = Plan({"conditions": ["chain_in"], "tasks": [task], "models": models}).treatments
-    assert [settings for of_model in prompt_sets.values() for settings in of_model.values()] == [
+    schedule = schedule_of({"conditions": ["chain_in"], "tasks": [task], "models": models})
+    assert [entry.treatments for entry in schedule.entries] == [
         [(2, "raw"), (2, "text_in")],
         [(2, "raw")],
     ]
 
 
 def test_only_draws_picks_from_the_studys_own():
-    assert Plan({"draws": 9, "only_draws": [3, 4]}).draws["entailment"] == [3, 4]
+    assert schedule_of({"draws": 9, "only_draws": [3, 4]}).draws["entailment"] == [3, 4]
     with pytest.raises(StudyError, match="no draw from 9 to 12"):
-        Plan({"draws": 9, "only_draws": [9, 12]})
+        schedule_of({"draws": 9, "only_draws": [9, 12]})
 
 
 def test_a_tasks_draws_replace_the_studys():
     config = {"draws": 9, "tasks": [TASK, TASK | {"name": "few", "draws": 4}]}
-    assert [*map(len, Plan(config).draws.values())] == [9, 4]
-    assert Plan(config | {"only_draws": [3, 4]}).draws["few"] == [3]
+    assert [*map(len, schedule_of(config).draws.values())] == [9, 4]
+    assert schedule_of(config | {"only_draws": [3, 4]}).draws["few"] == [3]
     with pytest.raises(StudyError, match="few has no draw from 4 to 5"):
-        Plan(config | {"only_draws": [4, 5]})
+        schedule_of(config | {"only_draws": [4, 5]})

@@ -137,7 +137,7 @@ def test_adding_a_model_runs_only_that_model(study):
     }
     configure(study, **CONFIG | {"models": [MODEL, added]})
     output = snakemake(study, "tables")
-    assert jobs(output) == {"infer": 1, "score": 1, "tables": 1}
+    assert jobs(output) == {"infer": 1, "log_replies": 1, "score": 1, "tables": 1}
     assert set(re.findall(r"wildcards: model=([\w-]+)", output)) == {"added"}
 
 

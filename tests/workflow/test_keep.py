@@ -4,14 +4,16 @@ import json
 import shutil
 
 import pandas as pd
-import pyarrow.compute as pc
 import pytest
+from huggingface_hub import snapshot_download
 from pyarrow.parquet import read_schema, read_table, write_table
 
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
-from mimicry.scoring.kept.reading import read_folder
-from mimicry.study.plan import Plan
+from mimicry.scoring.kept.reading import read_folders
+from mimicry.scoring.kept.writing import keep
+from mimicry.study.scheduling import schedule_of
+from support.building import QUICK_MODELS
 from support.faulty_server import choice, faulty_server
 from support.workflow import configure, copy_workflow, jobs, served_study, snakemake, tables
 
@@ -51,10 +53,14 @@ def study(staged, tmp_path):
     return shutil.copytree(staged[0], tmp_path / "copy"), staged[1]
 
 
+def contents(folder):
+    return {key: ([*kept.rows()], kept.origin) for key, kept in read_folders([folder]).items()}
+
+
 def test_a_later_stage_adds_to_the_kept_scores(staged):
-    kept = read_folder(staged[0] / "results/s/kept")["t", "m"]
-    assert kept.rows["seed"].to_pylist() == [0, 0, 1, 1, 2, 2, 3, 3]
-    assert [stage["draws"] for stage in kept.stages] == [[0, 1], [2, 3]]
+    kept = read_folders([staged[0] / "results/s/kept"])["t", "m"]
+    assert [row["seed"] for row in kept.rows()] == [0, 0, 1, 1, 2, 2, 3, 3]
+    assert [stage.draws for stage in kept.origin.stages] == [[0, 1], [2, 3]]
 
 
 def test_nothing_private_is_in_what_is_published(study):
@@ -72,13 +78,10 @@ def test_nothing_private_is_in_what_is_published(study):
 
 def test_keeping_a_part_of_kept_scores_loses_none(study):
     folder, config = study
-    before = read_folder(folder / "results/s/kept")
+    before = contents(folder / "results/s/kept")
     configure(folder, **config, scores="results/s/kept", only_models="m", only_draws=[0, 0])
     snakemake(folder, "keep")
-    after = read_folder(folder / "results/s/kept")
-    assert {k: (s.rows.to_pylist(), s.stages) for k, s in after.items()} == {
-        k: (s.rows.to_pylist(), s.stages) for k, s in before.items()
-    }
+    assert contents(folder / "results/s/kept") == before
 
 
 def test_scores_from_before_and_after_a_correction_never_share_a_table(study):
@@ -88,14 +91,14 @@ def test_scores_from_before_and_after_a_correction_never_share_a_table(study):
     write_data(folder / "data.jsonl", "B")
     task = config["tasks"][0] | {"test": str(folder / "data.jsonl")}
     configure(folder, **config | {"tasks": [task]}, only_models="other")
-    assert "differ in the data (data.jsonl)" in snakemake(folder, "keep", succeeds=False)
+    assert "differ in the data of t" in snakemake(folder, "keep", succeeds=False)
     assert [path.name for path in kept.iterdir()] == ["t.m.parquet"]
 
     earlier = shutil.move(kept / "t.m.parquet", folder)
     snakemake(folder, "keep")
     shutil.move(earlier, kept)
     with pytest.raises(StudyError, match=r"m and other on t differ in the data"):
-        Plan({"scores": str(kept)})
+        schedule_of({"scores": str(kept)})
 
 
 def test_they_open_without_the_data_and_with_other_ways_to_reach_the_server(staged):
@@ -106,13 +109,15 @@ def test_they_open_without_the_data_and_with_other_ways_to_reach_the_server(stag
         "tasks": [config["tasks"][0] | {"test": "/nowhere/data.jsonl"}],
         "models": [model | changes for model in config["models"]],
     }
-    assert Plan(given).treatments == {name: {"t": [(2, "raw")]} for name in ("m", "other")}
-    with pytest.raises(StudyError, match="another `max_new_tokens`"):
-        Plan(given | {"models": [config["models"][0] | {"max_new_tokens": 9}]})
+    assert [e[:3] for e in schedule_of(given).entries] == [
+        (m, "t", [(2, "raw")]) for m in ("m", "other")
+    ]
+    with pytest.raises(StudyError, match="in the model's `max_new_tokens`"):
+        schedule_of(given | {"models": [config["models"][0] | {"max_new_tokens": 9}]})
     with pytest.raises(StudyError, match="lacks raw at 2 shots in draw 4"):
-        Plan(given | {"draws": 5})
+        schedule_of(given | {"draws": 5})
     with pytest.raises(StudyError, match="lacks raw at 2 shots in draw 4"):
-        Plan({"scores": given["scores"], "tasks": [{"name": "t", "draws": 5}]})
+        schedule_of({"scores": given["scores"], "tasks": [{"name": "t", "draws": 5}]})
 
 
 def test_a_finished_studys_own_folder_opens_as_scores(study):
@@ -140,13 +145,11 @@ def test_a_model_with_no_kept_scores_runs_beside_those_of_several_folders(study)
     assert pairs[["n", "difference", "answers_differ"]].values.tolist() == [[8, 0, 0]] * 3
     ran = json.loads((results / "provenance.json").read_text())["models"]
     assert {run["model"] for run in ran} == {"m", "other", "mine"}
-    assert read_folder(results / "kept")["t", "other"].rows.equals(
-        read_folder(folder / "more")["t", "other"].rows
-    )
+    assert contents(results / "kept")["t", "other"] == contents(folder / "more")["t", "other"]
 
     write_data(folder / "data.jsonl", "B")
     said = snakemake(folder, "tables", succeeds=False)
-    assert "in the data (data.jsonl), so a new model cannot" in " ".join(
+    assert "in the data of t, so a new model cannot" in " ".join(
         said.split()
     ) and "infer" not in jobs(said)
 
@@ -155,29 +158,32 @@ MINE = served_study("http://127.0.0.1:1/v1")["models"]
 
 
 def test_one_config_sets_a_model_beside_the_reference_models():
-    plan = Plan({"scores": "reference", "models": MINE})
-    assert list(plan.running) == ["m"] and len(plan.models) > 6
-    for task in plan.tasks:
-        assert plan.treatments["m"][task] == plan.treatments[plan.kept_on(task)[0]][task]
-    some = Plan({"scores": "reference", "models": [*MINE, "smollm2-135m"]})
+    schedule = schedule_of({"scores": "reference", "models": MINE})
+    assert list(schedule.running) == ["m"] and len(schedule.models) > 6
+    for task in schedule.tasks:
+        assert schedule.treatments("m")[task] == schedule.task_treatments(task)
+    some = schedule_of({"scores": "reference", "models": [*MINE, "smollm2-135m"]})
     assert list(some.models) == ["m", "smollm2-135m"]
-    assert not Plan({"scores": "reference", "models": MINE, "only_kept": True}).running
+    assert not schedule_of({"scores": "reference", "models": MINE, "only_kept": True}).running
 
 
 def test_a_profile_stands_beside_the_six_of_the_reference():
-    plan = Plan({"scores": "reference", "models": MINE, "only_tasks": ["profile"]})
-    assert [model.billions for model in plan.models.values()] == [
+    schedule = schedule_of({"scores": "reference", "models": MINE, "only_tasks": ["profile"]})
+    assert [model.billions for model in schedule.models.values()] == [
         9, 0.35, 2.5, 0.135, 0.36, 1.7, 3.1
     ]  # fmt: skip
-    assert (plan.profile.scenes, plan.warnings) == (32, [])
+    assert (schedule.tasks["profile"].scenes, schedule.warnings) == (32, ())
 
 
 def test_a_model_is_asked_only_the_draws_that_each_task_has(tmp_path):
+    reference = read_folders(["reference"])
     for task, draws in (("folio", 32), ("lsat_lr", 5)):
-        rows = read_table(ROOT / "docs/reference/scores" / (name := f"{task}.smollm3-3b.parquet"))
-        write_table(rows.filter(pc.field("seed") < draws), tmp_path / name)
-    plan = Plan({"scores": str(tmp_path), "models": MINE})
-    assert {task: len(draws) for task, draws in plan.draws.items()} == {"folio": 32, "lsat_lr": 5}
+        keep([reference[task, "smollm3-3b"].narrowed([(4, "raw")], range(draws))], tmp_path)
+    schedule = schedule_of({"scores": str(tmp_path), "models": MINE})
+    assert {task: len(draws) for task, draws in schedule.draws.items()} == {
+        "folio": 32,
+        "lsat_lr": 5,
+    }
 
 
 def test_no_model_joins_generated_items_from_before_the_decoys(tmp_path):
@@ -185,10 +191,9 @@ def test_no_model_joins_generated_items_from_before_the_decoys(tmp_path):
     about = rows.schema.metadata
     harder = about[b"run"].replace(b'"difficulty": 0', b'"difficulty": 1')
     write_table(rows.replace_schema_metadata(about | {b"run": harder}), tmp_path / "old.parquet")
-    tasks = [{"name": "entailment"}, {"name": "new", "kind": "entailment", "source": "builtin"}]
-    plan = Plan({"scores": str(tmp_path), "models": MINE, "tasks": tasks})
-    assert list(plan.treatments["m"]) == ["new"]
-    assert "No model runs entailment" in plan.warnings[0]
+    folder = copy_workflow(tmp_path / "study", scores=str(tmp_path), models=MINE)
+    said = " ".join(snakemake(folder, "tables", succeeds=False).split())
+    assert "in the items of draw 0, so a new model cannot" in said and "rule infer" not in said
 
 
 def test_a_model_does_not_join_scores_from_other_filler(tmp_path):
@@ -203,7 +208,7 @@ def test_a_model_does_not_join_scores_from_other_filler(tmp_path):
         mine = [config["models"][0] | {"name": "mine"}]
         configure(folder, **config | {"study": "beside", "scores": "results/s", "models": mine})
         said = snakemake(folder, "tables", succeeds=False)
-    assert "in the data (filler.txt), so a new model cannot" in " ".join(said.split())
+    assert "in the data of out-of-domain text, so a new model cannot" in " ".join(said.split())
 
 
 def test_a_model_that_copies_its_prompt_publishes_none_of_a_users_files(tmp_path):
@@ -233,3 +238,93 @@ def test_a_model_that_copies_its_prompt_publishes_none_of_a_users_files(tmp_path
     published = str(read_schema(kept).metadata) + pd.read_parquet(kept).to_csv()
     for secret in ("confidential", "unpublished"):
         assert secret in replies and secret not in published
+
+
+def test_a_stage_with_other_definitions_is_refused_though_it_has_other_draws(tmp_path):
+    folder, text = copy_workflow(tmp_path), (ROOT / "resources/definitions.yaml").read_text()
+    with faulty_server() as server:
+        config = served_study(server.url, definitions="definitions.yaml")
+        (folder / "definitions.yaml").write_text(text)
+        configure(folder, **config | {"conditions": ["define_original"]}, only_draws=[0, 0])
+        snakemake(folder, "keep")
+        before = contents(folder / "results/s/kept")
+        (folder / "definitions.yaml").write_text(text.replace("joins", "links"))
+        configure(folder, **config | {"conditions": ["define_swapped"]}, only_draws=[1, 1])
+        assert "in the definitions" in " ".join(snakemake(folder, "keep", succeeds=False).split())
+    assert contents(folder / "results/s/kept") == before
+
+
+def test_a_stage_with_other_prompts_is_refused_whatever_changed_them(study):
+    folder, config = study
+    code = folder / "workflow/scripts/mimicry/kinds/kind.py"
+    code.write_text(code.read_text().replace('["- "]', '["* "]'))
+    configure(folder, **config, only_draws=[3, 3], only_models="m")
+    said = " ".join(snakemake(folder, "keep", succeeds=False).split())
+    assert "in the prompts of raw at 2 shots in draw 0" in said
+
+
+def test_an_edit_to_the_scorer_reaches_kept_replies_and_parts_those_with_no_text(study):
+    folder, config = study
+    tasks = [*config["tasks"], {"name": "g", "kind": "entailment", "source": "builtin", "items": 2}]
+    configure(folder, **config | {"tasks": tasks}, only_models="m")
+    snakemake(folder, "keep")
+    (folder / "results/s/kept/t.other.parquet").unlink()
+    scorer = folder / "workflow/scripts/mimicry/scoring/rows.py"
+    edited = scorer.read_text().replace('"expected": item', '"correct": True, "expected": item')
+    scorer.write_text(edited)
+    beside = {"study": "later", "scores": "results/s/kept", "tasks": tasks}
+    configure(folder, **config | beside)
+    assert "another version of the scorer" in " ".join(snakemake(folder, "report_page").split())
+    found = pd.read_csv(folder / "results/later/tables/accuracy.csv").set_index(["task", "model"])
+    assert set(found.index) == {("g", "m"), ("g", "other"), ("t", "other"), ("t (scorer 3)", "m")}
+    assert found.accuracy["g"].tolist() == [100, 100] and found.accuracy["t (scorer 3)", "m"] < 100
+    assert set(pd.read_csv(folder / "results/later/tables/model_differences.csv").task) == {"g"}
+
+
+def test_a_folder_whose_tables_alone_were_made_again_names_the_model_that_gave_them(study):
+    folder, config = study
+    snakemake(folder, "provenance")
+    changed = config["models"][0] | {"model": "another"}
+    configure(folder, **config | {"models": [changed]})
+    snakemake(folder, "tables")
+    scores = str(folder / "results/s")
+    assert [model.model for model in schedule_of({"scores": scores}).models.values()] == ["another"]
+    with pytest.raises(StudyError, match="in the model's `model`"):
+        schedule_of({"scores": scores, "models": config["models"][:1]})
+
+
+def test_a_checkpoint_gets_no_other_checkpoints_scores(tmp_path):
+    pythia = QUICK_MODELS["pythia-70m"]
+    files = snapshot_download(
+        pythia["model"], revision=pythia["revision"], allow_patterns=["*.json", "*.safetensors"]
+    )
+    first = shutil.copytree(files, tmp_path / "runA/final")
+    config = served_study("", models=[{"model": str(first), "gpus": 0, "max_new_tokens": 2}])
+    snakemake(folder := copy_workflow(tmp_path / "study", **config), "keep")
+
+    def beside(checkpoint):
+        return schedule_of({"scores": str(folder / "results/s/kept"), "models": [str(checkpoint)]})
+
+    second = tmp_path / "runB/final"
+    with pytest.raises(StudyError, match="in the model's `model`"):
+        beside(second)
+    assert not beside(shutil.copytree(first, second)).running  # The same weights, moved.
+    for checkpoint in (first, second):
+        with (checkpoint / "model.safetensors").open("r+b") as weights:
+            weights.seek(-4, 2)
+            weights.write(b"more")
+        with pytest.raises(StudyError, match="in the model's resolved `revision`"):
+            beside(checkpoint)
+    assert list(schedule_of({"scores": str(folder / "results/s/kept")}).models) == ["final"]
+
+
+def test_a_model_whose_usual_name_is_a_kept_models_runs_under_its_whole_id():
+    base, kept = "HuggingFaceTB/SmolLM2-135M", "HuggingFaceTB/SmolLM2-135M-Instruct"
+    entry = {"model": base, "family": "F", "billions": 0.1, "backend": "transformers"}
+    schedule = schedule_of({"scores": "reference", "only_tasks": "profile", "models": [entry]})
+    assert {name: model.model for name, model in schedule.running.items()} == {
+        "huggingfacetb-smollm2-135m": base
+    }
+    assert schedule.models["smollm2-135m"].model == kept
+    with pytest.raises(StudyError, match="in the model's `model`"):
+        schedule_of({"scores": "reference", "models": [entry | {"name": "smollm2-135m"}]})

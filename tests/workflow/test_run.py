@@ -11,7 +11,7 @@ from mimicry.analysis.display import Display
 from mimicry.api import replies
 from mimicry.command.configs import config_to_run
 from mimicry.core.errors import StudyError
-from mimicry.study.plan import Plan
+from mimicry.study.scheduling import schedule_of
 from mimicry.study.summary import SCREEN, summary
 from support.faulty_server import choice, faulty_server
 from support.puzzle_players import PLAYERS, Puzzle
@@ -84,8 +84,8 @@ def test_a_config_that_the_user_edited_is_never_replaced(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     arguments = ["some/Model", "--base-url", "http://127.0.0.1:1/v1", "--paper"]
     assert config_to_run(arguments)[1] == config_to_run(arguments)[1] == "model.yaml"
-    plan = Plan(yaml.safe_load((tmp_path / "model.yaml").read_text()))
-    assert list(plan.treatments["model"]) == ["entailment", "connectives", "profile"]
+    schedule = schedule_of(yaml.safe_load((tmp_path / "model.yaml").read_text()))
+    assert list(schedule.treatments("model")) == ["entailment", "connectives", "profile"]
     (tmp_path / "model.yaml").write_text("draws: 3")
     assert config_to_run(arguments)[1] == "model-2.yaml"
     with pytest.raises(StudyError, match="must name an environment variable"):

@@ -13,36 +13,57 @@ from mimicry.core.paths import ROOT
 from mimicry.core.seeding import digest
 from mimicry.data.catalog import DOWNLOADED, DOWNLOADS, FILLERS, SOURCES
 from mimicry.inference.backends import BACKENDS
+from mimicry.prompts.conditions import CONDITIONS
+from mimicry.scoring.origin import Origin
+from mimicry.scoring.version import source_digest
+from mimicry.settings import LocalModel
+from mimicry.study import presentation
+from mimicry.study import resources as needs
 from mimicry.study.defaults import named_after
 from mimicry.study.fingerprint import SCRIPTS, contents, fingerprint, sources
-from mimicry.study.plan import Plan
 from mimicry.study.plugin_files import edited
 from mimicry.study.processes import prepare_jobs
+from mimicry.study.scheduling import schedule_of
 from mimicry.study.stamps import lock, stamp_file
 from mimicry.study.start import check_start
 from mimicry.study.summary import summary
 
 try:
-    PLAN = Plan(named_after(workflow.configfiles) | config)
+    SCHEDULE = schedule_of(named_after(workflow.configfiles) | config)
 except StudyError as error:
     sys.exit(f"Error: {error}")
 
-config.update(PLAN.config, extensions=PLAN.extensions)
+STUDY = SCHEDULE.study
+# The tasks of the paper's experiments, which are all but the profile.
+PAPER_TASKS = {name: task for name, task in SCHEDULE.tasks.items() if task.has_demonstrations}
+RUNNING_TASKS = list(dict.fromkeys(entry.task for entry in SCHEDULE.entries if not entry.kept))
+DISPLAY, STYLE = presentation.display(STUDY), presentation.figure_style(SCHEDULE)
+# What a job needs in order to know every kind and condition. Kept scores may have conditions
+# from a plugin that is not here.
+EXTENSIONS = {
+    "plugins": [path for path in STUDY.plugins or () if Path(path).is_file()],
+    "notes": f"{SCHEDULE.folder}/.stamps/read-by-plugins",
+    "unknown_conditions": sorted(
+        {name for task in PAPER_TASKS for name in SCHEDULE.conditions(task)} - CONDITIONS.keys()
+    ),
+}
+config.update(STUDY.model_dump(mode="json", exclude_none=True), extensions=EXTENSIONS)
 TASK_FIGURES = ["summary", "figure2", "figure3", "figure4", "swap", "likelihood"]
-FIGURES = ["profile", "profile_sizes"] if PLAN.profile else []
-FIGURES += TASK_FIGURES if PLAN.tasks else []
+FIGURES = ["profile", "profile_sizes"] if SCHEDULE.tasks.keys() - PAPER_TASKS.keys() else []
+FIGURES += TASK_FIGURES if PAPER_TASKS else []
 # Figures 2-4 are also drawn for the accuracy that the verdicts do not rest on.
-(OTHER_MEASURE,) = (name for name, m in OTHER_MEASURES.items() if m != PLAN.study.claims.measure)
-OTHER_FIGURES = [f"figure{number}_{OTHER_MEASURE}" for number in (2, 3, 4) if PLAN.tasks]
+(OTHER_MEASURE,) = (name for name, m in OTHER_MEASURES.items() if m != STUDY.claims.measure)
+OTHER_FIGURES = [f"figure{number}_{OTHER_MEASURE}" for number in (2, 3, 4) if PAPER_TASKS]
+EXPERIMENT = "<study>/experiments/{task}.jsonl"  # What a task's prompts were made from.
 NARRATED = "mimicry" in workflow.output_settings.log_handler_settings
 DEFAULT_RESOURCES = workflow.resource_settings.default_resources
 prepare_jobs()
 if NARRATED:
-    logger.info("Planning", extra={"narrator": Narrator(PLAN, workflow)})
+    logger.info("Planning", extra={"narrator": Narrator(SCHEDULE, workflow)})
 
 
 pathvars:
-    study=PLAN.folder,
+    study=SCHEDULE.folder,
     published="results/published",
 
 
@@ -51,17 +72,17 @@ def one_of(names):
 
 
 wildcard_constraints:
-    task=one_of(PLAN.tasks),
-    model=one_of(PLAN.models),
+    task=one_of(SCHEDULE.tasks),
+    model=one_of(SCHEDULE.models),
     shard=r"\d+",
 
 
 def constant(value):
-    """A param that Snakemake must not search for wildcards, as it holds users' text."""
+    """Wrap a param that may hold users' text, so that Snakemake looks for no wildcards in it."""
     return lambda wildcards: value
 
 
-def stamp(rule, *shipped, module=lambda wildcards: None, folder=PLAN.folder):
+def stamp(rule, *shipped, module=lambda wildcards: None, folder=SCHEDULE.folder):
     """An input that is newer than a job's outputs once its params or its code have changed.
 
     The code is the rule's script and all that it imports. `shipped` names other files of ours
@@ -74,7 +95,7 @@ def stamp(rule, *shipped, module=lambda wildcards: None, folder=PLAN.folder):
         script = str(ROOT / "workflow/rules" / (declared.rule.script or "common.smk"))
         modules, extensions = [*filter(None, [module(wildcards)])], None
         if params.get("plugins", True) and SCRIPTS / "mimicry/kinds/__init__.py" in sources(script):
-            plugins, notes, conditions = PLAN.extensions.values()
+            plugins, notes, conditions = EXTENSIONS.values()
             extensions = [contents(*plugins), edited(Path(notes)), conditions]
             modules += ["mimicry.api"] if plugins else []
         code = fingerprint(script, *shipped, modules=tuple(modules))
@@ -93,45 +114,77 @@ def stamp(rule, *shipped, module=lambda wildcards: None, folder=PLAN.folder):
 
 
 def environment(name):
-    """Snakemake would take a brace in the workflow's path for a wildcard."""
+    """The path of a file in envs/, with braces escaped so that they are not read as wildcards."""
     return str(ROOT / "envs" / f"{name}.yaml").replace("{", "{{").replace("}", "}}")
 
 
 def downloads(source):
-    """Their checksums fix them, so their dates do not matter."""
+    """The files that a source downloads. Checksums pin them, so their dates are ignored."""
     return [ancient(f"{DOWNLOADED}/{name}") for name in source.downloads]
 
 
+def task_of(wildcards):
+    return SCHEDULE.tasks[wildcards.task]
+
+
+def model_of(wildcards):
+    return SCHEDULE.models[wildcards.model]
+
+
 def source_of(wildcards):
-    return SOURCES[PLAN.tasks[wildcards.task].source]
+    return SOURCES[task_of(wildcards).source]
 
 
 def task_settings(wildcards):
-    return PLAN.tasks[wildcards.task].result_fields()
+    return task_of(wildcards).result_fields()
 
 
-def draw_count(wildcards):
-    return PLAN.draw_count(PLAN.tasks[wildcards.task])
+def task_data(wildcards):
+    """A hash of the user's files behind a task."""
+    task = task_of(wildcards)
+    return contents(*task.files, *source_of(wildcards).files, getattr(task, "dataset", None))
+
+
+def shared_settings(wildcards):
+    return presentation.shared_settings(SCHEDULE, wildcards.task)
+
+
+def treatments(wildcards):
+    return SCHEDULE.treatments(wildcards.model)
+
+
+def draws_of_tasks(wildcards):
+    return {task: SCHEDULE.draws[task] for task in treatments(wildcards)}
+
+
+def kept_contents(**whose):
+    """A hash of the files that hold a task's or a model's kept scores."""
+    return contents(*(kept.path for kept in SCHEDULE.kept(**whose)))
+
+
+def is_local(wildcards):
+    return isinstance(model_of(wildcards), LocalModel)
 
 
 def backend_module(wildcards):
-    return BACKENDS[PLAN.models[wildcards.model].backend].module
+    return BACKENDS[model_of(wildcards).backend].module
 
 
 def default_resource(name):
-    """A rule that sets a resource loses what `--default-resources` gave it."""
+    """A resource's value in `--default-resources`, which a rule that sets it would override."""
     given = dict(argument.split("=", 1) for argument in getattr(DEFAULT_RESOURCES, "args", ()))
     return given.get(name, "").strip("'\"") or None
 
 
 def partition(wildcards):
-    return PLAN.partition(wildcards.model) or default_resource("slurm_partition")
+    own = needs.partition(model_of(wildcards), STUDY.gpu_partition)
+    return own or default_resource("slurm_partition")
 
 
 def gpu_model(wildcards):
-    """Slurm's executor gives a GPU to any job that names a type."""
-    wanted = PLAN.gpu_model(wildcards.model) or default_resource("gpu_model")
-    return wanted if PLAN.gpus(wildcards.model) else None
+    """Slurm's executor gives a GPU to any job that names a type, so only a GPU's job names one."""
+    model = model_of(wildcards)
+    return needs.gpus(model) and (model.gpu_model or default_resource("gpu_model"))
 
 
 def prompt_files(tasks):
@@ -139,36 +192,38 @@ def prompt_files(tasks):
 
 
 def checked_against_kept(wildcards):
-    tasks = filter(PLAN.kept_on, PLAN.treatments[wildcards.model])
+    tasks = (task for task in treatments(wildcards) if SCHEDULE.kept(task=task))
     return [f"<study>/prompts/{task}.checked" for task in tasks]
 
 
-def shard_files(models, suffix):
-    return [
-        f"<study>/replies/{model}/{shard}.{suffix}"
-        for model in models
-        for shard in range(PLAN.models[model].shards)
-    ]
+def shard_files(wildcards, suffix):
+    shards = range(model_of(wildcards).shards)
+    return [f"<study>/replies/{wildcards.model}/{shard}.{suffix}" for shard in shards]
+
+
+def budgets(model):
+    """The arguments of `Budgets`: each of a model's tasks' `max_new_tokens`, and its `budgets`."""
+    tasks = [SCHEDULE.tasks[name] for name in SCHEDULE.treatments(model)]
+    return [{t.name: t.max_new_tokens for t in tasks}, {t.name: t.budgets for t in tasks}]
 
 
 def model_params():
     """All that decides a model's replies. The script takes its other settings from the config."""
     return {
-        "model": lambda wildcards: PLAN.models[wildcards.model].result_fields(),
-        "shards": lambda wildcards: PLAN.models[wildcards.model].shards,
-        "treatments": lambda wildcards: PLAN.treatments[wildcards.model],
-        "budgets": lambda wildcards: PLAN.reply_budgets(wildcards.model),
-        "condition_budgets": lambda wildcards: PLAN.condition_budgets(wildcards.model),
-        "cache": constant(PLAN.study.cache),
+        "model": lambda wildcards: model_of(wildcards).result_fields(),
+        "shards": lambda wildcards: model_of(wildcards).shards,
+        "treatments": treatments,
+        "budgets": lambda wildcards: budgets(wildcards.model),
+        "cache": constant(STUDY.cache),
     }
 
 
 def reply_files(wildcards):
-    followed = PLAN.follows_up(wildcards.model)
-    return shard_files([wildcards.model], "followed.jsonl" if followed else "jsonl")
+    followed = getattr(model_of(wildcards), "follow_up", False)
+    return shard_files(wildcards, "followed.jsonl" if followed else "jsonl")
 
 
-def figure_files(name, tasks=(), study=PLAN.study.study):
+def figure_files(name, tasks=(), study=STUDY.study):
     """The study's own figure, and then the same figure for each task."""
     stem = f"results/{study}/figures/{name}"
     shown = report(f"{stem}.png", f"../report/{name}.rst", f"Figures: {study}")
@@ -183,7 +238,7 @@ def figure_files(name, tasks=(), study=PLAN.study.study):
 
 
 def published_files(wildcards):
-    """Every study shares these, so they are left to any other run that is making them."""
+    """The paper's own table and figures, unless another study's run is making them just now."""
     names = ["tables/table2.md", *(f"figures/figure{number}.pdf" for number in (2, 3, 4))]
     return [f"<published>/{name}" for name in names] if lock("results/published") else []
 
@@ -192,15 +247,15 @@ onstart:
     due = list(workflow.dag.needrun_jobs())
     models = [job.wildcards.model for job in due if job.rule is rules.infer.rule]
     try:
-        check_start(PLAN, models)
+        check_start(SCHEDULE.folder, map(SCHEDULE.models.get, set(models)))
     except StudyError as error:
         logger.error(str(error), extra=FOR_USER)
         sys.exit(1)
-    for warning in PLAN.warnings:
+    for warning in SCHEDULE.warnings:
         logger.warning(warning, extra=FOR_USER)
-    logger.info(f"Study: {PLAN.folder}", extra={"steps": len(due), "models_to_run": models})
+    logger.info(f"Study: {SCHEDULE.folder}", extra={"steps": len(due), "models_to_run": models})
 
 
 onsuccess:
     if not NARRATED and "report_page" in {job.name for job in workflow.dag.jobs}:
-        print(summary(Path(PLAN.folder), Display(**PLAN.display)), file=sys.stderr)
+        print(summary(Path(SCHEDULE.folder), Display(**DISPLAY)), file=sys.stderr)

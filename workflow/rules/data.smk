@@ -37,8 +37,8 @@ rule examples:
         environment("data")
     params:
         task=task_settings,
-        data=lambda wildcards: PLAN.data(wildcards.task),
-        draws=draw_count,
+        data=task_data,
+        draws=lambda wildcards: task_of(wildcards).draws,
     script:
         "../scripts/load_examples.py"
 
@@ -46,12 +46,12 @@ rule examples:
 rule filler:
     """Out-of-domain text: Wikipedia, the shipped filler, or the user's own."""
     input:
-        downloads(FILLERS[PLAN.study.out_of_domain.source]),
+        downloads(FILLERS[STUDY.out_of_domain.source]),
         stamp=stamp(
             "filler",
             "resources/filler.txt",
             "resources/sensitive_words.txt",
-            module=constant(FILLERS[PLAN.study.out_of_domain.source].module),
+            module=constant(FILLERS[STUDY.out_of_domain.source].module),
         ),
     output:
         filler="<study>/filler.jsonl",
@@ -63,7 +63,7 @@ rule filler:
         environment("data")
     params:
         data=lambda wildcards: contents(
-            *PLAN.study.out_of_domain.files, config["out_of_domain"].get("dataset")
+            *STUDY.out_of_domain.files, config["out_of_domain"].get("dataset")
         ),
         settings=constant(config["out_of_domain"]),
         plugins=False,

@@ -4,14 +4,14 @@ rule figure_summary:
         claim_parts=rules.tables.output.claim_parts,
         stamp=stamp("figure_summary"),
     output:
-        figure_files("summary", PLAN.tasks),
+        figure_files("summary", PAPER_TASKS),
     log:
         "<study>/logs/figure_summary.log",
     localrule: True
     conda:
         environment("analysis")
     params:
-        look=constant(PLAN.look),
+        look=constant(STYLE),
     script:
         "../scripts/figure_summary.py"
 
@@ -22,15 +22,15 @@ rule figure2:
         accuracy=rules.tables.output.accuracy,
         stamp=stamp("figure2"),
     output:
-        figure_files("figure2", PLAN.tasks),
+        figure_files("figure2", PAPER_TASKS),
     log:
         "<study>/logs/figure2.log",
     localrule: True
     conda:
         environment("analysis")
     params:
-        look=constant(PLAN.look),
-        family=constant(PLAN.family("figure2")),
+        look=constant(STYLE),
+        family=constant(presentation.figure_families(SCHEDULE)["figure2"]),
     script:
         "../scripts/figure2.py"
 
@@ -41,15 +41,15 @@ rule figure3:
         accuracy=rules.tables.output.accuracy,
         stamp=stamp("figure3"),
     output:
-        figure_files("figure3", PLAN.tasks),
+        figure_files("figure3", PAPER_TASKS),
     log:
         "<study>/logs/figure3.log",
     localrule: True
     conda:
         environment("analysis")
     params:
-        look=constant(PLAN.look),
-        family=constant(PLAN.family("figure3")),
+        look=constant(STYLE),
+        family=constant(presentation.figure_families(SCHEDULE)["figure3"]),
     script:
         "../scripts/figure3.py"
 
@@ -60,14 +60,14 @@ rule figure4:
         accuracy=rules.tables.output.accuracy,
         stamp=stamp("figure4"),
     output:
-        figure_files("figure4", PLAN.tasks),
+        figure_files("figure4", PAPER_TASKS),
     log:
         "<study>/logs/figure4.log",
     localrule: True
     conda:
         environment("analysis")
     params:
-        look=constant(PLAN.look),
+        look=constant(STYLE),
     script:
         "../scripts/figure4.py"
 
@@ -78,14 +78,14 @@ rule figure_swap:
         swap=rules.tables.output.swap,
         stamp=stamp("figure_swap"),
     output:
-        figure_files("swap", PLAN.tasks),
+        figure_files("swap", PAPER_TASKS),
     log:
         "<study>/logs/figure_swap.log",
     localrule: True
     conda:
         environment("analysis")
     params:
-        look=constant(PLAN.look),
+        look=constant(STYLE),
     script:
         "../scripts/figure_swap.py"
 
@@ -97,13 +97,13 @@ rule figure_likelihood:
         accuracy=rules.tables.output.accuracy,
         stamp=stamp("figure_likelihood"),
     output:
-        figure_files("likelihood", PLAN.tasks),
+        figure_files("likelihood", PAPER_TASKS),
     log:
         "<study>/logs/figure_likelihood.log",
     localrule: True
     conda:
         environment("analysis")
     params:
-        look=constant(PLAN.look),
+        look=constant(STYLE),
     script:
         "../scripts/figure_likelihood.py"

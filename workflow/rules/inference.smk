@@ -6,7 +6,7 @@ resource_scopes:
 rule infer:
     """One model's replies. The cache is no output, so a failed job leaves it whole."""
     input:
-        prompts=lambda wildcards: prompt_files(PLAN.treatments[wildcards.model]),
+        prompts=lambda wildcards: prompt_files(treatments(wildcards)),
         checked=checked_against_kept,
         stamp=stamp("infer", module=backend_module),
     output:
@@ -15,19 +15,19 @@ rule infer:
     log:
         "<study>/logs/infer/{model}/{shard}.log",
     conda:
-        lambda wildcards: environment(PLAN.environment(wildcards.model))
-    threads: lambda wildcards: 8 if PLAN.is_local(wildcards.model) else 1
+        lambda wildcards: environment(needs.conda_environment(model_of(wildcards)))
+    threads: lambda wildcards: 8 if is_local(wildcards) else 1
     resources:
-        local_models=lambda wildcards: int(PLAN.is_local(wildcards.model)),
+        local_models=lambda wildcards: int(is_local(wildcards)),
         nodes=1,  # Or Slurm may spread its GPUs over several.
-        gpu=lambda wildcards: PLAN.gpus(wildcards.model),
+        gpu=lambda wildcards: needs.gpus(model_of(wildcards)),
         gpu_model=gpu_model,
         slurm_partition=partition,
-        mem_mb=lambda wildcards, attempt: PLAN.mem_mb(wildcards.model, attempt),
-        runtime=lambda wildcards, attempt: PLAN.models[wildcards.model].runtime * attempt,
+        mem_mb=lambda wildcards, attempt: needs.mem_mb(model_of(wildcards), attempt),
+        runtime=lambda wildcards, attempt: model_of(wildcards).runtime * attempt,
     params:
         **model_params(),
-        weights=lambda wildcards: PLAN.weights(wildcards.model),
+        weights=lambda wildcards: needs.weights_version(model_of(wildcards)),
     script:
         "../scripts/infer.py"
 
@@ -35,7 +35,7 @@ rule infer:
 rule follow_up:
     """A served model's second turn, for replies that gave no answer."""
     input:
-        prompts=lambda wildcards: prompt_files(PLAN.treatments[wildcards.model]),
+        prompts=lambda wildcards: prompt_files(treatments(wildcards)),
         replies=rules.infer.output.replies,
         stamp=stamp("follow_up", module=backend_module),
     output:
@@ -47,7 +47,7 @@ rule follow_up:
     resources:
         slurm_partition=partition,
         mem_mb=lambda wildcards, attempt: 4000 * attempt,
-        runtime=lambda wildcards, attempt: PLAN.models[wildcards.model].runtime * attempt,
+        runtime=lambda wildcards, attempt: model_of(wildcards).runtime * attempt,
     params:
         **model_params(),
     script:
@@ -57,14 +57,16 @@ rule follow_up:
 rule prefetch:
     """Download all data and weights, for compute nodes that have no network."""
     input:
-        prompt_files(PLAN.running_tasks),
+        prompt_files(RUNNING_TASKS),
     log:
         "<study>/logs/prefetch.log",
     localrule: True
     conda:
         environment("data")
     params:
-        models=constant([m.model_dump() for n, m in PLAN.running.items() if PLAN.is_local(n)]),
+        models=constant(
+            [m.model_dump() for m in SCHEDULE.running.values() if isinstance(m, LocalModel)]
+        ),
     script:
         "../scripts/prefetch.py"
 
@@ -72,8 +74,8 @@ rule prefetch:
 rule preflight:
     """Report what the design can detect, and what each model will cost or be stopped by."""
     input:
-        prompts=prompt_files(PLAN.running_tasks),
-        plan="<study>/plan.txt" if PLAN.tasks else [],
+        prompts=prompt_files(RUNNING_TASKS),
+        plan="<study>/plan.txt" if PAPER_TASKS else [],
     log:
         "<study>/logs/preflight.log",
     retries: 0
@@ -83,13 +85,8 @@ rule preflight:
     params:
         models=constant(
             [
-                (
-                    m.model_dump(),
-                    PLAN.treatments[name],
-                    PLAN.reply_budgets(name),
-                    PLAN.condition_budgets(name),
-                )
-                for name, m in PLAN.running.items()
+                (m.model_dump(), SCHEDULE.treatments(name), *budgets(name))
+                for name, m in SCHEDULE.running.items()
             ]
         ),
     script:

@@ -1,7 +1,7 @@
 rule plan:
     """What the design can detect, and each claim's chance of a verdict. Needs no model."""
     input:
-        examples=expand(rules.examples.output.examples, task=PLAN.tasks),
+        examples=expand(rules.examples.output.examples, task=PAPER_TASKS),
         stamp=stamp("plan", "resources/paper_table2.csv"),
     output:
         "<study>/plan.txt",
@@ -11,10 +11,10 @@ rule plan:
     conda:
         environment("analysis")
     params:
-        tasks=constant([task.model_dump() for task in PLAN.tasks.values()]),
-        treatments=constant(PLAN.treatments),
-        billions=constant({name: model.billions for name, model in PLAN.models.items()}),
-        draws=constant({name: PLAN.draw_count(task) for name, task in PLAN.tasks.items()}),
+        tasks=constant([task.model_dump() for task in PAPER_TASKS.values()]),
+        treatments=constant({model: SCHEDULE.treatments(model) for model in SCHEDULE.models}),
+        billions=constant({name: model.billions for name, model in SCHEDULE.models.items()}),
+        draws=constant({name: task.draws for name, task in PAPER_TASKS.items()}),
         claims=constant(config["claims"]),
         comparisons=len(config["comparisons"]),
     script:

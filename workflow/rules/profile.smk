@@ -3,14 +3,15 @@ rule puzzles:
     input:
         stamp=stamp("puzzles", "resources/puzzle_words.yaml"),
     output:
-        "<study>/prompts/profile.jsonl",
+        prompts="<study>/prompts/profile.jsonl",
+        experiment="<study>/experiments/profile.jsonl",
     log:
         "<study>/logs/puzzles.log",
     localrule: True
     conda:
         environment("data")
     params:
-        profile=constant(PLAN.study.profile and PLAN.study.profile.result_fields()),
+        task=lambda wildcards: SCHEDULE.tasks["profile"].result_fields(),
     script:
         "../scripts/write_puzzles.py"
 
@@ -29,6 +30,6 @@ rule figure_profile:
     conda:
         environment("analysis")
     params:
-        look=constant(PLAN.look),
+        look=constant(STYLE),
     script:
         "../scripts/figure_profile.py"

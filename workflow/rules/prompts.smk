@@ -1,24 +1,28 @@
 rule perturb:
-    """Every prompt of a task: each draw, number of shots and condition."""
+    """Every prompt of a task: each draw, number of shots and condition, and their digests."""
     input:
         examples=rules.examples.output.examples,
         filler=lambda wildcards: (
-            rules.filler.output.filler if PLAN.needs_filler(wildcards.task) else []
+            rules.filler.output.filler if "out_of_domain" in shared_settings(wildcards) else []
         ),
         stamp=stamp("perturb", "resources/definitions.yaml", "resources/unrelated_words.txt"),
     output:
-        "<study>/prompts/{task}.jsonl",
+        prompts="<study>/prompts/{task}.jsonl",
+        experiment=EXPERIMENT,
     log:
         "<study>/logs/perturb/{task}.log",
+    wildcard_constraints:
+        task=one_of(PAPER_TASKS),
     localrule: True
     conda:
         environment("data")
     params:
         task=task_settings,
-        definitions=constant([*filter(None, [PLAN.study.definitions])]),
-        data=lambda wildcards: contents(PLAN.study.definitions),
-        draws=draw_count,
-        chosen=lambda wildcards: PLAN.draws[wildcards.task],
-        treatments=lambda wildcards: PLAN.task_treatments(wildcards.task),
+        definitions=constant([*filter(None, [STUDY.definitions])]),
+        data=lambda wildcards: contents(STUDY.definitions),
+        shared=shared_settings,
+        draws=lambda wildcards: task_of(wildcards).draws,
+        chosen=lambda wildcards: SCHEDULE.draws[wildcards.task],
+        treatments=lambda wildcards: SCHEDULE.task_treatments(wildcards.task),
     script:
         "../scripts/perturb.py"

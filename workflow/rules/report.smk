@@ -1,3 +1,6 @@
+QUOTED_TASKS = [task for task in PAPER_TASKS.values() if presentation.is_quoted(SCHEDULE, task)]
+
+
 rule methods:
     """A methods paragraph with the study's settings, and BibTeX for its data and models."""
     input:
@@ -15,7 +18,7 @@ rule methods:
     conda:
         environment("analysis")
     params:
-        display=constant(PLAN.display),
+        display=constant(DISPLAY),
     script:
         "../scripts/write_methods.py"
 
@@ -28,13 +31,15 @@ rule report_page:
             "<study>/figures/{name}.{suffix}",
             name=FIGURES
             + OTHER_FIGURES
-            + expand("tasks/{task}/{name}", task=PLAN.tasks, name=TASK_FIGURES),
+            + expand("tasks/{task}/{name}", task=PAPER_TASKS, name=TASK_FIGURES),
             suffix=["png", "txt"],
         ),
-        linked=[*(rules.table2.output if PLAN.tasks else []), *rules.methods.output],
+        linked=[*(rules.table2.output if PAPER_TASKS else []), *rules.methods.output],
         provenance=rules.provenance.output[0],
         replies=rules.tables.output.replies,
-        prompts=prompt_files(PLAN.prompted_tasks),
+        prompts=prompt_files(
+            [task.name for task in QUOTED_TASKS if presentation.has_prompts(SCHEDULE, task)]
+        ),
         stamp=stamp("report_page", "workflow/scripts/mimicry/report/templates/*"),
     output:
         report("<study>/report.html", category="Report"),
@@ -44,7 +49,7 @@ rule report_page:
     conda:
         environment("analysis")
     params:
-        display=constant(PLAN.display),
-        quoted=PLAN.quoted_tasks,
+        display=constant(DISPLAY),
+        quoted=[task.name for task in QUOTED_TASKS],
     script:
         "../scripts/write_report.py"

@@ -1,70 +1,85 @@
-rule score:
-    """A row of scores for each of a model's replies."""
+rule log_replies:
+    """A model's replies as one table, each with its item, and with what produced them."""
     input:
-        prompts=lambda wildcards: prompt_files(PLAN.treatments[wildcards.model]),
+        prompts=lambda wildcards: prompt_files(treatments(wildcards)),
+        experiments=lambda wildcards: expand(EXPERIMENT, task=treatments(wildcards)),
         replies=reply_files,
-        provenance="<study>/replies/{model}/0.provenance.jsonl",
-        stamp=stamp("score"),
+        provenance=lambda wildcards: shard_files(wildcards, "provenance.jsonl"),
+        stamp=stamp("log_replies"),
     output:
-        "<study>/scores/{model}.parquet",
+        "<study>/replies/{model}.parquet",
     log:
-        "<study>/logs/score/{model}.log",
+        "<study>/logs/log_replies/{model}.log",
     wildcard_constraints:
-        model=one_of(PLAN.running),
+        model=one_of(SCHEDULE.running),
     conda:
         environment("analysis")
     resources:
         mem_mb=lambda wildcards, attempt: 4000 * attempt,
         runtime=lambda wildcards, attempt: 60 * attempt,
     params:
-        treatments=lambda wildcards: PLAN.treatments[wildcards.model],
+        model=lambda wildcards: Origin.settings_of(model_of(wildcards)),
+        treatments=treatments,
+        draws=draws_of_tasks,
     script:
-        "../scripts/score.py"
+        "../scripts/log_replies.py"
 
 
-rule kept_scores:
-    """A model's kept scores, in place of its replies."""
+rule kept_replies:
+    """The same table for a model whose replies are kept, whichever release kept them."""
     input:
-        stamp=stamp("kept_scores"),
+        stamp=stamp("kept_replies"),
+    output:
+        "<study>/replies/{model}.parquet",
+    log:
+        "<study>/logs/kept_replies/{model}.log",
+    wildcard_constraints:
+        model=one_of(SCHEDULE.models.keys() - SCHEDULE.running.keys()),
+    localrule: True
+    conda:
+        environment("analysis")
+    params:
+        data=lambda wildcards: kept_contents(model=wildcards.model),
+        treatments=treatments,
+        draws=draws_of_tasks,
+    script:
+        "../scripts/read_kept.py"
+
+
+rule score:
+    """The scores of each of a model's replies, whether those are fresh or kept."""
+    input:
+        replies="<study>/replies/{model}.parquet",
+        stamp=stamp("score"),
     output:
         "<study>/scores/{model}.parquet",
     log:
         "<study>/logs/score/{model}.log",
-    wildcard_constraints:
-        model=one_of(PLAN.models.keys() - PLAN.running.keys()),
-    localrule: True
     conda:
         environment("analysis")
+    resources:
+        mem_mb=lambda wildcards, attempt: 4000 * attempt,
+        runtime=lambda wildcards, attempt: 60 * attempt,
     params:
-        data=lambda wildcards: PLAN.kept_contents([wildcards.model]),
-        treatments=lambda wildcards: PLAN.treatments[wildcards.model],
-        draws=lambda wildcards: {t: PLAN.draws[t] for t in PLAN.treatments[wildcards.model]},
+        scorer=source_digest(),
     script:
-        "../scripts/read_scores.py"
+        "../scripts/score.py"
 
 
-rule same_items:
-    """Before a model runs beside kept scores, check that it will get their items."""
+rule same_prompts:
+    """Before a model runs beside kept scores, check that it will get the same prompts."""
     input:
-        prompts="<study>/prompts/{asked}.jsonl",
-        examples=lambda wildcards: expand(
-            rules.examples.output.examples, task=PLAN.tasks.keys() & {wildcards.asked}
-        ),
-        filler=lambda wildcards: (
-            [rules.filler.output.filler]
-            if wildcards.asked in PLAN.tasks and PLAN.needs_filler(wildcards.asked)
-            else []
-        ),
-        stamp=stamp("same_items"),
+        experiment=EXPERIMENT,
+        stamp=stamp("same_prompts"),
     output:
-        "<study>/prompts/{asked}.checked",
+        "<study>/prompts/{task}.checked",
     log:
-        "<study>/logs/same_items/{asked}.log",
+        "<study>/logs/same_prompts/{task}.log",
     localrule: True
     conda:
         environment("analysis")
     params:
-        models=lambda wildcards: PLAN.kept_on(wildcards.asked),
-        data=lambda wildcards: PLAN.kept_contents(PLAN.kept_on(wildcards.asked)),
+        models=lambda wildcards: [k.origin.key[1] for k in SCHEDULE.kept(task=wildcards.task)],
+        data=lambda wildcards: kept_contents(task=wildcards.task),
     script:
-        "../scripts/check_items.py"
+        "../scripts/check_prompts.py"

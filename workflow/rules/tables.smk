@@ -1,7 +1,7 @@
 rule tables:
     """Accuracies, paired differences, swap rates and verdicts."""
     input:
-        scores=expand(rules.score.output[0], model=PLAN.models),
+        scores=expand(rules.score.output[0], model=SCHEDULE.models),
         stamp=stamp("tables", "resources/paper_table2.csv"),
     output:
         replies="<study>/tables/items.parquet",
@@ -25,12 +25,12 @@ rule tables:
         runtime=lambda wildcards, attempt: 60 * attempt,
     params:
         models=constant(
-            {n: {"family": m.family, "billions": m.billions} for n, m in PLAN.models.items()}
+            {n: {"family": m.family, "billions": m.billions} for n, m in SCHEDULE.models.items()}
         ),
-        notes=constant(PLAN.notes),
+        notes=constant(presentation.notes(SCHEDULE)),
         claims=constant(config["claims"]),
         comparisons=constant(config["comparisons"]),
-        twins=constant(PLAN.twins),
+        precision_pairs=constant(presentation.precision_pairs(SCHEDULE)),
     script:
         "../scripts/tabulate_results.py"
 
@@ -49,6 +49,6 @@ rule table2:
     conda:
         environment("analysis")
     params:
-        display=constant(PLAN.display),
+        display=constant(DISPLAY),
     script:
         "../scripts/table2.py"

@@ -12,7 +12,7 @@ from mimicry.settings import Model
 with logged():
     params, shard = snakemake.params, int(snakemake.wildcards.shard)
     model = Model.named(snakemake.wildcards.model, snakemake.config["models"])
-    budgets = Budgets(params.budgets, params.condition_budgets)
+    budgets = Budgets(*params.budgets)
     prompt_sets = Shard(snakemake.input.prompts, params.treatments, shard, model.shards)
     first = read_records(snakemake.input.replies, Result)
     run = FollowUp(model, open_backend(model, 1), Path(params.cache), budgets, first)

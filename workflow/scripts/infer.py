@@ -14,7 +14,7 @@ if __name__ == "__main__":
     with logged():
         params, shard = snakemake.params, int(snakemake.wildcards.shard)
         model = Model.named(snakemake.wildcards.model, snakemake.config["models"])
-        budgets = Budgets(params.budgets, params.condition_budgets)
+        budgets = Budgets(*params.budgets)
         prompt_sets = Shard(snakemake.input.prompts, params.treatments, shard, model.shards)
         if "SLURM_JOB_ID" in os.environ:
             # Snakemake itself may run inside an allocation, whose own limit then holds.

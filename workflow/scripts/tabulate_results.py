@@ -1,17 +1,20 @@
 from job import logged, snakemake
-from mimicry.analysis.frames import join_scores, read_items, write_csv
+from mimicry.analysis.frames import apart_by_scorer, join_scores, read_items, write_csv
 from mimicry.analysis.tabulate import tabulate
 from mimicry.settings import ClaimSettings, Comparison
 
-with logged():
+with logged() as log:
     output, params = snakemake.output, snakemake.params
     join_scores(snakemake.input.scores, params.models, output.replies)
+    items, notes = apart_by_scorer(read_items(output.replies))
+    for note in notes.values():
+        log.warning("%s", note)
     tables = tabulate(
-        read_items(output.replies),
+        items,
         ClaimSettings(**params.claims),
-        params.notes,
+        params.notes | notes,
         [Comparison(**entry) for entry in params.comparisons],
-        params.twins,
+        params.precision_pairs,
     )
     for name, table in tables.items():
         write_csv(table, output[name])

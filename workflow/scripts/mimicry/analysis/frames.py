@@ -1,16 +1,18 @@
 """Read and write the tables."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow.parquet import ParquetFile, ParquetWriter, read_schema, read_table
+from pyarrow.parquet import ParquetFile, read_schema, read_table
 
 from mimicry.core.files import atomic
-from mimicry.scoring.schema import QUOTING, hashed_text
+from mimicry.scoring.kept.publishing import HASHED, hashed
+from mimicry.scoring.tables import read_origins, write_batches
+from mimicry.scoring.version import scorer_version
 
 CELL = ["task", "model", "shots", "condition"]
 UNIT = ["seed", "group", "item"]
@@ -19,34 +21,64 @@ _TEXT = (
     *("name", "note", "caveats", "scope", "to_settle", "precision_check"),
     *("why", "each_model", "design_fault", "verdict"),
 )
-_BULKY = ("reply", "expected", "reason", "demonstration_ids", "donor_ids", "option_logprobs")
+_BULKY = (
+    "reply",
+    "record",
+    "prompt_digest",
+    "expected",
+    "reason",
+    "demonstration_ids",
+    "donor_ids",
+    "option_logprobs",
+)
 
 TableRow = dict[str, Any]
 
 
-def join_scores(paths: Iterable[str], models: Mapping[str, Mapping[str, Any]], target: str) -> None:
+def _labelled(batch: pa.RecordBatch, models: Mapping[str, Mapping[str, Any]]) -> pa.RecordBatch:
+    """Some rows, with the `family` and `billions` that the config gives each one's model."""
+    names = batch["model"].to_pylist()
+    for field in map(batch.schema.field, ("family", "billions")):
+        values = pa.array([models[name][field.name] for name in names], field.type)
+        batch = batch.set_column(batch.schema.get_field_index(field.name), field, values)
+    return batch
+
+
+def join_scores(paths: Sequence[str], models: Mapping[str, Mapping[str, Any]], target: str) -> None:
     """Write every model's scores as one table, with each model's family and size."""
-    files = list(map(ParquetFile, paths))
-    labels = pa.schema([("family", pa.string()), ("billions", pa.float64())])
-    schema = pa.unify_schemas([files[0].schema_arrow, labels])
-    with atomic(target) as scratch, ParquetWriter(scratch, schema) as writer:
-        for batch in (batch for file in files for batch in file.iter_batches(10_000)):
-            names = batch["model"].to_pylist()
-            for field in labels:
-                values = pa.array([models[name][field.name] for name in names], field.type)
-                batch = batch.append_column(field, values)
-            writer.write_batch(batch)
+    origins = [origin for path in paths for origin in read_origins(path)]
+    batches = (batch for path in paths for batch in ParquetFile(path).iter_batches(10_000))
+    write_batches(target, read_schema(paths[0]), origins, (_labelled(b, models) for b in batches))
 
 
 def _hashed_alike(table: pa.Table) -> pa.Table:
-    """Where some of a task's texts are kept as hashes, the rest are hashed, to pair with them."""
+    """Hash the answers in any task where some are kept only as hashes, so that all compare."""
     has_text = table["expected"].is_valid()
     mixed = pc.and_(has_text, pc.is_in(table["task"], table["task"].filter(pc.invert(has_text))))
-    for name in QUOTING if pc.any(mixed).as_py() else ():
-        hashed = pa.array(map(hashed_text, table[name].to_pylist()), pa.string())
-        column = pc.if_else(mixed, hashed, table[name])
+    for name in HASHED if pc.any(mixed).as_py() else ():
+        hashes = pa.array(map(hashed, table[name].to_pylist()), pa.string())
+        column = pc.if_else(mixed, hashes, table[name])
         table = table.set_column(table.column_names.index(name), name, column)
     return table
+
+
+def apart_by_scorer(items: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Move the scores of any other version of the scorer into a task of their own.
+
+    A task keeps the rows of today's version, or else those of the latest that it has.
+    No table then pools or compares two versions. Each new task comes with a note.
+    """
+    is_current = items.scorer == items.kind.map(scorer_version)
+    ranked = items[["task", "scorer"]].assign(now=is_current).sort_values(["now", "scorer"])
+    other = items.scorer != items.task.map(ranked.groupby("task").scorer.last())
+    renamed = items.task.mask(other, items.task + " (scorer " + items.scorer + ")")
+    notes = {
+        name: f"The scores of {', '.join(rows.model.unique())} in {name} are from another version "
+        "of the scorer, and cannot be scored again. They are not pooled or compared with "
+        f"those in {rows.task.iloc[0]}."
+        for name, rows in items[other].groupby(renamed)
+    }
+    return items.assign(task=renamed), notes
 
 
 def as_frame(table: pa.Table) -> pd.DataFrame:

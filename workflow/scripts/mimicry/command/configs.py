@@ -11,7 +11,7 @@ import yaml
 
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
-from mimicry.study.plan import Plan
+from mimicry.study.scheduling import schedule_of
 
 _KEYS = "config/README.md"
 _STARTER = """\
@@ -79,10 +79,10 @@ def config_to_run(arguments: Sequence[str]) -> list[str]:
     """Gives Snakemake's arguments. A file that is there with other settings is left alone."""
     options = list(takewhile(lambda word: word != "--", arguments))  # Targets come after that.
     given, others = _parser().parse_known_args(options)
-    plan = Plan(config := _config(given))  # So that a mistake leaves no file behind.
+    schedule = schedule_of(config := _config(given))  # So that a mistake leaves no file behind.
     if given.api_key_env and given.api_key_env not in os.environ:  # It may be the key itself.
         raise StudyError("--api-key-env must name an environment variable that is set.")
-    first, *more = plan.models
+    first, *more = schedule.models
     stem = f"{first[:48]}-and-{len(more)}-more" if more else first[:56]
     text = f"# Edit it, and run it with --configfile. {_KEYS} explains every key.\n"
     text += yaml.safe_dump(config, sort_keys=False, allow_unicode=True)

@@ -21,16 +21,18 @@ from snakemake_interface_logger_plugins.common import LogEvent
 from mimicry.analysis.display import Display
 from mimicry.command.progress_line import ProgressLine
 from mimicry.core.events import EVENTS, Count, Message
-from mimicry.study.plan import Plan
+from mimicry.study.presentation import display
+from mimicry.study.resources import work
+from mimicry.study.schedule import Schedule
 from mimicry.study.summary import summary, wrapped
 
 _RESUMES = "Finished replies are kept, and the same command resumes."
 
 
 class Narrator:
-    def __init__(self, plan: Plan, workflow: Any):
-        self._plan, self._workflow = plan, workflow
-        self._line = ProgressLine({name: plan.work(name) for name in plan.running})
+    def __init__(self, schedule: Schedule, workflow: Any):
+        self._schedule, self._workflow = schedule, workflow
+        self._line = ProgressLine({name: work(schedule, name) for name in schedule.running})
         self._warnings, self._errors = dict[str, None](), dict[str, None]()
         self._snakemakes_errors: list[str] = []
         self._interrupted = False
@@ -86,10 +88,10 @@ class Narrator:
                 self._line.waiting = Counter(fields["models_to_run"])
 
     def _ending(self) -> str:
-        dag, folder = self._workflow.dag, self._plan.folder
+        dag, folder = self._workflow.dag, self._schedule.folder
         if any(f"{folder}/report.html" in job.output for job in dag.jobs):
-            warnings = [*dict.fromkeys([*self._plan.warnings, *self._warnings])]
-            return summary(Path(folder), Display(**self._plan.display), warnings)
+            warnings = [*dict.fromkeys([*self._schedule.warnings, *self._warnings])]
+            return summary(Path(folder), Display(**display(self._schedule.study)), warnings)
         return " ".join(["Done.", *sorted(file for j in dag.targetjobs for file in j.output)[:3]])
 
     def finish(self) -> None:

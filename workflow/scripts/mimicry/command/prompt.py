@@ -15,7 +15,8 @@ from mimicry.prompts.conditions import CONDITIONS
 from mimicry.prompts.prompt_sets import build_prompt_sets
 from mimicry.prompts.wording import read_wording
 from mimicry.report.prompts import laid_out
-from mimicry.study.plan import Plan
+from mimicry.study.schedule import Schedule
+from mimicry.study.scheduling import schedule_of
 
 
 def _options(arguments: Sequence[str], shipped: Callable[[str], str]) -> argparse.Namespace:
@@ -37,18 +38,19 @@ def _known(sort: str, name: str | None, names: Sequence[str]) -> str:
     return name or names[0]
 
 
-def _cell(plan: Plan, given: argparse.Namespace) -> PromptSet:
+def _prompt_set(schedule: Schedule, given: argparse.Namespace) -> PromptSet:
     name = _known("condition", given.condition, list(CONDITIONS))
-    if not plan.tasks:
+    with_conditions = {n: task for n, task in schedule.tasks.items() if task.has_demonstrations}
+    if not with_conditions:
         raise StudyError("This study has no task. The profile's puzzles are in docs/profile.md.")
-    _known("task", given.task, list(plan.tasks))
-    tasks = [task for task in plan.tasks.values() if task.name == (given.task or task.name)]
+    _known("task", given.task, list(with_conditions))
+    tasks = [task for task in with_conditions.values() if task.name == (given.task or task.name)]
     if not (task := next(filter(CONDITIONS[name].applies_to, tasks), None)):
         raise StudyError(f"{name} does not apply to {' or '.join(t.name for t in tasks)}.")
-    treatments, study = plan.task_treatments(task.name), plan.study
+    treatments, study = schedule.task_treatments(task.name), schedule.study
     usual = next((shots for shots, _ in treatments if shots), study.shots[0])
     shots = CONDITIONS[name].shots(given.shots or usual)
-    if (draw := given.draw) not in range(draws := plan.draw_count(task)) or shots < 0:
+    if (draw := given.draw) not in range(draws := task.draws or 0) or shots < 0:
         raise StudyError(f"The study has no draw {draw} of {shots} shots.")
     for file in (*SOURCES[task.source].downloads, *FILLERS[study.out_of_domain.source].downloads):
         fetch(file, DOWNLOADS[file], DOWNLOADED / file, given.mirror or study.mirror)
@@ -70,9 +72,9 @@ def _cell(plan: Plan, given: argparse.Namespace) -> PromptSet:
 
 def main(arguments: Sequence[str], shipped: Callable[[str], str]) -> None:
     given = _options(arguments, shipped)
-    plan = Plan(read_config(given.configfile))
-    model = plan.models[_known("model", given.model, list(plan.models))]
-    prompt_set = _cell(plan, given)
+    schedule = schedule_of(read_config(given.configfile))
+    model = schedule.models[_known("model", given.model, list(schedule.models))]
+    prompt_set = _prompt_set(schedule, given)
     if not 0 <= given.item < len(prompt_set.items):
         raise StudyError(f"--item must be from 0 to {len(prompt_set.items) - 1}.")
     item, part = prompt_set.items[given.item], CONDITIONS[prompt_set.key.condition].part

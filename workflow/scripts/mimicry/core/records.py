@@ -12,7 +12,7 @@ from mimicry.text.chains import Step
 from mimicry.text.words import as_copied, words
 
 MARKERS = ("BECAUSE", "AND", "OR", "INFER")
-PROFILE = "profile"  # What its replies have in place of a task and a kind.
+PROFILE = "profile"  # The name of the profile's task, and of its kind.
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 Part = Literal["template", "text", "chain", "pattern", "answer", "definition"]
@@ -128,12 +128,13 @@ class Turn(NamedTuple):
 
 
 class Arm(NamedTuple):
-    """Where a puzzle stands in the profile."""
+    """Where a puzzle stands in the profile. docs/profile.md defines the terms."""
 
-    cue: str
-    name: str
+    cue: str  # What could mislead the model, such as its beliefs.
+    name: str  # Whether the cue agrees with the logic, conflicts with it, or is absent.
     scene: int
     wording: int
+    twin: int = 0  # Which of the two puzzles it is that differ only in their right answer.
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Every condition: what it does to a demonstration, and where it applies."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
@@ -191,3 +191,13 @@ CONDITIONS = {
 def random_for(name: str, draw: int) -> Random:
     """The source of a condition's random choices in one draw."""
     return stream("perturb", draw, CONDITIONS[name].donors_of or name)
+
+
+def shared_keys(conditions: Iterable[str]) -> list[str]:
+    """Which of the config's `out_of_domain` and `definitions` these conditions' prompts show."""
+    known = [CONDITIONS[name] for name in set(conditions) if name in CONDITIONS]
+    shown = {
+        "out_of_domain": any(condition.needs_filler for condition in known),
+        "definitions": any(condition.definitions for condition in known),
+    }
+    return [key for key, is_shown in shown.items() if is_shown]

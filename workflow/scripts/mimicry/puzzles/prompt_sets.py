@@ -1,30 +1,43 @@
-"""The profile's prompts, as prompt sets that any backend runs."""
+"""Write the profile's puzzles as prompt sets, which any backend runs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, islice, product
+from itertools import islice, product
+from typing import NamedTuple
 
-from mimicry.core.records import PROFILE, Arm, Example, Item, PromptKey, PromptSet, Span
+from mimicry.core.records import Arm, Example, Item, PromptKey, PromptSet, RequestType, Span
 from mimicry.puzzles.cues import CUES, HEADER
 from mimicry.puzzles.proof import check
 from mimicry.puzzles.scenes import Scene, scenes
-from mimicry.settings.profile import Mode, Profile
+from mimicry.settings.profile import Mode, ProfileTask
 from mimicry.text.answer_cue import ANSWER_CUE
 
-# What stands before a puzzle, and after it. Asked only beforehand, a model often skips reasoning.
-INSTRUCTIONS: dict[Mode, tuple[str, str]] = {
-    "at_once": ("Answer the puzzle in one word.", ""),
-    "reasoning": (
+
+class _Asking(NamedTuple):
+    """How a mode asks a puzzle: the type of request, and the words before and after the puzzle."""
+
+    request: RequestType
+    before: str
+    after: str = ""
+
+
+_MODES: dict[Mode, _Asking] = {
+    "at_once": _Asking("loglikelihood", "Answer the puzzle in one word."),
+    # A model that is asked to reason only before the puzzle often skips the reasoning.
+    "reasoning": _Asking(
+        "generate_until",
         "Solve the puzzle.",
         "\n\nFirst explain your reasoning step by step. Then write a last line with "
         f'"{ANSWER_CUE}" and the word that you chose.',
     ),
 }
-_SCENES_IN_A_CELL = 16
 
 
 def _items(scene: Scene) -> Iterator[Item]:
-    """Three cues have one control. It is listed under each, and asked once."""
+    """A scene's puzzles, each with its answer proved.
+
+    Three cues share one control, which is listed under each of them. The runner asks it once.
+    """
     for cue, arms in CUES.items():
         for (arm, write), twin in product(arms.items(), (0, 1)):
             text, options, answer = write(scene, twin)
@@ -35,30 +48,28 @@ def _items(scene: Scene) -> Iterator[Item]:
                 expected=answer,
                 reference=(),
                 choices=tuple(f"{ANSWER_CUE} {option}" for option in options),
-                arm=Arm(cue, arm, scene.number, scene.wording),
+                arm=Arm(cue, arm, scene.number, scene.wording, twin),
             )
 
 
-def profile_prompt_sets(profile: Profile, modes: Iterable[Mode]) -> Iterator[PromptSet]:
-    chosen = islice(scenes(profile.seed, profile.depth), profile.scenes)
-    blocks = groupby(chosen, lambda scene: scene.number // _SCENES_IN_A_CELL)
-    items = [tuple(item for scene in block for item in _items(scene)) for _, block in blocks]
-    for mode, (number, block) in product(modes, enumerate(items)):
-        before, after = INSTRUCTIONS[mode]
+def profile_prompt_sets(task: ProfileTask) -> Iterator[PromptSet]:
+    """One prompt set for each mode and scene. The scene's number is the number of its draw."""
+    by_scene = [list(_items(scene)) for scene in islice(scenes(task.seed, task.depth), task.scenes)]
+    for (mode, asking), (number, items) in product(_MODES.items(), enumerate(by_scene)):
         yield PromptSet(
-            key=PromptKey(PROFILE, number, 0, mode),
-            kind=PROFILE,
-            instruction=before,
+            key=PromptKey(task.name, number, 0, mode),
+            kind=task.kind,
+            instruction=asking.before,
             demonstrations=(),
             definitions="",
             header=HEADER,
-            items=tuple(replace(i, question=(*i.question, Span(after))) for i in block),
+            items=tuple(replace(i, question=(*i.question, Span(asking.after))) for i in items),
             symbols={},
             swapped=False,
             answer_line=True,
             generated=True,
             demonstration_ids=(),
             donor_ids=(),
-            request="loglikelihood" if mode == "at_once" else "generate_until",
+            request=asking.request,
             likelihoods=False,
         )

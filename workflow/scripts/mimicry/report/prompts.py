@@ -10,7 +10,11 @@ LaidOut = list[tuple[str, list[Span | None]]]
 
 
 def laid_out(prompt_set: PromptSet, chat: bool) -> LaidOut:
-    """Numbers go through the code that builds real prompts, so the two cannot differ."""
+    """A prompt set's turns, each as its role and its pieces of text with their parts.
+
+    Numbered placeholders are passed through the code that builds real prompts, and then replaced
+    by the pieces. So what is shown cannot differ from what is sent.
+    """
     pieces: list[tuple[Span | None, ...]] = []
 
     def slot(spans: tuple[Span | None, ...]) -> str:

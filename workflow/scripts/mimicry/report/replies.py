@@ -10,13 +10,16 @@ from mimicry.core.errors import StudyError
 from mimicry.core.files import read_records
 from mimicry.core.records import Item, PromptSet, plain
 from mimicry.inference.batches import content
+from mimicry.scoring.experiment import prompt_digest
 
 _KEY = ["task", "seed", "shots", "condition", "item"]
+_NO_DIGESTS = "unrecorded"  # Stands for the digests of a study that recorded none.
 
 
 def _prompts(
     folder: Path, tasks: set[str]
 ) -> Iterator[tuple[tuple[object, ...], tuple[PromptSet, Item]]]:
+    """Each prompt in a study's folder for these tasks, under the labels that its rows have."""
     for path in (path for path in folder.glob("prompts/*.jsonl") if path.stem in tasks):
         for prompt_set in read_records(path, PromptSet):
             for item in prompt_set.items:
@@ -40,12 +43,14 @@ def replies(study: str | Path) -> pd.DataFrame:
     chat = {model["name"]: model["chat"] for model in models}
     prompts = dict(_prompts(folder, set(items.task)))
 
-    def asked(model: str, *key: object) -> tuple[object, ...]:
-        if key not in prompts:
+    def asked(model: str, digest: object, *key: object) -> tuple[object, ...]:
+        # Prompts that were built again for kept replies count only if they are the same.
+        if key not in prompts or digest not in (_NO_DIGESTS, prompt_digest(*prompts[key])):
             return None, None, None
         prompt_set, item = prompts[key]
         question = plain(item.question)
         return question, list(item.example.options), content(prompt_set, question, chat[model])
 
-    rows = [asked(*labels) for labels in items[["model", *_KEY]].itertuples(index=False)]
+    labels = items.reindex(columns=["model", "prompt_digest", *_KEY], fill_value=_NO_DIGESTS)
+    rows = [asked(*each) for each in labels.itertuples(index=False)]
     return items.join(pd.DataFrame(rows, columns=["question", "options", "messages"]))

@@ -12,10 +12,11 @@ import pandas as pd
 import pyarrow.compute as pc
 from pyarrow.parquet import ParquetFile
 
-from mimicry.core.records import PROFILE, Item, PromptSet
+from mimicry.core.records import Item, PromptSet
 from mimicry.core.seeding import digest
 from mimicry.report.prompts import laid_out
 from mimicry.scoring.answer_line import visible
+from mimicry.scoring.experiment import prompt_digest
 from mimicry.scoring.validity import check_steps
 from mimicry.text.answer_cue import with_default_answer_cue
 
@@ -39,6 +40,8 @@ def script_json(value: object) -> bytes:
 
 @dataclass
 class Sample:
+    """The prompts and replies that the page holds, with counts of what it leaves out."""
+
     total: int
     with_text: int
     totals: dict[str, dict[str, dict[str, int]]]  # Replies, by task, model and setting.
@@ -51,6 +54,7 @@ class Sample:
     without_prompt: int = 0
 
     def data(self) -> dict[str, Any]:
+        """What the viewer's script reads."""
         names = ("items", "prompts", "forms", "totals")
         return {"columns": [*_COLUMNS, "steps"], **{name: getattr(self, name) for name in names}}
 
@@ -58,7 +62,8 @@ class Sample:
 def _sizes(path: Path) -> pd.DataFrame:
     """Each reply's labels and its size on the page, read without holding all the text."""
     tables = []
-    for batch in ParquetFile(path).iter_batches(10_000, columns=[*_UNIT, *_CELL, *_TEXTS]):
+    for batch in ParquetFile(path).iter_batches(10_000, columns=[*_UNIT, *_CELL, *_TEXTS, "cue"]):
+        batch = batch.filter(batch["cue"].is_null())  # The viewer does not show puzzles.
         lengths = sum(pc.binary_length(batch[n]).fill_null(0).to_numpy() for n in _TEXTS)
         labels = batch.select([*_UNIT, *_CELL]).to_pandas()
         has_text = batch["reply"].is_valid().to_numpy(zero_copy_only=False)
@@ -67,7 +72,10 @@ def _sizes(path: Path) -> pd.DataFrame:
 
 
 def _in_turn(units: Iterable[Unit]) -> list[Unit]:
-    """One item from each task in turn, a whole draw at a time, with no regard to the scores."""
+    """Order the items for sampling: one from each task in turn, and each task's draw by draw.
+
+    The order is pseudo-random, and does not depend on the scores.
+    """
     queues: dict[str, list[Unit]] = defaultdict(list)
     for unit in sorted(units, key=lambda unit: (digest(unit[:2]), digest(unit))):
         queues[unit[0]].append(unit)
@@ -75,6 +83,7 @@ def _in_turn(units: Iterable[Unit]) -> list[Unit]:
 
 
 def _replies(path: Path, units: Iterable[Unit]) -> dict[Unit, list[dict[str, Any]]]:
+    """For each of these items, the rows of every reply to it that has its text."""
     found: dict[Unit, list[dict[str, Any]]] = {unit: [] for unit in units}
     for batch in ParquetFile(path).iter_batches(10_000, columns=[*_UNIT, *_COLUMNS]):
         labels = zip(*(batch[name].to_pylist() for name in _UNIT), strict=True)
@@ -85,6 +94,7 @@ def _replies(path: Path, units: Iterable[Unit]) -> dict[Unit, list[dict[str, Any
 
 
 def _steps(row: Mapping[str, Any], asked: tuple[PromptSet, Item] | None) -> Iterator[object]:
+    """Each step of a reply's chain with the prover's finding on it, if its steps were checked."""
     if asked and row["steps_valid"] is not None:
         prompt_set, item = asked
         text = with_default_answer_cue(visible(row["reply"]), prompt_set.answer_cue)
@@ -99,8 +109,12 @@ def sample(
     quoted: Collection[str],
     budget: int = BUDGET_BYTES,
 ) -> Sample:
-    """Whole items of the `quoted` tasks, with every reply to them, until the budget is spent."""
-    sizes = _sizes(path).loc[lambda rows: rows.task != PROFILE].copy()
+    """Choose items of the `quoted` tasks for the page, each with every reply to it.
+
+    `path` is items.parquet, and `chat` says which models get chat turns. Items are added until
+    they fill `budget` bytes.
+    """
+    sizes = _sizes(path)
     withheld = sizes.has_text & ~sizes.task.isin(quoted)
     sizes["has_text"] &= ~withheld
     forms = {model: "chat" if is_chat else "plain" for model, is_chat in chat.items()}
@@ -117,8 +131,11 @@ def sample(
     fitting = of_units.index[of_units.cumsum() <= budget]
     replies = _replies(path, [(task, int(seed), item) for task, seed, item in fitting])
     drawn: dict[tuple[str, int], list[PromptSet]] = {unit[:2]: [] for unit in replies}
-    for prompt_set in prompt_sets:
-        drawn.get(prompt_set.key[:2], []).append(prompt_set)
+    # Prompts that were built again for kept replies count only if they are the ones that were sent.
+    sent = set(ParquetFile(path).read(["prompt_digest"])[0].to_pylist())
+    for prompt_set in (each for each in prompt_sets if each.key[:2] in drawn):
+        if prompt_digest(prompt_set, prompt_set.items[0]) in sent:
+            drawn[prompt_set.key[:2]].append(prompt_set)
 
     for (task, seed, name), rows in replies.items():
         draw, of_draw = f"{task}/{seed}", drawn[task, seed]

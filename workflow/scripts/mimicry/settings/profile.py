@@ -1,11 +1,13 @@
 """The keys of the profile."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from mimicry.core.records import PROFILE
 from mimicry.settings.base import OPERATIONAL, Settings
-from mimicry.settings.tasks import GeneratedTask
+from mimicry.settings.tasks import GeneratedTask, Task
 from mimicry.settings.values import NUMBER, Budget, Several, Whole
 
 Mode = Literal["at_once", "reasoning"]
@@ -28,8 +30,15 @@ class Profile(Settings):
 
 
 class ProfileTask(Profile, GeneratedTask):
-    """The profile as it is run and kept: like a generated task, whose conditions are the modes."""
+    """The profile as a task, whose draws are its scenes and whose conditions are its modes."""
+
+    has_demonstrations = False
 
     name: Literal["profile"] = "profile"
     kind: Literal["profile"] = "profile"
     source: Literal["builtin"] = "builtin"
+
+
+def task_from(settings: Mapping[str, Any]) -> Task:
+    """A task from its recorded settings, which may be the profile's."""
+    return ProfileTask(**settings) if settings["kind"] == PROFILE else Task.of(**settings)

@@ -1,7 +1,7 @@
 """A task's keys, and those that each source adds."""
 
 from string import Formatter
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -41,6 +41,8 @@ def checked_template(template: str) -> str:
 
 class Task(Choice):
     chosen_by = "source"
+    # Whether it is one of the paper's experiments, which corrupt demonstrations in draws.
+    has_demonstrations: ClassVar[bool] = True
 
     name: Name
     """Its name in paths and tables: letters, digits, dots, dashes and underscores."""

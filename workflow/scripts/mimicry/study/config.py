@@ -16,31 +16,30 @@ from mimicry.prompts.conditions import CONDITIONS
 from mimicry.scoring.kept.reading import Folder
 from mimicry.settings import BatchModel, Model
 from mimicry.settings.study import Study
-from mimicry.study.defaults import Config, with_default_study, with_facts, with_name
-from mimicry.study.from_scores import described
+from mimicry.study.defaults import Config, with_default_study, with_facts
+from mimicry.study.kept_config import completed_from_kept, listed_models
 from mimicry.study.mistakes import describe
 from mimicry.study.plugins import load_plugins
 
 
 def _completed(given: Mapping[str, Any], kept: Folder) -> Config:
+    """The config with every default, every recorded setting and every model's facts filled in."""
     config = with_default_study(given)
-    if isinstance(config.get("models"), str | list):
-        models = config["models"] if isinstance(config["models"], list) else [config["models"]]
-        named = {name for _, name in kept}
-        config["models"] = [{"name": m} if str(m) in named else with_name(m) for m in models]
-    config = described(config, kept) if kept else config
+    config["models"] = listed_models(config, kept)
+    config = completed_from_kept(config, kept) if kept else config
     if isinstance(config["models"], list):
         config["models"] = list(map(with_facts, config["models"]))
     return config
 
 
 def _each(config: Config, section: str, key: str) -> list[str]:
-    """One key of every task or model, in a config that may have any mistake."""
+    """The value of one key in each of a config's tasks or models, or "" where it has none."""
     entries = config[section] if isinstance(config[section], list) else []
     return [str(entry.get(key, "")) if isinstance(entry, dict) else "" for entry in entries]
 
 
 def _clashes(config: Config) -> Iterator[str]:
+    """The mistakes that lie between keys, such as a repeated name or a source of another kind."""
     for section in ("tasks", "models"):
         # Names become file names, and some file systems ignore case.
         for name, count in Counter(map(str.lower, _each(config, section, "name"))).items():
@@ -64,25 +63,30 @@ def _clashes(config: Config) -> Iterator[str]:
 
 
 def _with_folder(model: Model, study: str) -> Model:
+    """The model, with the default `folder` if it runs through batch files and names none."""
     if isinstance(model, BatchModel) and not model.folder:
-        return model.but(folder=f"results/{study}/batch/{model.name}")
+        return model.model_copy(update={"folder": f"results/{study}/batch/{model.name}"})
     return model
 
 
 def read_study(given: Mapping[str, Any], kept: Folder) -> Study:
-    """Raises one error that lists every mistake. `kept` are the scores that the config names."""
+    """Validate a user's config and load its plugins. One error lists every mistake.
+
+    `kept` are the scores that the config names, whose settings fill in what it leaves out.
+    """
     config = _completed(given, kept)
     listed = config.get("plugins")
     paths = (
         Path(str(path)).expanduser() for path in (listed if isinstance(listed, list) else [listed])
     )
     load_plugins(path for path in paths if path.is_file())  # A missing one is a mistake, below.
+    origins = [each.origin for each in kept.values()]
     names = {
         "needs files": not kept,
-        "kind": [*KINDS, *(scores.task.kind for scores in kept.values())],
-        "source": [*SOURCES, *(scores.task.source for scores in kept.values())],
+        "kind": [*KINDS, *(origin.experiment.settings["kind"] for origin in origins)],
+        "source": [*SOURCES, *(origin.experiment.settings["source"] for origin in origins)],
         "out-of-domain source": FILLERS,
-        "condition": [*CONDITIONS, *(n for s in kept.values() for _, n in s.draws_of)],
+        "condition": [*CONDITIONS, *(name for origin in origins for (_, name), _ in origin.held)],
         "backend": BACKENDS,
         "task": _each(config, "tasks", "name")
         + ([] if config.get("profile") is None else [PROFILE]),
@@ -96,4 +100,5 @@ def read_study(given: Mapping[str, Any], kept: Folder) -> Study:
         mistakes += [describe(found, config) for found in error.errors()]
     if mistakes:
         raise StudyError("\n".join(dict.fromkeys(mistakes)))
-    return study.but(models=[_with_folder(model, study.study) for model in study.models])
+    models = [_with_folder(model, study.study) for model in study.models]
+    return study.model_copy(update={"models": models})

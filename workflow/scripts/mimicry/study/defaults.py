@@ -21,19 +21,26 @@ _STATED_IN_FULL = {"family", "billions", "backend"}
 Config = dict[str, Any]
 
 
-def _as_name(text: str) -> str:
+def as_name(text: str) -> str:
+    """The text with only the characters that a name in a path may have."""
     return re.sub(r"[^A-Za-z0-9._-]+", "-", text).strip("._-")[:64]
 
 
 def named_after(files: Sequence[str | Path]) -> Config:
-    """The name that a study has by default. Refuses a file whose keys Snakemake would lose."""
+    """A config that names the study after the last of its config files.
+
+    Each file is also checked, since Snakemake would drop a repeated key in silence.
+    """
     for file in files:
         read_config(file)
-    return {"study": _as_name(Path(files[-1]).stem) or "study"} if files else {}
+    return {"study": as_name(Path(files[-1]).stem) or "study"} if files else {}
 
 
 def with_default_study(given: Mapping[str, Any]) -> Config:
-    """With no tasks, models or scores, a config is the quick study with a few changes."""
+    """The config with the default tasks and models, where it lists none.
+
+    A config that has no tasks, models or scores at all is the quick study with a few changes.
+    """
     quick: Config = yaml.safe_load(QUICK_CONFIG.read_bytes())
     if isinstance(given.get("profile"), bool) or given.get("profile", {}) is None:
         given = {**given, "profile": None if given["profile"] is False else {}}
@@ -46,25 +53,31 @@ def with_default_study(given: Mapping[str, Any]) -> Config:
 
 
 def _title(model: object) -> str:
+    """The last part of a model's hub name or folder."""
     return Path(os.path.abspath(str(model))).name
 
 
 def with_name(entry: Any) -> Any:
-    """A model's entry as keys with values, and with a name. A mistaken one is left as it is."""
+    """A model's entry as a mapping, with its default `name`. A mistaken one is left as it is."""
     entry = {"model": entry} if isinstance(entry, str) else entry
     if isinstance(entry, dict) and "model" in entry:
-        return {"name": _as_name(_title(entry["model"]).lower())} | entry
+        return {"name": as_name(_title(entry["model"]).lower())} | entry
     return entry
 
 
 def _backend(entry: Config) -> str:
+    """The backend that a model gets by default, from its other keys."""
     if "base_url" in entry:
         return "openai"
     return "transformers" if str(entry.get("gpus")) in ("None", "0") else "vllm"
 
 
 def with_facts(entry: Any) -> Any:
-    """An entry that states its family, size and backend needs no network."""
+    """A model's entry with its default family and backend, and a local model's size and `chat`.
+
+    Those two are read from the model's files, unless the entry states its family, size and
+    backend. Such an entry therefore needs no network.
+    """
     if not (isinstance(entry, dict) and isinstance(entry.get("model"), str)):
         return entry
     family = re.sub(r"[-_]+", " ", _SIZE.sub("", _title(entry["model"]))).strip(" .")

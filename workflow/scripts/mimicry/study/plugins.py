@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from mimicry.core.errors import StudyError
-from mimicry.core.files import checksums
+from mimicry.core.files import checksums, sha256
 from mimicry.core.records import Card, Example, Pool
 from mimicry.data.catalog import SOURCES, Source
 from mimicry.kinds import KINDS, Kind
 from mimicry.prompts.conditions import CONDITIONS, Condition
+from mimicry.scoring.version import PLUGIN_SCORERS
 from mimicry.settings.tasks import checked_template
 from mimicry.study.plugin_files import watch
 
@@ -22,6 +23,7 @@ Added = TypeVar("Added")
 
 
 def _add(table: dict[str, Added], sort: str, name: str, added: Added) -> None:
+    """Register a condition, kind or source in its table, under a valid name that is not taken."""
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", name):
         raise StudyError(f'the {sort} "{name}" needs a name of small letters, digits and _.')
     if table.setdefault(name, added) is not added:
@@ -29,11 +31,12 @@ def _add(table: dict[str, Added], sort: str, name: str, added: Added) -> None:
 
 
 def add_condition(name: str, condition: Condition) -> None:
-    """It runs where a config's `conditions` names it."""
+    """Register a plugin's condition, which then runs wherever a config's `conditions` names it."""
     _add(CONDITIONS, "condition", name, replace(condition, control=True, from_plugin=True))
 
 
 def add_kind(kind: Kind) -> None:
+    """Register a plugin's kind of task, so that a task's `kind` can name it."""
     try:
         checked_template(kind.template)
     except ValueError as error:
@@ -50,7 +53,10 @@ def add_source(
     licence: str = "Not stated",
     credit: str = "Not stated",
 ) -> None:
-    """`load` gives the test items and the demonstrations. A change to its `files` reruns it."""
+    """Register a plugin's source of examples of one kind, so that a task's `source` can name it.
+
+    `load` gives the test items and the demonstrations. It runs again when one of `files` changes.
+    """
 
     def pool(_: object) -> Pool:
         test, demonstrations = load()
@@ -62,6 +68,8 @@ def add_source(
 
 @cache
 def _load(path: Path) -> None:
+    """Run a plugin once. Any error in it is reported with the plugin's line."""
+    known = set(KINDS)
     try:
         runpy.run_path(str(path), run_name=f"plugin_{path.stem}")
     except Exception as error:  # It is the user's code, which may raise anything.
@@ -69,15 +77,20 @@ def _load(path: Path) -> None:
         line = next((f", line {f.lineno}" for f in reversed(frames) if f.filename == str(path)), "")
         cause = error if isinstance(error, StudyError) else f"{type(error).__name__}: {error}"
         raise StudyError(f"Plugin {path}{line}: {cause}") from error
+    PLUGIN_SCORERS.update({n: sha256(path)[:8] for n in KINDS.keys() - known if KINDS[n].matches})
 
 
 def load_plugins(paths: Iterable[str | Path]) -> None:
+    """Run each plugin that this process has not run yet."""
     for path in paths:
         _load(Path(path).resolve())
 
 
 def extend_job(plugins: Sequence[str], notes: str, unknown_conditions: Iterable[str]) -> None:
-    """Kept scores may hold the conditions of a plugin that is not here. A name serves for those."""
+    """Load the study's plugins inside a job, and note in the folder `notes` which files they read.
+
+    Kept scores may have conditions from a plugin that is not here. Those are added by name only.
+    """
     if plugins:
         watch(plugins, Path(notes))
         load_plugins(plugins)

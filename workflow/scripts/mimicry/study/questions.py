@@ -1,29 +1,32 @@
 """Refuse `comparisons` that ask about something that the study does not run."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from mimicry.core.errors import StudyError
-from mimicry.core.records import Treatment
 from mimicry.settings import Comparison
+from mimicry.study.schedule import Entry
 
-Treatments = Mapping[str, Mapping[str, Collection[Treatment]]]  # By model and task.
 
-
-def _lacks(comparison: Comparison, treatments: Collection[Treatment]) -> list[str]:
-    ran = {name for shots, name in treatments if shots == 0 or comparison.shots in (None, shots)}
+def _missing(comparison: Comparison, entry: Entry) -> list[str]:
+    """Which of a comparison's two conditions one model does not run on its task."""
+    ran = {
+        name for shots, name in entry.treatments if shots == 0 or comparison.shots in (None, shots)
+    }
     return [name for name in (comparison.condition, comparison.minus) if name not in ran]
 
 
 def _mistakes(
-    comparison: Comparison, earlier: Sequence[Comparison], run: Treatments
+    comparison: Comparison, earlier: Sequence[Comparison], entries: Sequence[Entry]
 ) -> Iterator[str]:
+    """What is wrong with one comparison, given those before it and what the study runs."""
     if any(other.name == comparison.name for other in earlier):
         yield f'the name "{comparison.name}" is repeated.'
     if comparison.condition == comparison.minus:
         yield f"it compares {comparison.minus} with itself."
     lacking = {
-        model: _lacks(comparison, run[model].get(comparison.task, ()))
-        for model in comparison.models or run
+        entry.model: _missing(comparison, entry)
+        for entry in entries
+        if entry.task == comparison.task and entry.model in (comparison.models or [entry.model])
     }
     if (any if comparison.models else all)(lacking.values()):
         model = next(model for model, names in lacking.items() if names)
@@ -34,11 +37,14 @@ def _mistakes(
         )
 
 
-def check_comparisons(comparisons: Sequence[Comparison], run: Treatments) -> None:
-    """`run` are the whole study's, whatever `only_models` and `only_tasks` leave out."""
+def check_comparisons(comparisons: Sequence[Comparison], entries: Sequence[Entry]) -> None:
+    """Raise one error that lists every comparison which cannot be made.
+
+    `entries` are those of the whole study, whatever `only_models` and `only_tasks` leave out.
+    """
     if mistakes := [
         f"config.comparisons[{index}]: {mistake}"
         for index, comparison in enumerate(comparisons)
-        for mistake in _mistakes(comparison, comparisons[:index], run)
+        for mistake in _mistakes(comparison, comparisons[:index], entries)
     ]:
         raise StudyError("\n".join(mistakes))

@@ -1,1 +1,1 @@
-"""Scores to keep and share: one file for each model on each task, which describes itself."""
+"""Replies and scores that are kept from an earlier run, and stand in for its models."""

@@ -1,99 +1,70 @@
-"""Add a run's scores to a folder of kept ones, without the text of anyone's data."""
+"""Add replies to a folder of kept scores, with only the text that may be published."""
 
-import json
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 
-import pyarrow as pa
-from pyarrow.parquet import write_table
+from msgspec.structs import replace
 
 from mimicry.core.errors import StudyError
-from mimicry.core.files import atomic
-from mimicry.scoring.kept.publishing import may_publish
-from mimicry.scoring.kept.reading import (
-    Kept,
-    cells_of,
-    check_alike,
-    differences,
-    read_file,
-    task_differences,
-)
-from mimicry.scoring.schema import QUOTING, SCHEMA, hashed_text
-
-
-def without_text(scores: pa.Table) -> pa.Table:
-    """Replies and answers quote the data. A hash still tells two texts apart."""
-    if "reply" not in scores.column_names:
-        return scores
-    quoting = [name for name in QUOTING if name in scores.column_names]
-    bare = scores.drop_columns(["reply", "expected", "reason", *quoting])
-    for name in quoting:
-        hashed = [hashed_text(text) for text in scores[name].to_pylist()]
-        bare = bare.append_column(name, pa.array(hashed, pa.string()))
-    return bare
-
-
-def _stage_differences(earlier: Kept, later: Kept) -> Iterator[str]:
-    yield from task_differences(earlier, later)
-    if earlier.has_draws != later.has_draws:
-        yield "the design, as one has `seeds`"
-    # The form of int8 follows the processor. The gap plays no part in an answer given at once.
-    free = dict.fromkeys(("int8", "gap") if later.is_profile else ("int8",))
-    then, now = (
-        kept.model.result_fields() | kept.stages[-1]["provenance"]["identity"] | free
-        for kept in (earlier, later)
-    )
-    yield from (f"the model's `{key}`" for key in differences(then, now))
+from mimicry.scoring.experiment import first_difference
+from mimicry.scoring.kept.publishing import may_publish, without_text
+from mimicry.scoring.kept.reading import Kept, check_same_experiment, read_file
+from mimicry.scoring.reply_log import draws_held
+from mimicry.scoring.schema import SCHEMA
+from mimicry.scoring.tables import Row, key_of, write_rows
 
 
 def _added(earlier: Kept, later: Kept) -> Kept:
-    """A draw's prompt set that was kept before is replaced, and any other stays."""
-    if what := next(_stage_differences(earlier, later), ""):
+    """Both stages' replies. Where both ran a draw under one treatment, the later one counts."""
+    if what := first_difference(earlier.origin.digests(), later.origin.digests()):
         raise StudyError(
             f"{earlier.path} holds scores that differ from this run's in {what}. Put that back in "
             "the config, or move the file away."
         )
-    new = set(cells_of(later.rows))
-    staying = earlier.rows.filter([prompt_set not in new for prompt_set in cells_of(earlier.rows)])
-    if not len(staying):
+    new = list(later.rows())
+    replaced = set(map(key_of, new))
+    if not (staying := [row for row in earlier.rows() if key_of(row) not in replaced]):
         return later
-    rows = pa.concat_tables([staying, later.rows], promote_options="default").sort_by("seed")
-    stages = [stage for stage in earlier.stages if stage not in later.stages] + later.stages
-    return replace(later, rows=rows, stages=stages)
+    rows = sorted([*staying, *new], key=itemgetter("seed"))
+    then, now = earlier.origin, later.origin
+    # The earlier stage may have shown out-of-domain text or definitions that the later did not.
+    experiment = replace(
+        now.experiment,
+        shared=then.experiment.shared | now.experiment.shared,
+        cards=then.experiment.cards | now.experiment.cards,
+        text_digests=then.experiment.text_digests | now.experiment.text_digests,
+    )
+    origin = replace(
+        now,
+        experiment=experiment,
+        stages=[stage for stage in then.stages if stage not in now.stages] + now.stages,
+        held=draws_held(map(key_of, rows), now.key[0]),
+    )
+    return Kept(later.path, origin, rows.__iter__)
 
 
-def _write(kept: Kept) -> None:
-    last, model = kept.stages[-1], kept.model
-    design = {
-        "tasks": kept.task.result_fields(),
-        "models": model.result_fields() | model.model_dump(include={"stands_in_for", "step"}),
-        "seeds": kept.design.get("seeds"),
-    }
-    about = {
-        **{key: last[key] for key in ("date", "commit")},
-        "stages": kept.stages,
-        "design": design | kept.shared if kept.has_settings else {},
-        "data": kept.data,
-        "instructions": kept.instructions,
-    }
-    metadata = {b"provenance": json.dumps(last["provenance"]), b"run": json.dumps(about)}
-    with atomic(kept.path) as scratch:
-        rows = kept.rows.replace_schema_metadata(SCHEMA.metadata | metadata)
-        write_table(rows, scratch, compression="zstd")
+def _publishable(kept: Kept) -> Iterator[Row]:
+    """The rows, without the text of any reply whose prompt held a dataset or a user's file."""
+    experiment = kept.origin.experiment
+    task = experiment.task
+    for row in kept.rows():
+        yield row if may_publish(task, row["condition"], experiment.shared) else without_text(row)
 
 
 def keep(new: Iterable[Kept], folder: Path) -> None:
-    """Checks everything before it writes anything."""
-    held = {path: read_file(path) for path in sorted(folder.glob("[!.]*.parquet"))}
+    """Add replies to the folder, in one file for each task and model.
+
+    Nothing is written unless all of them belong with what the folder already holds.
+    """
+    paths = sorted(folder.glob("[!.]*.parquet"))
+    held = {kept.origin.key: kept for path in paths for kept in read_file(path)}
     changed = {}
     for kept in new:
-        path = folder / f"{kept.task.name}.{kept.model.name}.parquet"
-        shown = (may_publish(kept.task.source, name, kept.design) for _, name in kept.draws_of)
-        rows = kept.rows if kept.is_profile or all(shown) else without_text(kept.rows)
-        kept = replace(kept, path=path, rows=rows)
-        changed[path] = _added(held[path], kept) if path in held else kept
-    tasks = {kept.task.name for kept in changed.values()}
-    check_alike(kept for kept in (held | changed).values() if kept.task.name in tasks)
+        key = kept.origin.key
+        path = held[key].path if key in held else folder / f"{key[0]}.{key[1]}.parquet"
+        changed[key] = (_added(held[key], kept) if key in held else kept)._replace(path=path)
+    tasks = {task for task, _ in changed}
+    check_same_experiment(kept for (task, _), kept in (held | changed).items() if task in tasks)
     for kept in changed.values():
-        _write(kept)
+        write_rows(kept.path, SCHEMA, [kept.origin], _publishable(kept))

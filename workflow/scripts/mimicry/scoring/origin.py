@@ -1,0 +1,102 @@
+"""Describe what produced one model's replies to one task. Every table of replies carries this."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any, Self
+
+import msgspec
+
+from mimicry.core.commit import commit
+from mimicry.core.errors import StudyError
+from mimicry.core.paths import ROOT
+from mimicry.core.records import Treatment
+from mimicry.core.secrets import without_folders
+from mimicry.inference.provenance import Provenance
+from mimicry.inference.served.tally import NOT_GIVEN
+from mimicry.scoring.experiment import Digests, Experiment, digests_of
+from mimicry.settings import Model
+
+_LABELS = {"family", "generation", "billions", "step", "stands_in_for"}  # Keys that tables show.
+_ADDRESSES = {"base_url", "moved_from"}  # A server may move, and still be the same model.
+
+
+def model_digests(model: Model) -> Digests:
+    """Digests of the keys of a model's config that can change its replies."""
+    keys = {key: value for key, value in model.result_fields().items() if key not in _ADDRESSES}
+    return digests_of(keys, "the model's `{}`")
+
+
+class Stage(msgspec.Struct, frozen=True):
+    """One run that wrote some of the replies. A study may be run a few draws at a time."""
+
+    date: str | None
+    commit: str | None
+    draws: list[int] | None
+    provenance: dict[str, Any]  # The model's entry in provenance.json.
+
+    @classmethod
+    def now(cls, draws: list[int], provenance: dict[str, Any]) -> Self:
+        """A stage with the present time, and the commit of the code that is running."""
+        return cls(f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}", commit(ROOT), draws, provenance)
+
+
+class Origin(msgspec.Struct, frozen=True):
+    """The experiment, the model and the runs behind one model's replies to one task."""
+
+    experiment: Experiment
+    model_settings: dict[str, Any]
+    stages: list[Stage]
+    held: list[tuple[Treatment, list[int]]]  # The draws that have replies, for each treatment.
+    location: str | None = None  # A digest of the model's `model` key, with its folders.
+
+    @staticmethod
+    def settings_of(model: Model) -> dict[str, Any]:
+        """The keys of a model that are recorded: those behind its replies, and its labels."""
+        return dict(without_folders(model.result_fields() | model.model_dump(include=_LABELS)))
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """The names of the task and the model."""
+        return self.experiment.settings["name"], self.model_settings["name"]
+
+    @property
+    def model(self) -> Model:
+        """The model's settings, with today's defaults for any keys that were added since."""
+        return Model.of(**self.model_settings)
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """What the backend knew the model by in the last stage, such as its resolved revision."""
+        return dict(self.stages[-1].provenance["identity"])
+
+    def digests(self) -> Digests:
+        """Digests of the experiment and the model, which every stage of one file must share."""
+        # The form of int8 follows the processor, so it may differ between stages.
+        identity = self.identity | {"int8": None}
+        return (
+            self.experiment.digests()
+            | (model_digests(self.model) if self.experiment.settings_known else {})
+            | digests_of(identity, "the model's resolved `{}`")
+            | digests_of({"how the model is run": identity})
+        )
+
+
+def joined_shards(shards: Sequence[Provenance], model: Model) -> Provenance:
+    """One provenance for all of a model's shards. Refuses shards that ran as different models."""
+    first = shards[0]
+    for shard in shards:
+        if shard.identity != first.identity:
+            raise StudyError(
+                f"The shards of {model.name} ran with different settings: {shard.identity} and "
+                f"{first.identity}. Pin its `revision`, `dtype` and `gpus`."
+            )
+    reported = sum((Counter(shard.reported_models) for shard in shards), Counter[str]())
+    servers = sum((Counter(shard.served_by) for shard in shards), Counter[str]())
+    if len(ids := reported.keys() - {NOT_GIVEN}) > 1 and not getattr(model, "reported_as", None):
+        raise StudyError(
+            f"The shards of {model.name} were answered by {' and '.join(sorted(ids))}. "
+            "Change its `revision` to have all replies written again."
+        )
+    return replace(first, reported_models=dict(reported), served_by=dict(servers))

@@ -1,0 +1,113 @@
+"""Complete a config from the settings that kept scores record, and check it against them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from mimicry.core.errors import StudyError
+from mimicry.core.records import PROFILE
+from mimicry.core.seeding import digest
+from mimicry.inference.local.checkpoints import adapters_base, is_folder, resolved
+from mimicry.scoring.experiment import digests_of, first_difference
+from mimicry.scoring.kept.reading import Folder, Kept
+from mimicry.scoring.origin import Origin, model_digests
+from mimicry.settings import LocalModel, Model, Task
+from mimicry.settings.profile import Profile
+from mimicry.settings.study import Study
+from mimicry.study.defaults import Config, as_name, with_name
+
+
+def _over(recorded: Mapping[str, Config], given: Any) -> Any:
+    """Each given entry on top of the recorded one of its name. With none given, all recorded."""
+    if not isinstance(given, list):
+        return given or list(recorded.values())
+    return [recorded.get(str(e.get("name")), {}) | e if isinstance(e, dict) else e for e in given]
+
+
+def _named(entry: Any, kept: Folder) -> Any:
+    """A model's entry with a name. A bare name may be a kept model's, and then means that model.
+
+    If a model's usual name belongs to another model among the kept ones, its whole id names it.
+    """
+    ids = {model: each.origin.identity.get("model") for (_, model), each in kept.items()}
+    if str(entry) in ids:
+        return {"name": entry}
+    named = with_name(entry)
+    by_default = isinstance(entry, str) or (named is not entry and "name" not in entry)
+    if by_default and ids.get(named["name"]) not in (None, named["model"]):
+        return named | {"name": as_name(str(named["model"]).lower())}
+    return named
+
+
+def listed_models(config: Mapping[str, Any], kept: Folder) -> Any:
+    """The config's `models` as a list of named entries. A mistaken value is left as it is."""
+    models = config.get("models")
+    models = [models] if isinstance(models, str) else models
+    return [_named(entry, kept) for entry in models] if isinstance(models, list) else models
+
+
+def _models(origins: Iterable[Origin], given: Any) -> Any:
+    """The config's models. If it lists only models of its own, all the kept ones join them."""
+    recorded = {o.key[1]: o.model.model_dump(mode="json", exclude_none=True) for o in origins}
+    entries = [each for each in given if isinstance(each, dict)] if isinstance(given, list) else []
+    if entries and not any(str(entry.get("name")) in recorded for entry in entries):
+        return [
+            *given,
+            *sorted(recorded.values(), key=lambda m: (m["family"], m.get("billions", 0))),
+        ]
+    return _over(recorded, given)
+
+
+def completed_from_kept(config: Config, kept: Folder) -> Config:
+    """The config, with the recorded settings of kept scores wherever it says nothing itself."""
+    origins = [each.origin for each in kept.values()]
+    tasks = {
+        o.key[0]: o.experiment.task.model_dump(mode="json", exclude_none=True) for o in origins
+    }
+    if (profile := tasks.pop(PROFILE, None)) and isinstance(config.get("profile", {}), dict):
+        recorded = {key: value for key, value in profile.items() if key in Profile.model_fields}
+        config = config | {"profile": recorded | config.get("profile", {})}
+    for name, task in tasks.items():
+        held = (draws for origin in origins if origin.key[0] == name for _, draws in origin.held)
+        task["draws"] = None if "draws" in config else 1 + max(map(max, held))
+    shared = {k: value for o in origins for k, value in o.experiment.shared.items() if value}
+    entries = {
+        "tasks": _over(tasks, config.get("tasks")),
+        "models": _models(origins, config.get("models")),
+    }
+    return shared | config | entries
+
+
+def _weights(model: LocalModel) -> Iterator[tuple[str, object]]:
+    """What a backend would know a model in a folder by: a hash of its files, and of its base's."""
+    yield "revision", resolved(model).revision
+    base = adapters_base(model)
+    if base and is_folder(base):
+        yield "adapter_merged_into", resolved(base).revision
+
+
+def check_same_settings(
+    study: Study, task: Task, model: Model, kept: Kept, is_located: bool
+) -> None:
+    """Refuse kept scores whose task or model is not the one that the config describes.
+
+    `is_located` says that the user wrote the model's `model` key. A folder there must then hold the
+    very weights that replied, wherever it has moved. Any other place must be the recorded one.
+    """
+    origin, config = kept.origin, study.model_dump(mode="json", exclude_none=True)
+    shared = {key: config.get(key) for key in origin.experiment.shared}
+    experiment = replace(origin.experiment, settings=task.result_fields(), shared=shared)
+    ours, theirs = experiment.digests() | model_digests(model), origin.digests()
+    if is_located and is_folder(model) and isinstance(model, LocalModel):
+        ours |= digests_of(dict(_weights(model)), "the model's resolved `{}`")
+        del ours["the model's `model`"]
+    elif is_located and origin.location:
+        ours["the model's `model`"] = digest(model.model)
+        theirs["the model's `model`"] = origin.location
+    if what := first_difference(ours, theirs):
+        raise StudyError(
+            f"{kept.path} holds scores that differ from this config in {what}. To run that model, "
+            "give it another `name`. To show the kept scores, delete that key, or leave out "
+            "the others that have it with `only_models` or `only_tasks`."
+        )

@@ -1,0 +1,152 @@
+"""Work out a study's schedule from its config, and refuse one that cannot be carried out."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from mimicry.core.errors import StudyError
+from mimicry.scoring.kept.reading import Folder, check_same_experiment, folder_named, read_folders
+from mimicry.settings import LocalModel, Model, Task
+from mimicry.settings.profile import ProfileTask
+from mimicry.settings.study import Study
+from mimicry.settings.values import MOST_ITEMS
+from mimicry.study.config import read_study
+from mimicry.study.kept_config import check_same_settings, listed_models
+from mimicry.study.presentation import task_notes
+from mimicry.study.questions import check_comparisons
+from mimicry.study.schedule import Entry, Schedule
+from mimicry.study.treatments import kept_treatments, treatments_to_run
+
+
+def _tasks(study: Study) -> Iterator[Task]:
+    """Every task of the study, with its own numbers of draws and items. The profile is last."""
+    for task in study.tasks:
+        draws, items = task.draws or study.draws, study.items or task.items
+        if draws * (items or 0) > MOST_ITEMS:
+            raise StudyError(
+                f"Task {task.name}: {draws:,} draws of {items:,} items are over the limit of "
+                f"{MOST_ITEMS:,} in all. Lower `draws` or `items`."
+            )
+        yield task.model_copy(update={"draws": draws, "items": items})
+    if study.profile:
+        yield ProfileTask(**dict(study.profile), draws=study.profile.scenes)
+
+
+def _chosen_draws(study: Study, task: Task) -> list[int]:
+    """The draws that `only_draws` leaves. It chooses among draws of demonstrations only."""
+    first, last = (task.has_demonstrations and study.only_draws) or (0, inf)
+    if not (chosen := [draw for draw in range(task.draws or 0) if first <= draw <= last]):
+        raise StudyError(f"config.only_draws: {task.name} has no draw from {first} to {last}.")
+    return chosen
+
+
+def _runs(study: Study, model: Model, kept: Folder) -> bool:
+    """Whether a model is asked for replies. One that has any kept replies never is."""
+    return not (any(name == model.name for _, name in kept) or (kept and study.only_kept))
+
+
+def _entry(study: Study, model: Model, task: Task, kept: Folder) -> Entry:
+    """What a model does on a task. It has no treatments if it does nothing there."""
+    own, treatments = kept.get((task.name, model.name)), []
+    if task.name in (model.tasks or [task.name]):
+        if own:
+            treatments = kept_treatments(study, model, task, dict(own.origin.held))
+        elif _runs(study, model, kept):
+            others = (each.origin for (name, _), each in kept.items() if name == task.name)
+            beside = {treatment for origin in others for treatment, _ in origin.held}
+            treatments = treatments_to_run(study, model, task, beside)
+    return Entry(model.name, task.name, treatments, own)
+
+
+def _check_draws(entry: Entry, draws: list[int]) -> None:
+    """Refuse kept replies that lack some of the draws which the config asks for."""
+    assert entry.kept
+    held = dict(entry.kept.origin.held)
+    for shots, condition in entry.treatments:
+        if missing := set(draws) - set(held[shots, condition]):
+            raise StudyError(
+                f"{entry.kept.path} lacks {condition} at {shots} shots in draw {min(missing)}. "
+                "Leave it out with `only_draws` or `conditions`, or run it."
+            )
+
+
+def _check_kept(schedule: Schedule, given: Mapping[str, Any], kept: Folder) -> None:
+    """Refuse kept replies that are not of this config's tasks, models and draws."""
+    parts = (given, *(given.get("tasks") or ()))
+    names_draws = any(key in part for part in parts for key in ("draws", "only_draws"))
+    located = {entry["name"] for entry in listed_models(given, kept) or () if "model" in entry}
+    check_same_experiment(schedule.kept())
+    for entry in schedule.entries:
+        if entry.kept:
+            task, model = schedule.tasks[entry.task], schedule.models[entry.model]
+            check_same_settings(schedule.study, task, model, entry.kept, entry.model in located)
+            if names_draws:
+                _check_draws(entry, schedule.draws[entry.task])
+
+
+def _warnings(schedule: Schedule, left_out: list[Model | Task], kept: Folder) -> Iterator[str]:
+    """What the user should hear before the run. `left_out` are chosen, and have nothing to do."""
+    claims, held = schedule.study.claims, {name for key in kept for name in key}
+    for each in left_out:
+        sort = "model" if isinstance(each, Model) else "task"
+        # `only_tasks` leaves out some models, and `only_models` some tasks, as was asked.
+        narrowed = schedule.study.only_tasks if sort == "model" else schedule.study.only_models
+        if not kept:
+            yield f"Task {each.name} is left out: no model runs a condition that applies to it."
+        elif not (narrowed and each.name in held):
+            yield f"No scores are kept of {sort} {each.name}."
+    for name, model in schedule.running.items():
+        key = "committed" if isinstance(model, LocalModel) else "follow_up"
+        judged = name in (claims.models or [name])
+        if claims.measure == "accuracy_committed" and judged and not getattr(model, key):
+            yield (
+                f"Model {name} will be left out of the verdicts on accuracy, which rest on "
+                f"`accuracy_committed`. Set `{key}: true` on it."
+            )
+    yield from dict.fromkeys(note for task in schedule.tasks for note in task_notes(schedule, task))
+
+
+def schedule_of(given: Mapping[str, Any]) -> Schedule:
+    """The schedule of a user's config. Raises `StudyError` for any mistake in it."""
+    scores = given.get("scores") or []
+    scores = scores if isinstance(scores, list | tuple) else [scores]
+    kept = read_folders(scores)
+    study = read_study(given, kept)
+    tasks = list(_tasks(study))
+    whole = [_entry(study, model, task, kept) for model in study.models for task in tasks]
+    if not kept:
+        check_comparisons(study.comparisons, whole)
+
+    chosen = {task.name: task for task in tasks if task.name in (study.only_tasks or [task.name])}
+    models = {
+        model.name: model
+        for model in study.models
+        if model.name in (study.only_models or [model.name])
+        and chosen.keys() & (model.tasks or chosen)
+    }
+    if not models:
+        raise StudyError("config.only_tasks: none of the chosen models runs any of these.")
+    entries = tuple(e for e in whole if e.treatments and e.model in models and e.task in chosen)
+    idle_models = [model for name, model in models.items() if all(e.model != name for e in entries)]
+    idle_tasks = [task for name, task in chosen.items() if all(e.task != name for e in entries)]
+    if idle := next((model for model in idle_models if _runs(study, model, kept)), None):
+        raise StudyError(f"Model {idle.name} has nothing to run: no condition suits its tasks.")
+    if not entries:
+        raise StudyError("config.scores: they hold no scores of this study.")
+
+    active = {name: task for name, task in chosen.items() if task not in idle_tasks}
+    schedule = Schedule(
+        study=study,
+        models={name: model for name, model in models.items() if model not in idle_models},
+        tasks=active,
+        draws={name: _chosen_draws(study, task) for name, task in active.items()},
+        entries=entries,
+    )
+    if Path(schedule.folder).resolve() in (folder_named(name).resolve() for name in scores):
+        raise StudyError(
+            f"config.scores: this run would replace {schedule.folder}. Set another `study`."
+        )
+    _check_kept(schedule, given, kept)
+    return replace(schedule, warnings=tuple(_warnings(schedule, [*idle_models, *idle_tasks], kept)))
