@@ -219,6 +219,17 @@ def test_own_filler_is_split_into_sentences(tmp_path):
         user_filler.load(settings, [path])
 
 
+@pytest.mark.parametrize("line_end", ["\r", "\r\n", "\r\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_own_filler_keeps_its_paragraphs_however_it_was_saved(tmp_path, line_end, encoding):
+    text = "".join(f"Zoë’s café opened\non day {n}. It cost 5 €.\n\n" for n in range(25))
+    path = save(tmp_path / "text.txt", text.replace("\n", line_end).encode(encoding))
+    found = user_filler.load(OutOfDomain(source="file"), [path]).paragraphs
+    assert [paragraph.sentences for paragraph in found] == [
+        (f"Zoë’s café opened on day {n}.", "It cost 5 €.") for n in range(25)
+    ]
+
+
 def entailment_file(tmp_path, options, answer):
     row = {"premises": ["x is 2"], "options": options, "answer": answer}
     return read(tmp_path, "t.jsonl", lines([row]), "entailment")
@@ -238,12 +249,18 @@ def test_options_that_a_reply_could_not_tell_apart_are_refused(tmp_path, options
 
 @pytest.mark.parametrize(
     ("text", "encoding", "warned"),
-    [("Ann 😀", "utf-8", False), ("𝑥 is 𝟚", "utf-8", False), ("“CAFÉ”", "cp1252", True)],
+    [
+        ("Ann", "ascii", False),
+        ("Ann 😀", "utf-8", False),
+        ("𝑥 is 𝟚", "utf-8", False),
+        ("Zoë", "utf-8-sig", False),
+        ("“CAFÉ”", "cp1252", True),
+    ],
 )
 def test_text_keeps_its_characters(tmp_path, caplog, text, encoding, warned):
     content = f"passage,question,A,B,answer\n{text},q,x,y,A\n".encode(encoding)
     assert read(tmp_path, "t.csv", content)[0].given == (text,)
-    assert ("read as Windows-1252" in caplog.text) == warned
+    assert ("read as Windows-1252" in caplog.text) == bool(caplog.text) == warned
 
 
 def test_a_stated_encoding_is_used(tmp_path):

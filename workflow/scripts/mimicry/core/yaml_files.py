@@ -1,6 +1,5 @@
 """Read a user's YAML file, and refuse one that would lose a key or fill the memory."""
 
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -77,10 +76,12 @@ def read_yaml(path: str | Path) -> object:
 def read_config(path: str | Path) -> dict[str, Any]:
     """Snakemake reads the file too, and only as UTF-8."""
     config = read_yaml(path)
-    if Path(path).read_bytes().startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+    try:
+        Path(path).read_text(encoding="utf-8")
+    except UnicodeDecodeError:  # The only other encoding that PyYAML reads is UTF-16.
         raise StudyError(
             f"{path} is saved as UTF-16, which Snakemake cannot read. Save it as UTF-8."
-        )
+        ) from None
     if not isinstance(config, dict):
         raise StudyError(f"{path} must hold keys with values, such as `models: [my/model]`.")
     return config

@@ -12,7 +12,9 @@ import chardet
 from mimicry.core.errors import StudyError
 
 MAX_FILE_BYTES = 200_000_000
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# Given every encoding to choose from, chardet misreads many short Windows-1252 files.
+_UTF_8 = ("ascii", "utf-8", "utf-8-sig")
+_ENCODINGS = (*_UTF_8, "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 log = logging.getLogger(__name__)
 
@@ -37,26 +39,34 @@ def opening(path: Path, form: str) -> Iterator[None]:
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
+    """Return a file's text in Unicode's NFC form, with every line ending in one newline.
+
+    The encoding is the one given, or else the one that chardet detects. A detected encoding other
+    than UTF-8 is named in a warning, because any 8-bit encoding can pass for Windows-1252.
+    """
     check_size(path)
     data = path.read_bytes()
-    read_as = (
+    codec = (
         encoding
         or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]
     )
-    if read_as is None:
+    if codec is None:
         raise StudyError(f"{path} is not text. Save it as CSV, JSON Lines, Parquet or xlsx.")
     try:
-        text = data.decode(read_as)
+        text = data.decode(codec)
     except LookupError:
-        raise StudyError(f'{path}: "{read_as}" is no known `encoding`.') from None
+        raise StudyError(f'{path}: "{codec}" is no known `encoding`.') from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise StudyError(f"{path}, line {line}: not valid {read_as}. Save it as UTF-8.") from error
-    if not (encoding or read_as.lower().startswith("utf-8") or (data.isascii() and 0 not in data)):
+        raise StudyError(f"{path}, line {line}: not valid {codec}. Save it as UTF-8.") from error
+    if not encoding and codec.lower() not in _UTF_8:
         log.warning(
-            "%s is not UTF-8, so it was read as %s. If it is not that either, set `encoding`.",
+            "%s is not UTF-8, so it was read as %s. If it is not that either, save it as UTF-8, "
+            "or give its task an `encoding`.",
             path,
-            read_as,
+            codec,
         )
+    # Joined files have a byte-order mark at each join, and DOS programs end a file with Ctrl-Z.
     text = text.replace("\ufeff", "").rstrip("\x1a")
-    return unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text))
+    # Python's csv module writes CR CR LF on Windows, unless it is told otherwise.
+    return unicodedata.normalize("NFC", re.sub(r"\r\r\n|\r\n?", "\n", text))
