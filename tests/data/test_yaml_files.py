@@ -26,12 +26,14 @@ def read(tmp_path, data, name="study.yaml"):
         ),
         ("a: " + "[" * 900 + "]" * 900, "line 1: it is nested more than 32 deep"),
         (ALIASES, "with its aliases written out"),
+        ("a: 1\nb: " + "[" * 32 + "]" * 32, "line 2: it is nested more than 32 deep"),
+        (ALIASES.replace(": &", ":\n  ? &"), "with its aliases written out"),
         ("a: &a [*a]", "with its aliases written out"),
         ("a: " + "x" * 500_000, "over 500,000 bytes"),
         ("a: 1\nb: café".encode("cp1252"), "line 2: this is not UTF-8"),
         ("a:\n\tb: secret", r"line 2: this is not YAML(?!.*secret)"),
     ],
-    ids=["repeat", "deep", "aliases", "endless", "large", "cp1252", "tab"],
+    ids=["repeat", "deep", "aliases", "just too deep", "keys", "endless", "large", "cp1252", "tab"],
 )
 def test_a_fault_is_named_with_its_place(tmp_path, data, message):
     with pytest.raises(StudyError, match=message):

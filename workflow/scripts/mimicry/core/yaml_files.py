@@ -1,6 +1,7 @@
 """Read a user's YAML file, and refuse one that would lose a key or fill the memory."""
 
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -10,49 +11,45 @@ from yaml.reader import ReaderError
 from mimicry.core.errors import StudyError
 
 MOST_BYTES, MOST_DEPTH, MOST_VALUES = 500_000, 32, 100_000
+_TOO_DEEP = f"it is nested more than {MOST_DEPTH} deep with its aliases written out, the limit."
 
 
-def _check_size(path: Path, data: bytes) -> None:
-    """Go by the parser's events, since building the values is what a large file would stall."""
-    values, open_lists, sizes = 0, list[tuple[str | None, int]](), dict[str | None, int]()
-    for event in yaml.parse(data):
-        if isinstance(event, yaml.CollectionStartEvent):
-            open_lists.append((event.anchor, values))
-            sizes[event.anchor] = MOST_VALUES  # An alias inside its own anchor has no end.
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, start = open_lists.pop()
-            sizes[anchor] = values - start
-        values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
-        place = f"{path}, line {event.start_mark.line + 1 if event.start_mark else 1}"
-        if len(open_lists) > MOST_DEPTH:
-            raise StudyError(f"{place}: it is nested more than {MOST_DEPTH} deep, the limit.")
-        if values > MOST_VALUES:
-            raise StudyError(
-                f"{place}: with its aliases written out, it has over {MOST_VALUES:,} values, "
-                "the limit."
-            )
+def _repeated_keys(path: Path, node: yaml.Node, depth: int, values: Iterator[int]) -> Iterator[str]:
+    """Yield a message for each key under a node that repeats an earlier key with another value.
 
-
-def _repeated_keys(node: yaml.Node) -> Iterator[str]:
-    """YAML's readers keep the last of two equal keys, and say nothing."""
+    PyYAML would keep the last value and say nothing. The walk follows aliases, so it also enforces
+    the limits on depth and size. `values` counts the nodes that it has visited.
+    """
+    place = f"{path}, line {node.start_mark.line + 1}"
+    if next(values) > MOST_VALUES:
+        raise StudyError(
+            f"{place}: with its aliases written out, it has over {MOST_VALUES:,} values, the limit."
+        )
     if isinstance(node, yaml.ScalarNode):
         return
+    if depth > MOST_DEPTH:
+        raise StudyError(f"{place}: {_TOO_DEEP}")
     first: dict[str, tuple[yaml.Node, yaml.Node]] = {}
     for child in node.value:
         if isinstance(node, yaml.MappingNode):
             key, child = child
+            yield from _repeated_keys(path, key, depth + 1, values)
             earlier, value = first.setdefault(str(key.value), (key, child))
             if earlier is not key and key.value != "<<" and value.value != child.value:
                 yield (
-                    f"line {key.start_mark.line + 1}: `{key.value}` is on line "
+                    f"{path}, line {key.start_mark.line + 1}: `{key.value}` is on line "
                     f"{earlier.start_mark.line + 1} too, whose value would be lost. Keep one. "
                     "If a new entry of a list starts here, put a dash before its first key."
                 )
-        yield from _repeated_keys(child)
+        yield from _repeated_keys(path, child, depth + 1, values)
 
 
 def read_yaml(path: str | Path) -> object:
-    """Reads JSON too. No error quotes the file, which may hold a secret."""
+    """Return the value that a user's YAML or JSON file holds.
+
+    Raises `StudyError` if the file is malformed, repeats a key or is over a limit. No message
+    quotes a value from the file, because it may hold a secret.
+    """
     if not (path := Path(path)).is_file():
         raise StudyError(f"No such file: {path}")
     if path.stat().st_size > MOST_BYTES:
@@ -61,10 +58,13 @@ def read_yaml(path: str | Path) -> object:
     if path.suffix == ".json":  # JSON may be indented with tabs, and YAML may not.
         data = data.replace(b"\t", b" ")
     try:
-        _check_size(path, data)
-        if (root := yaml.compose(data)) and (repeats := dict.fromkeys(_repeated_keys(root))):
-            raise StudyError("\n".join(f"{path}, {repeat}" for repeat in repeats))
+        loader = yaml.SafeLoader(data)
+        root = loader.get_single_node()
+        if root and (repeats := dict.fromkeys(_repeated_keys(path, root, 1, count(1)))):
+            raise StudyError("\n".join(repeats))
         return yaml.safe_load(data)
+    except RecursionError:
+        raise StudyError(f"{path}, line {loader.line + 1}: {_TOO_DEEP}") from None
     except ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1
         raise StudyError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
