@@ -6,7 +6,7 @@ import pytest
 from mimicry.core.records import plain
 from mimicry.core.seeding import stream
 from mimicry.data.generated import grammar
-from mimicry.data.generated.grammar import Lexicon, Scene
+from mimicry.data.generated.grammar import Lexicon, World
 from mimicry.data.generated.shortcuts import RULE_MEASURES
 from mimicry.data.shortcuts import baselines
 from mimicry.kinds import KINDS
@@ -38,7 +38,7 @@ def test_z3_catches_a_grammar_that_drops_its_negations(monkeypatch):
     monkeypatch.setattr(grammar.Fact, "__invert__", lambda fact: fact)
     lexicon = Lexicon(["Ann", "Ben"], ["tall", "calm", "kind", "rich", "neat"], ["help"])
     with pytest.raises(AssertionError, match="z3 rejects"):
-        grammar.entailment(Scene(lexicon, stream(0)), 1, 1)
+        grammar.entailment(World(lexicon, stream(0)), 1, 1)
 
 
 def test_connectives_are_balanced_and_matched():

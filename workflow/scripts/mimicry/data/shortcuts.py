@@ -51,9 +51,7 @@ def topic_words(text: Bag) -> frozenset[str]:
 
 
 def topic_share(option: Bag, given: Sequence[Bag]) -> float:
-    topic = topic_words(option)
-    new = topic.difference(*(premise.words for premise in given))
-    return (len(topic) - len(new)) / max(len(topic), 1)
+    return word_share(option._replace(words=topic_words(option)), given)
 
 
 def shared_pairs(option: Bag, given: Sequence[Bag]) -> int:

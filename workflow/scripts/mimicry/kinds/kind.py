@@ -20,6 +20,11 @@ _ANSWERS: dict[AnswerType, str] = {
     "formula": "the formula",
     "text": "the answer",
 }
+# The parts that no condition can change, in a task whose examples lack something.
+_PARTS_LOST: dict[Lack, tuple[Part, ...]] = {
+    "chains": ("chain",),
+    "markers": ("pattern", "definition"),
+}
 _MARKED_STEPS = (
     "Write each step of your reasoning as [BECAUSE] and a statement, then [AND] or [OR] before "
     "each further statement that the step uses, then [INFER] and what follows from them. Begin "
@@ -34,14 +39,14 @@ def _lines(labels: Iterable[str], texts: Iterable[str]) -> Iterator[Span]:
 
 
 def _steps(chain: Iterable[Step], separator: str) -> Iterator[Span]:
-    gap = ""
+    before_step = ""
     for marker, statement in chain:
-        if gap:
-            yield Span(gap)
+        if before_step:
+            yield Span(before_step)
         if marker:
             yield from (Span(f"[{marker}]", "pattern"), Span(" "))
         yield Span(statement.removesuffix("\n"), "chain")
-        gap = "\n" if statement.endswith("\n") else separator
+        before_step = "\n" if statement.endswith("\n") else separator
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,16 +96,16 @@ class Kind:
 
     def without(self, lacks: Collection[Lack]) -> Self:
         """The kind as it applies to a task whose examples lack these."""
-        kind = self
-        if "passages" in lacks:
-            lines = (line for line in kind.template.split("\n") if "{given}" not in line)
-            kind = replace(kind, template="\n".join(lines))
-        if "chains" in lacks:
-            kind = replace(kind, parts=tuple(part for part in kind.parts if part != "chain"))
-        if "markers" in lacks:
-            parts = tuple(part for part in kind.parts if part not in ("pattern", "definition"))
-            kind = replace(kind, marked=False, parts=parts)
-        return kind
+        lines = self.template.split("\n")
+        lost = {part for lack in lacks for part in _PARTS_LOST.get(lack, ())}
+        return replace(
+            self,
+            template="\n".join(
+                line for line in lines if "passages" not in lacks or "{given}" not in line
+            ),
+            parts=tuple(part for part in self.parts if part not in lost),
+            marked=self.marked and "markers" not in lacks,
+        )
 
     def answers(self, example: Example) -> tuple[str, ...]:
         """What a reply may answer."""
@@ -133,8 +138,8 @@ class Kind:
         spans = tuple(_steps(example.chain, "\n" if bare else " "))
         if not answer_line:
             return spans
-        cue = f"\n{self.cue} " if spans else f"{self.cue} "
-        return (*spans, Span(cue), Span(example.answer, "answer"))
+        answer_cue = f"\n{self.cue} " if spans else f"{self.cue} "
+        return (*spans, Span(answer_cue), Span(example.answer, "answer"))
 
     def has_reference(self, example: Example) -> bool:
         """Whether a test item has one worked reply, whose log-probability can be measured."""

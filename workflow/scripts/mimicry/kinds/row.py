@@ -14,7 +14,7 @@ from mimicry.core.records import LETTERS, MARKERS
 from mimicry.core.seeding import digest
 from mimicry.kinds.options import listed_at_end, may_be_names, named_by, without_labels
 from mimicry.text.chains import Step, read_chain
-from mimicry.text.sentences import lined_chain
+from mimicry.text.sentences import prose_chain
 
 MAX_ITEM_CHARACTERS = 50_000
 _OPTION_COLUMNS = "abcdefgh"  # Further on, a lone column such as `n` or `x` is no option.
@@ -234,14 +234,14 @@ class Row:
 
     def prose_chain(self) -> tuple[Step, ...]:
         """Empty if the row has no chain."""
-        return lined_chain(self._chain_text())
+        return prose_chain(self._chain_text())
 
     def chain(self) -> tuple[Step, ...]:
         """With markers if it has any, and else as prose."""
         text = self._chain_text()
         chain = read_chain(" ".join(text.split()))
         if not any(step.marker in MARKERS for step in chain):
-            return lined_chain(text)
+            return prose_chain(text)
         if not text.upper().startswith("[BECAUSE]") or chain[-1].marker != "INFER":
             raise self.error("`chain` must begin with [BECAUSE] and end with an [INFER] step")
         for marker, statement in chain:

@@ -1,8 +1,9 @@
 """Supply replacement text that is about as long as what it replaces."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from random import Random
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
@@ -15,26 +16,29 @@ TOLERANCE = 0.15  # Any text this near in length is as good as the nearest.
 Value = TypeVar("Value")
 
 
-class Candidate(NamedTuple, Generic[Value]):
+class _Candidate(NamedTuple, Generic[Value]):
+    """An example or a statement that could be donated, with its length in characters."""
+
     length: int
-    source: str
+    source: str  # The id of the example that it comes from.
     value: Value
 
 
-class ByLength(Generic[Value]):
-    """Candidates in order of length."""
+_ORDER = attrgetter("length", "source")
 
-    def __init__(self, candidates: Iterable[Candidate[Value]]):
-        self.candidates = sorted(candidates, key=lambda candidate: candidate[:2])
-        self.lengths = [candidate.length for candidate in self.candidates]
 
-    def near(self, length: int, random: Random) -> Iterator[Candidate[Value]]:
-        """Those within the tolerance in random order, then the rest, nearest first."""
-        low = bisect_left(self.lengths, length * (1 - TOLERANCE))
-        high = bisect_right(self.lengths, length * (1 + TOLERANCE))
-        yield from random.sample(self.candidates[low:high], high - low)
-        rest = self.candidates[:low] + self.candidates[high:]
-        yield from sorted(rest, key=lambda candidate: abs(candidate.length - length))
+def _nearest_first(
+    candidates: list[_Candidate[Value]], length: int, random: Random
+) -> Iterator[_Candidate[Value]]:
+    """Yield the candidates within `TOLERANCE` of a length in random order, then the rest.
+
+    The rest come nearest first. `candidates` must be sorted by length.
+    """
+    low = bisect_left(candidates, length * (1 - TOLERANCE), key=attrgetter("length"))
+    high = bisect_right(candidates, length * (1 + TOLERANCE), key=attrgetter("length"))
+    yield from random.sample(candidates[low:high], high - low)
+    rest = candidates[:low] + candidates[high:]
+    yield from sorted(rest, key=lambda candidate: abs(candidate.length - length))
 
 
 class Donor(Protocol):
@@ -49,39 +53,32 @@ class Donor(Protocol):
         """One statement for each step of the example's chain."""
 
 
-class _Picker:
-    def __init__(self, random: Random):
+class OtherExamples:
+    """In-domain text."""
+
+    def __init__(self, examples: Sequence[Example], random: Random):
         self.sources: list[str] = []
         self._random = random
-        self._given: set[object] = set()
+        self._donated: set[object] = set()
+        self._authors = {step.statement: e for e in examples for step in e.chain}
+        self._examples = sorted((_Candidate(len(e.text), e.id, e) for e in examples), key=_ORDER)
+        self._statements = sorted(
+            (_Candidate(len(text), e.id, text) for e in examples for _, text in e.chain), key=_ORDER
+        )
 
     def _take(
-        self, choices: ByLength[Value], length: int, allowed: Callable[[Value], bool] = bool
+        self, candidates: list[_Candidate[Value]], length: int, allowed: Callable[[Value], bool]
     ) -> Value:
         """Repeat a candidate within a prompt only if there is no other."""
         for repeats in (False, True):
-            for _, source, value in choices.near(length, self._random):
-                if (repeats or value not in self._given) and allowed(value):
-                    self._given.add(value)
+            for _, source, value in _nearest_first(candidates, length, self._random):
+                if (repeats or value not in self._donated) and allowed(value):
+                    self._donated.add(value)
                     self.sources.append(source)
                     return value
         raise StudyError(
             "no donor differs from the demonstration, other than by naming an answer. Add more "
             "varied demonstrations, with chains that reason before they name it."
-        )
-
-
-class OtherExamples(_Picker):
-    """In-domain text."""
-
-    def __init__(self, examples: Sequence[Example], random: Random):
-        super().__init__(random)
-        self._examples = ByLength(Candidate(len(e.text), e.id, e) for e in examples)
-        self._authors = {step.statement: e for e in examples for step in e.chain}
-        self._statements = ByLength(
-            Candidate(len(step.statement), e.id, step.statement)
-            for e in examples
-            for step in e.chain
         )
 
     def text(self, example: Example) -> Example:

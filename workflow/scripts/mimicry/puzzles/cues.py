@@ -91,10 +91,8 @@ def word_order(scene: Scene, twin: int, conflict: bool) -> Puzzle:
 
 
 def belief(scene: Scene, twin: int, conflict: bool) -> Puzzle:
-    adjectives, options = (
-        ordered(scene.believed, conflict),
-        ordered(scene.believed, scene.option_order),
-    )
+    adjectives = ordered(scene.believed, conflict)
+    options = ordered(scene.believed, scene.option_order)
     chains = ([thing, *nouns[1:]] for thing, nouns in zip(scene.things, scene.nouns, strict=True))
     rules = _rules(scene, *map(partial(_every, scene), chains, adjectives))
     text = _STORY[scene.wording].format(

@@ -61,6 +61,13 @@ def scenes(seed: int, depth: int) -> Iterator[Scene]:
         operators = words["made_up_operators"][number // 16 % len(words["made_up_operators"])]
         holding, nouns = random.randrange(2), random.sample(words["made_up_nouns"], 2 * depth)
         yield Scene(
-            *(number, name, other_name, (nouns[::2], nouns[1::2]), (first, second)),
-            *((one, other), (of_one, of_other), ordered(operators, number // 8 % 2), holding),
+            number=number,
+            name=name,
+            other_name=other_name,
+            nouns=(nouns[::2], nouns[1::2]),
+            adjectives=(first, second),
+            things=(one, other),
+            believed=(of_one, of_other),
+            operators=ordered(operators, number // 8 % 2),
+            holding=holding,
         )

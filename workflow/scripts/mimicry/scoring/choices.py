@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from mimicry.core.records import LETTERS, MARKERS, Example
 from mimicry.scoring.answer_line import ANSWER_LINE, Reading, without_tags
@@ -45,15 +46,14 @@ class _Reply:
         self.options, self.naming = options, naming
         self.text = spelling.plain(without_tags(text))
         self.mentions = find_mentions(self.text, options, spelling, naming)
-        self.cues = [answer_cue.end() for answer_cue in ANSWER_LINE.finditer(self.text)]
-        self._stances: dict[Mention, Stance | None] = {}
+        # Where the text after each answer cue begins.
+        self.answer_starts = [answer_cue.end() for answer_cue in ANSWER_LINE.finditer(self.text)]
+        self._stance = cache(self._judge_stance)
 
-    def _stance(self, mention: Mention) -> Stance | None:
-        if mention not in self._stances:
-            cues = bisect(self.cues, mention.start)
-            cued = bool(cues and self._opens(self.cues[cues - 1], mention))
-            self._stances[mention] = stance_of(self.text, mention, self.naming, cued)
-        return self._stances[mention]
+    def _judge_stance(self, mention: Mention) -> Stance | None:
+        earlier = bisect(self.answer_starts, mention.start)
+        on_answer_line = bool(earlier and self._opens(self.answer_starts[earlier - 1], mention))
+        return stance_of(self.text, mention, self.naming, on_answer_line)
 
     def _opens(self, start: int, mention: Mention) -> bool:
         return bool(FILLER.fullmatch(self.text, start, mention.start))
@@ -120,36 +120,38 @@ class _Reply:
 
     def repeated(self, symbols: Mapping[str, str]) -> Mention | None:
         """Its last inference, if it ran out of tokens while copying that to its answer line."""
-        inference = self.last_inference(symbols, self.cues[-1])
+        inference = self.last_inference(symbols, self.answer_starts[-1])
         drawn = None if inference is None else self.at(inference)
-        whole = any(m.start >= self.cues[-1] and m.form is Form.TEXT for m in self.mentions)
+        whole = any(
+            m.start >= self.answer_starts[-1] and m.form is Form.TEXT for m in self.mentions
+        )
         if drawn is None or drawn.option is None or whole:
             return None
-        begun = self.text[self.cues[-1] :].strip().casefold()
+        begun = self.text[self.answer_starts[-1] :].strip().casefold()
         option = self.spelling.plain(self.options[drawn.option])
         return drawn if option.casefold().startswith(begun) else None
 
 
 def _choose(reply: _Reply, symbols: Mapping[str, str]) -> tuple[Mention | None, str]:
     text, stated = reply.text, reply.stated()
-    answer_cue = reply.cues[-1] if reply.cues else 0
-    if len(reply.cues) == 1 and (repeated := reply.repeated(symbols)):
+    answer_at = reply.answer_starts[-1] if reply.answer_starts else 0
+    if len(reply.answer_starts) == 1 and (repeated := reply.repeated(symbols)):
         return repeated, "its last inference"
-    if stated and stated.option is not None and stated.start >= answer_cue:
+    if stated and stated.option is not None and stated.start >= answer_at:
         return stated, "its stated answer"
 
     inference = reply.last_inference(symbols, len(text))
-    if inference and (not answer_cue or text[answer_cue:].lstrip().startswith("[")):
+    if inference and (not answer_at or text[answer_at:].lstrip().startswith("[")):
         return reply.at(inference) or reply.concluded(inference), "its last inference"
 
     # What came before an answer line, a list of answers or a refusal is not its last word.
     refusal = max((found.end() for found in GIVES_UP.finditer(text)), default=0)
-    start = max(answer_cue, stated.end if stated else 0, refusal)
+    start = max(answer_at, stated.end if stated else 0, refusal)
     if concluded := reply.concluded(start):
         return concluded, "its conclusion"
     if stated:
         return stated if stated.end > refusal else None, "its stated answer"
-    return reply.alone(start), "its answer line" if answer_cue else "its text"
+    return reply.alone(start), "its answer line" if answer_at else "its text"
 
 
 def read_option(naming: Naming, text: str, example: Example, symbols: Mapping[str, str]) -> Reading:

@@ -106,8 +106,8 @@ def _paired(text: str, mentions: list[Mention], naming: Naming) -> list[Mention]
         if (
             old
             and (old.form is Form.TEXT) != (new.form is Form.TEXT)
-            and (gap := _TOUCHING.fullmatch(text, old.end, new.start))
-            and (old.option == new.option or (new.form is Form.TEXT and "," not in gap[0]))
+            and (between := _TOUCHING.fullmatch(text, old.end, new.start))
+            and (old.option == new.option or (new.form is Form.TEXT and "," not in between[0]))
         ):
             option = old.option if lettered else new.option
             paired[-1] = Mention(old.start, new.end, option, Form.LABEL)
@@ -117,19 +117,19 @@ def _paired(text: str, mentions: list[Mention], naming: Naming) -> list[Mention]
 
 
 def _are_listed(text: str, first: Mention, second: Mention) -> bool:
-    gap = text[first.end : second.start]
+    between = text[first.end : second.start]
     labelled = first.form is second.form is Form.LABEL
-    if "\n" in gap:
+    if "\n" in between:
         judged = any(v.match(text, m.end) for v in (IS_RIGHT, IS_WRONG) for m in (first, second))
         whole = labelled or (first.form is second.form and CLAUSE_END.match(text, second.end))
         bare_lines = _LINE_END.match(text, first.end) and _LINE_END.match(text, second.end)
         in_list = opens_line(text, first) or bare_lines
-        return bool(whole and in_list and not judged and NEXT_LINE.fullmatch(gap))
+        return bool(whole and in_list and not judged and NEXT_LINE.fullmatch(between))
     new_clause = IS_WRONG.match(text, second.end) or OWN_VERB.match(text, second.end)
-    continues_list = gap == ", " and second.option is None
-    if new_clause and re.search("[,;]", gap) and " or " not in gap and not continues_list:
+    continues_list = between == ", " and second.option is None
+    if new_clause and re.search("[,;]", between) and " or " not in between and not continues_list:
         return False
-    return bool(JOINS.fullmatch(gap) or (labelled and REWORDS_AND_JOINS.fullmatch(gap)))
+    return bool(JOINS.fullmatch(between) or (labelled and REWORDS_AND_JOINS.fullmatch(between)))
 
 
 def _listed(text: str, mentions: list[Mention]) -> list[Mention]:

@@ -28,7 +28,7 @@ def markdown_grid(rows: Iterable[Sequence[str]], numeric: int = 0) -> str:
 
 
 def markdown_table(rows: Iterable[Sequence[str]], numeric: int = 0) -> str:
-    return markdown_grid(([markdown(prompt_set) for prompt_set in row] for row in rows), numeric)
+    return markdown_grid(([markdown(text) for text in row] for row in rows), numeric)
 
 
 def latex(text: str) -> str:

@@ -16,10 +16,6 @@ def sentences(text: str) -> tuple[str, ...]:
 
 
 def prose_chain(text: str) -> tuple[Step, ...]:
-    return tuple(Step("", sentence) for sentence in sentences(text))
-
-
-def lined_chain(text: str) -> tuple[Step, ...]:
     """No sentence runs over a line's end. One that ends a line keeps its line break."""
     lines = [sentences(line) for line in text.split("\n") if line.strip()]
     ended = [(*line[:-1], f"{line[-1]}\n") for line in lines[:-1]] + lines[-1:]

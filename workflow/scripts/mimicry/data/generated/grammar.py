@@ -40,13 +40,12 @@ class Fact:
         return f"{self.subject} {self.phrase}"
 
 
-Puzzle = tuple[
-    list[object], list[Step], list[Fact]
-]  # Premises, chain, and options, the right first.
-_AND_SHARE = 0.3  # Of the rules that apply.
+# An entailment item before it is shuffled: premises, chain, and options with the right one first.
+Draft = tuple[list[object], list[Step], list[Fact]]
+_AND_SHARE = 0.3  # The share of the rules that apply whose connective is "and".
 
 
-class Scene:
+class World:
     """Two people, and facts about them that never reuse a word."""
 
     def __init__(self, lexicon: Lexicon, random: Random):
@@ -74,47 +73,47 @@ def _verify(claim: bool | None, example: Example) -> Example:
     return example
 
 
-def _minimal_pairs(scene: Scene) -> list[Fact]:
+def _minimal_pairs(world: World) -> list[Fact]:
     """Four facts that differ by a negation, by who does what, or by both. None is the centre."""
-    if scene.coin():
-        first = scene.relation()
-        other = replace(first, subject=scene.people[1], other=scene.people[0])
+    if world.coin():
+        first = world.relation()
+        other = replace(first, subject=world.people[1], other=world.people[0])
     else:
-        first = replace(scene.quality(), subject=scene.people[0])
-        other = replace(first, subject=scene.people[1])
+        first = replace(world.quality(), subject=world.people[0])
+        other = replace(first, subject=world.people[1])
     return [first, ~other, ~first, other]
 
 
 def _rule(
-    scene: Scene, word: str, grounds: Sequence[Fact], conclusion: Fact
+    world: World, word: str, grounds: Sequence[Fact], conclusion: Fact
 ) -> tuple[str, list[Step]]:
     """The rule's text, and the step of a chain that applies it."""
-    first, second = scene.shuffled(grounds)
+    first, second = world.shuffled(grounds)
     steps = [Step("BECAUSE", first), Step(word.upper(), second), Step("INFER", str(conclusion))]
     return f"If {first} {word} {second}, then {conclusion}", steps
 
 
-def _one_rule(scene: Scene, index: int) -> Puzzle:
+def _one_rule(world: World, index: int) -> Draft:
     """No premise mentions a wrong option, so copying solves it."""
-    options = [scene.quality() for _ in range(4)]
-    word, grounds = "and" if index % 2 else "or", [scene.quality(), scene.quality()]
-    rule, chain = _rule(scene, word, grounds, options[0])
+    options = [world.quality() for _ in range(4)]
+    word, grounds = "and" if index % 2 else "or", [world.quality(), world.quality()]
+    rule, chain = _rule(world, word, grounds, options[0])
     return [*grounds[: 2 if word == "and" else 1], rule], chain, options
 
 
-def _with_decoys(scene: Scene, steps: int) -> Puzzle:
+def _with_decoys(world: World, steps: int) -> Draft:
     """At each step one rule applies, among decoys that match the facts about as well.
 
     An "or" that applies has one true clause, and so has an "and" that does not: only the
     connective tells them apart. Counting true clauses finds an "and" that applies, so those are
     the fewer. Every option has a rule, and half of the four have each connective.
     """
-    options, facts = _minimal_pairs(scene), [scene.quality() for _ in range(4)]
+    options, facts = _minimal_pairs(world), [world.quality() for _ in range(4)]
     premises, chain = list[object](facts), list[Step]()
     derived: list[Fact] = []  # The last step's conclusion, and its decoy's.
     for step in range(1, steps + 1):
-        conclusions = options if step == steps else [scene.quality(), scene.quality()]
-        is_and = scene.random.random() < _AND_SHARE
+        conclusions = options if step == steps else [world.quality(), world.quality()]
+        is_and = world.random.random() < _AND_SHARE
         # Each rule's connective, and whether each of its two clauses is true. The first applies.
         shapes = [
             ("and", True, True) if is_and else ("or", True, False),
@@ -122,25 +121,25 @@ def _with_decoys(scene: Scene, steps: int) -> Puzzle:
             ("or", False, False),
             ("or", False, False) if is_and else ("and", False, True),
         ]
-        pairs = scene.random.sample(list(combinations(facts, 2)), len(conclusions))
+        pairs = world.random.sample(list(combinations(facts, 2)), len(conclusions))
         for conclusion, (word, *truths), pair in zip(conclusions, shapes, pairs, strict=False):
-            clauses = zip(scene.random.sample(pair, 2), truths, strict=True)
+            clauses = zip(world.random.sample(pair, 2), truths, strict=True)
             grounds = [fact if true else ~fact for fact, true in clauses]
             if derived:
                 grounds[0] = derived[0] if truths[0] else derived[1]
-            rule, applied = _rule(scene, word, grounds, conclusion)
+            rule, applied = _rule(world, word, grounds, conclusion)
             premises.append(rule)
             chain += applied if conclusion is conclusions[0] else []
         derived = conclusions
     return premises, chain, options
 
 
-def entailment(scene: Scene, difficulty: int, index: int) -> Example:
+def entailment(world: World, difficulty: int, index: int) -> Example:
     """`difficulty` steps. At difficulty 0 there is one step, and no decoy."""
-    puzzle = _with_decoys(scene, difficulty) if difficulty else _one_rule(scene, index)
-    premises, chain, (answer, *wrong) = puzzle
-    options = scene.shuffled([answer, *wrong])
-    example = Example(scene.shuffled(premises), str(answer), options=options, chain=tuple(chain))
+    draft = _with_decoys(world, difficulty) if difficulty else _one_rule(world, index)
+    premises, chain, (answer, *wrong) = draft
+    options = world.shuffled([answer, *wrong])
+    example = Example(world.shuffled(premises), str(answer), options=options, chain=tuple(chain))
     theory = Theory(map(read, example.given))
     verdicts = [theory.entails(read(option)) for option in options]
     return _verify(verdicts == [option == example.answer for option in options], example)
@@ -152,8 +151,8 @@ def _in_prose(chain: Sequence[Step]) -> Iterator[str]:
         yield f"So {conclusion.statement}."
 
 
-def reading(scene: Scene, difficulty: int, index: int) -> Example:
-    example = entailment(scene, difficulty, index)
+def reading(world: World, difficulty: int, index: int) -> Example:
+    example = entailment(world, difficulty, index)
     return Example(
         given=(" ".join(f"{premise}." for premise in example.given),),
         question="Which one of the following must be true?",
@@ -163,13 +162,13 @@ def reading(scene: Scene, difficulty: int, index: int) -> Example:
     )
 
 
-def translation(scene: Scene, difficulty: int, index: int) -> Example:
+def translation(world: World, difficulty: int, index: int) -> Example:
     """Above difficulty 1, a condition has two parts."""
-    word = scene.random.choice(["and", "or"])
-    parts = [scene.quality() for _ in range(min(difficulty, 2))]
-    outcome = scene.relation() if scene.coin() else scene.quality()
+    word = world.random.choice(["and", "or"])
+    parts = [world.quality() for _ in range(min(difficulty, 2))]
+    outcome = world.relation() if world.coin() else world.quality()
     qualities = f" {word} ".join(part.phrase.removeprefix("is ") for part in parts)
-    sentence = scene.random.choice(
+    sentence = world.random.choice(
         [
             f"{parts[0]} {word} {outcome}.",
             f"If {f' {word} '.join(map(str, parts))}, then {outcome}.",
@@ -188,12 +187,12 @@ def translation(scene: Scene, difficulty: int, index: int) -> Example:
 _CASES = tuple(product(["agree", "differ"], [True, False]))
 
 
-def connectives(scene: Scene, difficulty: int, index: int) -> Example:
-    """One of four matched items, which come from equal scenes. Yes and no are balanced."""
+def connectives(world: World, difficulty: int, index: int) -> Example:
+    """One of four matched items, which come from equal worlds. Yes and no are balanced."""
     case, yes = _CASES[index % len(_CASES)]
-    first, second, outcome = (replace(scene.quality(), holds=True) for _ in range(3))
-    operator, first_holds = scene.random.choice(["AND", "OR"]), scene.coin()
-    distractions = [scene.quality() for _ in range(2 * (difficulty - 1))]
+    first, second, outcome = (replace(world.quality(), holds=True) for _ in range(3))
+    operator, first_holds = world.random.choice(["AND", "OR"]), world.coin()
+    distractions = [world.quality() for _ in range(2 * (difficulty - 1))]
     if case == "agree":
         facts = [first, second] if yes else [~first, ~second]
     else:
@@ -202,7 +201,7 @@ def connectives(scene: Scene, difficulty: int, index: int) -> Example:
     rule = f"{outcome} exactly when {first} [{operator}] {second}"
     answers = ("yes", "no") if yes else ("no", "yes")
     example = Example(
-        given=(rule, *scene.shuffled([*facts, *distractions])),
+        given=(rule, *world.shuffled([*facts, *distractions])),
         question=f"Is it true that {outcome}?",
         options=("yes", "no"),
         answer=answers[0],
@@ -222,8 +221,8 @@ def connectives(scene: Scene, difficulty: int, index: int) -> Example:
 
 
 class Grammar(NamedTuple):
-    build: Callable[[Scene, int, int], Example]
-    matched: int = 1  # How many items in a row share a scene.
+    build: Callable[[World, int, int], Example]
+    matched: int = 1  # How many items in a row share a world.
 
 
 GRAMMARS = {

@@ -24,10 +24,13 @@ def _read(given: Sequence[Bag]) -> tuple[set[str], list[_Rule]]:
     return set(premises), [_Rule(*rule.groups()) for rule in found if rule]
 
 
-def _of_its_rule(measure: Callable[[_Rule, set[str]], float]) -> Measure:
+def _of_its_rule(
+    measure: Callable[[_Rule, set[str]], float], with_conclusions: bool = False
+) -> Measure:
     def of_option(option: Bag, given: Sequence[Bag]) -> float:
         facts, rules = _read(given)
-        return max((measure(r, facts) for r in rules if r.conclusion == option.text), default=-1)
+        known = facts | {rule.conclusion for rule in rules if with_conclusions}
+        return max((measure(r, known) for r in rules if r.conclusion == option.text), default=-1)
 
     return of_option
 
@@ -39,18 +42,13 @@ def _derived(join: Callable[[Iterable[bool]], bool], option: Bag, given: Sequenc
     return option.text in known
 
 
-def _chained_matches(option: Bag, given: Sequence[Bag]) -> float:
-    """Take every rule's conclusion for a fact, and count the clauses that then match."""
-    facts, rules = _read(given)
-    known = facts | {rule.conclusion for rule in rules}
-    return max((sum(r.matches(known)) for r in rules if r.conclusion == option.text), default=-1)
-
-
 RULE_MEASURES: dict[str, Measure] = {
     "Clauses of its rule that are facts": _of_its_rule(
         lambda rule, facts: sum(rule.matches(facts))
     ),
-    "Clauses of its rule that are facts or conclusions": _chained_matches,
+    "Clauses of its rule that are facts or conclusions": _of_its_rule(
+        lambda rule, known: sum(rule.matches(known)), with_conclusions=True
+    ),
     "Its rule has just one clause that is a fact": _of_its_rule(
         lambda rule, facts: sum(rule.matches(facts)) == 1
     ),

@@ -11,7 +11,7 @@ from mimicry.core.files import sha256
 from mimicry.core.records import Card, Example, Pool
 from mimicry.core.seeding import stream
 from mimicry.data.catalog import Request
-from mimicry.data.generated.grammar import GRAMMARS, Lexicon, Scene
+from mimicry.data.generated.grammar import GRAMMARS, Lexicon, World
 from mimicry.data.generated.shortcuts import RULE_MEASURES
 from mimicry.data.shortcuts import baselines
 from mimicry.kinds import KINDS
@@ -27,12 +27,12 @@ def _examples(
 ) -> Iterator[Example]:
     """An endless run of examples that are not in `seen`, to which it adds them."""
     build, matched = GRAMMARS[task.kind]
-    for scene in count():
+    for number in count():
         # Each level counts its own examples, since a grammar may alternate by that number.
-        turn, place = divmod(scene, len(task.difficulty))
+        turn, place = divmod(number, len(task.difficulty))
         level = task.difficulty[place]
         examples = [
-            build(Scene(lexicon, stream(task.kind, purpose, scene)), level, index)
+            build(World(lexicon, stream(task.kind, purpose, number)), level, index)
             for index in range(turn * matched, (turn + 1) * matched)
         ]
         contents = {example.content for example in examples}

@@ -23,8 +23,11 @@ from mimicry.settings.tasks import FileTask
 
 log = logging.getLogger(__name__)
 
-_MOST_LISTED = 200
-_OFTEN, _MANY_ROWS, _MOST_SKIPPED = 5, 100, 0.1
+_MOST_LISTED = 200  # The most bad rows that one message lists.
+# So many bad rows, or so many rows with no answer 0, are no accident. At most this share of a
+# file's rows may be skipped.
+_MANY_FAULTS, _MANY_ROWS, _MOST_SKIPPED = 5, 100, 0.1
+# Names of columns that are likely to hold a passage.
 _LIKE_A_PASSAGE = {
     "article",
     "context",
@@ -89,12 +92,12 @@ def _fault_of_the_file(
     if layout.first_index == 0 and "0" not in answers and (strays or len(rows) >= _MANY_ROWS):
         return "No answer is 0, so they count from 1. Give the task `first_index: 1`."
     for answer, count in strays.most_common(1):
-        if count >= _OFTEN and not answer.startswith("-"):  # Datasets mark no label with -1.
+        if count >= _MANY_FAULTS and not answer.startswith("-"):  # Datasets mark no label with -1.
             return (
                 f"{count:,} rows have the answer {excerpt(answer)}. Add it to the `options`, or "
                 f"map it with `rewrite: {{answer: {{{answer}: ...}}}}`."
             )
-    if len(faults) >= _OFTEN and len(faults) > _MOST_SKIPPED * len(rows):
+    if len(faults) >= _MANY_FAULTS and len(faults) > _MOST_SKIPPED * len(rows):
         return f"That is over {_MOST_SKIPPED:.0%} of them, which is too many to skip. Mend them."
     return ""
 
@@ -105,9 +108,9 @@ class _Reader:
             raise StudyError(f"Items of kind {kind.name} cannot come from a file.")
         self._kind, self._from_row, self._layout, self._card = kind, kind.from_row, layout, card
         self._faults: list[str] = []
-        self._of_a_file = ""
-        self._filled: dict[str, None] = {}
-        self._asked: set[str] = set()
+        self._file_fault = ""
+        self._filled: dict[str, None] = {}  # The fields that some row fills, in their order.
+        self._asked: set[str] = set()  # The fields that the kind looked for in a good row.
 
     def _example(self, row: Row, labels_in_use: bool) -> Example:
         self._filled |= {name: None for name in row.fields if name and row.has(name)}
@@ -132,14 +135,14 @@ class _Reader:
         misfits = dict(_misfits(read, demonstrate))
         faults += [StudyError(f"{read[index][0]}: {cause}.") for index, cause in misfits.items()]
         self._faults += map(str, faults)
-        self._of_a_file = self._of_a_file or _fault_of_the_file(rows, faults, self._layout)
+        self._file_fault = self._file_fault or _fault_of_the_file(rows, faults, self._layout)
         return [example for index, (_, example) in enumerate(read) if index not in misfits]
 
     def finish(self, origin: str) -> None:
         """Report all bad rows at once, and any field that no row's example was made from."""
         faults, card = self._faults, self._card
-        if self._of_a_file or (faults and not (self._layout.skip_bad_rows and self._asked)):
-            advice = self._of_a_file or "Mend them, or give the task `skip_bad_rows: true`."
+        if self._file_fault or (faults and not (self._layout.skip_bad_rows and self._asked)):
+            advice = self._file_fault or "Mend them, or give the task `skip_bad_rows: true`."
             if not self._asked:
                 advice = (
                     f"The rows have the fields {', '.join(self._filled)}. See the task's `columns`."
@@ -150,22 +153,18 @@ class _Reader:
         card.drop("rows that cannot be read", len(faults))
         for fault in faults[:_MOST_LISTED]:
             log.warning("Skipped %s", fault)  # Not on the card, which is published.
-        for name in self._layout.columns:
-            if field_name(name) not in self._asked:
-                raise StudyError(
-                    f"`columns` has `{name}`, which kind {self._kind.name} does not read."
-                )
+        for key, names in (("columns", self._layout.columns), ("rewrite", self._layout.rewrite)):
+            for name in names:
+                if field_name(name) not in self._asked:
+                    raise StudyError(
+                        f"`{key}` has `{name}`, which kind {self._kind.name} does not read."
+                    )
+        for name, theirs in self._layout.columns.items():
             if field_name(name) not in self._filled:
-                theirs = " or ".join(self._layout.columns[name])
                 raise StudyError(
-                    f"`columns` takes `{name}` from {theirs}, which no row of {origin} has."
+                    f"`columns` takes `{name}` from {' or '.join(theirs)}, which no row of "
+                    f"{origin} has."
                 )
-        if unknown := [
-            name for name in self._layout.rewrite if field_name(name) not in self._asked
-        ]:
-            raise StudyError(
-                f"`rewrite` has `{unknown[0]}`, which kind {self._kind.name} does not read."
-            )
         unread = [name for name in self._filled if name not in self._asked]
         if "passage" in self._asked - {*self._filled} and (
             like := _LIKE_A_PASSAGE.intersection(unread)
@@ -202,5 +201,11 @@ def load(request: Request[FileTask]) -> Pool:
     columns = Columns(kind.columns, task.columns)
     rows = {str(path): read_rows(path, columns, task.encoding, task.sheet) for path in paths}
     origin = " and ".join(path.name for path in paths)
-    card = Card(f"Your {kind.name} files", origin, "Not stated", "Not stated", checksums(paths))
+    card = Card(
+        title=f"Your {kind.name} files",
+        origin=origin,
+        licence="Not stated",
+        credit="Not stated",
+        checksums=checksums(paths),
+    )
     return pool_of(kind, task, rows, card)

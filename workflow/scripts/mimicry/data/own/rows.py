@@ -34,12 +34,12 @@ def _json_values(path: Path, text: str) -> Iterator[tuple[int, object]]:
         object_pairs_hook=tuple, parse_float=str, parse_constant=lambda _: None
     )
     end, line = 0, 1
-    while gap := _SPACE.match(text, end):
-        if gap.end() == len(text):
+    while space := _SPACE.match(text, end):
+        if space.end() == len(text):
             return
-        line += gap.group().count("\n")
+        line += space.group().count("\n")
         try:
-            value, end = decoder.raw_decode(text, gap.end())
+            value, end = decoder.raw_decode(text, space.end())
         except json.JSONDecodeError as error:
             raise StudyError(f"{path}, line {error.lineno}: not JSON ({error.msg}).") from error
         except (RecursionError, ValueError) as error:
@@ -49,7 +49,7 @@ def _json_values(path: Path, text: str) -> Iterator[tuple[int, object]]:
                 f"{path}, line {line}: it is nested over {MOST_DEPTH} deep, the limit."
             )
         yield line, value
-        line += text.count("\n", gap.end(), end)
+        line += text.count("\n", space.end(), end)
 
 
 def _json_rows(path: Path, text: str, columns: Columns) -> Iterator[RowOrFault]:

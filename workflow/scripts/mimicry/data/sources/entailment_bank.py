@@ -62,18 +62,15 @@ def wrong_conclusions(example: Example, proofs: Sequence[Example]) -> Iterator[s
             yield other.answer
 
 
-def _with_options(example: Example, proofs: Sequence[Example]) -> Example:
-    options = [example.answer, *islice(wrong_conclusions(example, proofs), WRONG_OPTIONS)]
-    stream("options", example.id).shuffle(options)
-    return replace(example, options=tuple(options))
+def _with_options(proofs: Sequence[Example]) -> Iterator[Example]:
+    for example in proofs:
+        options = [example.answer, *islice(wrong_conclusions(example, proofs), WRONG_OPTIONS)]
+        stream("options", example.id).shuffle(options)
+        yield replace(example, options=tuple(options))
 
 
 def _read(path: Path) -> list[Example]:
     return [_example(json.loads(line)) for line in path.read_bytes().splitlines()]
-
-
-def _questions(examples: list[Example]) -> list[Example]:
-    return [_with_options(example, examples) for example in examples]
 
 
 def load(request: Request[Task]) -> Pool:
@@ -90,4 +87,4 @@ def load(request: Request[Task]) -> Pool:
     tested = {bag(example.answer).words for example in test}
     unseen = [example for example in dev if bag(example.answer).words not in tested]
     card.drop("demonstrations: proves a test item's conclusion", len(dev) - len(unseen))
-    return Pool(_questions(test), _questions(unseen), card)
+    return Pool(list(_with_options(test)), list(_with_options(unseen)), card)

@@ -18,10 +18,8 @@ from mimicry.settings.tasks import HubTask
 
 def load(request: Request[HubTask]) -> Pool:
     task, kind = request.task, KINDS[request.task.kind]
-    name, columns = (
-        " ".join(filter(None, (without_folders(task.dataset), task.config))),
-        Columns(kind.columns, task.columns),
-    )
+    name = " ".join(filter(None, (without_folders(task.dataset), task.config)))
+    columns = Columns(kind.columns, task.columns)
     card = Card(name, f"{name}, revision {task.revision or 'main'}", "Not stated", "Not stated")
     rows: dict[str, list[RowOrFault]] = {}
     for split in dict.fromkeys((task.test, task.demonstrations or task.test)):

@@ -63,7 +63,7 @@ def load(request: Request[LogicotTask]) -> Pool:
             question=question,
             options=tuple(options),
             answer=letter,
-            chain=prose_chain(reasoning) if demonstrates else (),
+            chain=prose_chain(" ".join(reasoning.split())) if demonstrates else (),
             group=digest(passage)[:16],
         )
         (pool.demonstrations if demonstrates else pool.test).append(example)
