@@ -1,4 +1,4 @@
-"""Write a config for the user's own models: `init` to edit it, and `run` to run it at once."""
+"""Write a config for the user's own models, for the `init` and `run` commands."""
 
 import argparse
 import os
@@ -32,6 +32,7 @@ _PAPER_TASKS = [
 
 
 def _create(path: Path, text: str) -> None:
+    """Write a new file, and raise `StudyError` if it exists already or cannot be written."""
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
@@ -40,11 +41,13 @@ def _create(path: Path, text: str) -> None:
 
 
 def init(path: Path) -> None:
+    """Write a starter config for the user to edit, and print where its keys are explained."""
     _create(path, _STARTER.format(name=path.name))
     print(f"Wrote {path}. Every key is explained in {ROOT / _KEYS}")
 
 
 def _parser() -> argparse.ArgumentParser:
+    """Return the parser of the options of `logic-or-mimicry run`."""
     parser = argparse.ArgumentParser(
         "logic-or-mimicry run",
         description="Ask whether each model reasons or mimics. Any other option goes to Snakemake.",
@@ -64,7 +67,10 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _config(given: argparse.Namespace) -> dict[str, Any]:
+    """Return the config that the parsed options of `logic-or-mimicry run` describe."""
+
     def stated(*keys: str) -> dict[str, object]:
+        """Return the value of each of these options that the user gave."""
         return {key: value for key in keys if (value := getattr(given, key)) is not None}
 
     models = [{"model": m} | stated("base_url", "api_key_env", "dtype") for m in given.models]
@@ -76,8 +82,13 @@ def _config(given: argparse.Namespace) -> dict[str, Any]:
 
 
 def config_to_run(arguments: Sequence[str]) -> list[str]:
-    """Gives Snakemake's arguments. A file that is there with other settings is left alone."""
-    options = list(takewhile(lambda word: word != "--", arguments))  # Targets come after that.
+    """Write the config that the arguments of `logic-or-mimicry run` describe, and return the
+    arguments with which Snakemake runs it.
+
+    The file is named after the first model. If a file of that name holds other settings, it is left
+    alone and the new one gets a number.
+    """
+    options = list(takewhile(lambda word: word != "--", arguments))  # Targets follow "--".
     given, others = _parser().parse_known_args(options)
     schedule = schedule_of(config := _config(given))  # So that a mistake leaves no file behind.
     if given.api_key_env and given.api_key_env not in os.environ:  # It may be the key itself.

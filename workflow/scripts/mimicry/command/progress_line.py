@@ -1,4 +1,4 @@
-"""One line that says how far a run is, and how long it has left."""
+"""Show one line that says how far a run is, and how long it has left."""
 
 import shutil
 import sys
@@ -9,11 +9,13 @@ from dataclasses import dataclass, field
 
 from mimicry.core.events import Count
 
-_SECONDS_BETWEEN_LINES = 30  # In a file, which keeps every line.
-_REPLIES_TO_JUDGE = 20  # The first ones wait for the weights, and for a whole batch.
+_SECONDS_BETWEEN_LINES = 30  # When the output is a file, which keeps every line.
+# No time is estimated from fewer replies, because the first ones wait for the weights to load.
+_REPLIES_TO_JUDGE = 20
 
 
 def _span(seconds: float) -> str:
+    """Return a duration in rough words, such as "13 minutes" or "2.5 hours"."""
     if seconds >= 5400:
         return f"{seconds / 3600:.1f} hours"
     return f"{seconds / 60:.0f} minutes" if seconds >= 90 else "a minute"
@@ -21,7 +23,11 @@ def _span(seconds: float) -> str:
 
 @dataclass
 class ProgressLine:
-    work: Mapping[str, float]  # Of one job of each model.
+    """The terminal's status line, which shows the current step, the replies so far and an estimate
+    of the time left.
+    """
+
+    work: Mapping[str, float]  # For each model, the relative cost of one of its jobs.
     waiting: Counter[str] = field(default_factory=Counter)  # Jobs that have not begun, by model.
     steps: int = 0
     steps_done: int = 0
@@ -30,6 +36,7 @@ class ProgressLine:
     _shown: float = -_SECONDS_BETWEEN_LINES
 
     def see(self, count: Count, now: float) -> None:
+        """Record the latest count of replies that an inference job reported, at the time `now`."""
         if count.job not in self._jobs:
             self.waiting -= Counter([count.model])
         if count.total and self._began is None:
@@ -37,6 +44,11 @@ class ProgressLine:
         self._jobs[count.job] = count
 
     def _time_left(self, now: float) -> str:
+        """Return a phrase with the time left, extrapolated from the work done since the first job
+        began.
+
+        Cached replies count as no work, and jobs that have not begun count in full.
+        """
         done, left = 0.0, sum(self.work[model] * jobs for model, jobs in self.waiting.items())
         for job in self._jobs.values():
             each = self.work[job.model] / max(job.total + job.cached, 1)
@@ -47,6 +59,9 @@ class ProgressLine:
         return f"about {_span((now - self._began) * left / done)} left"
 
     def text(self, now: float) -> str:
+        """Return the status line, such as "Step 1 of 9", with the time left and the count of
+        replies while a model runs.
+        """
         if not self.steps:
             return "Planning"
         step = f"Step {min(self.steps_done + 1, self.steps)} of {self.steps}"
@@ -57,6 +72,9 @@ class ProgressLine:
         return f"{step} | preparing a model" if self.waiting and self._jobs else step
 
     def show(self) -> None:
+        """Print the status line to standard error: in place on a terminal, and as a new line at
+        intervals in a file.
+        """
         now = time.monotonic()
         if sys.stderr.isatty():
             self.clear(self.text(now)[: shutil.get_terminal_size().columns - 1])
@@ -65,5 +83,6 @@ class ProgressLine:
             print(self.text(now), file=sys.stderr, flush=True)
 
     def clear(self, text: str = "") -> None:
+        """Erase the status line and write `text` in its place, if standard error is a terminal."""
         if sys.stderr.isatty():
             print(f"\r\033[K{text}", end="", file=sys.stderr, flush=True)

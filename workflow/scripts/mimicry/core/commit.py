@@ -1,4 +1,7 @@
-"""Which commit of this project is running. The build runs this file too, so it imports no other."""
+"""Find which git commit of this project is running.
+
+The package's build runs this file too, so it imports no other module of the project.
+"""
 
 import shutil
 import subprocess
@@ -8,7 +11,11 @@ STAMP = "COMMIT"  # A built package has no repository, so it holds its commit in
 
 
 def commit(root: Path) -> str | None:
-    """The hash, with `-dirty` after it if tracked files were edited. None for a bare copy."""
+    """Return the hash of the git commit that the project at `root` is at, or None if it is unknown.
+
+    The hash ends in `-dirty` if tracked files were edited. A built package gives the hash that its
+    build recorded.
+    """
     if (root / ".git").exists() and shutil.which("git"):
         command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
         found = subprocess.run(command, cwd=root, capture_output=True, text=True).stdout

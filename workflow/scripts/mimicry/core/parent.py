@@ -12,6 +12,9 @@ _PARENT = "MIMICRY_PARENT"
 
 
 def _watch(pid: int) -> None:
+    """Wait until the process with this id has ended, and then kill the current process and all its
+    descendants.
+    """
     with suppress(psutil.NoSuchProcess):
         parent = psutil.Process(pid)
         while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
@@ -23,12 +26,21 @@ def _watch(pid: int) -> None:
 
 
 def _here() -> str:
-    """A cluster's job inherits the variable too, on another machine or with a life of its own."""
+    """Return a text that identifies this machine and Slurm job.
+
+    A cluster job inherits the environment variable that names a parent process. It must not watch
+    that process, which is on another machine or may rightly end first.
+    """
     return f"{os.uname().nodename} {os.environ.get('SLURM_JOB_ID', '')}"
 
 
 def end_with_parent() -> None:
-    """Follow the process that last called this, and have our own children follow us."""
+    """Arrange for this process to be killed when the nearest ancestor that called this function
+    ends.
+
+    The ancestor's process id comes from an environment variable. It is then set to our own id, so
+    that our children can watch us in turn.
+    """
     pid, _, where = os.environ.get(_PARENT, "").partition(" ")
     if pid.isdigit() and int(pid) != os.getpid() and where in ("", _here()):
         threading.Thread(target=_watch, args=(int(pid),), daemon=True).start()

@@ -1,4 +1,4 @@
-"""Read a user's YAML file, and refuse one that would lose a key or fill the memory."""
+"""Read a user's YAML file, and refuse one that repeats a key or could exhaust the memory."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -74,7 +74,11 @@ def read_yaml(path: str | Path) -> object:
 
 
 def read_config(path: str | Path) -> dict[str, Any]:
-    """Snakemake reads the file too, and only as UTF-8."""
+    """Return the mapping that a study's config file holds.
+
+    Raises `StudyError` if the file is not a valid YAML mapping, or is not in UTF-8, the only
+    encoding that Snakemake reads.
+    """
     config = read_yaml(path)
     try:
         Path(path).read_text(encoding="utf-8")

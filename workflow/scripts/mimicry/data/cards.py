@@ -1,10 +1,13 @@
-"""Write a data card."""
+"""Write a data card: the page that says where data came from, and what became of its rows."""
 
 from mimicry.core.records import Card
 from mimicry.text.markup import markdown, markdown_table
 
 
 def _baselines(card: Card) -> str:
+    """Return the Markdown table of a data card's shallow baselines, or an empty text if it has
+    none.
+    """
     if not card.baselines:
         return ""
     header = ("Measure of an option", "Pick the most", "Pick the least")
@@ -16,6 +19,9 @@ def _baselines(card: Card) -> str:
 
 
 def card_markdown(card: Card) -> str:
+    """Return a data card as a Markdown page, with the data's origin, licence, checksums, counts of
+    kept and dropped rows, notes and baselines.
+    """
     facts = {"Origin": card.origin, "Licence": card.licence, "Credit": card.credit}
     facts |= {f"sha256 of {name}": checksum for name, checksum in card.checksums.items()}
     facts |= {f"Kept, {role}": f"{count:,}" for role, count in card.kept.items()}

@@ -10,6 +10,11 @@ from mimicry.data.catalog import Download
 
 
 def fetch(name: str, download: Download, target: Path, mirror: str | None) -> None:
+    """Download a data file to `target`, or copy it from the `mirror` folder, and verify its
+    checksum.
+
+    Raises `StudyError` if the file cannot be had, or is not the pinned version.
+    """
     origin = download.url if mirror is None else str(Path(mirror).expanduser() / name)
     if mirror is not None and not Path(origin).is_file():
         raise StudyError(f"`mirror` has no {name}. Save {download.url} as {origin}.")
@@ -31,4 +36,7 @@ def fetch(name: str, download: Download, target: Path, mirror: str | None) -> No
 
 
 def _copy(origin: str, target: str, _: object) -> None:
+    """Copy a local file. This has the signature of a pooch downloader, and serves as one for a
+    mirror.
+    """
     shutil.copyfile(origin, target)

@@ -1,4 +1,4 @@
-"""Reach a dataset on the Hugging Face hub, or in a local folder, through `datasets`."""
+"""Explain a failure to read a dataset from the Hugging Face hub, or from a local folder."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +9,9 @@ from mimicry.core.errors import StudyError
 
 @contextmanager
 def reaching(dataset: str) -> Iterator[None]:
+    """Turn any exception in the block into a `StudyError` which says that the dataset cannot be
+    read, and what to check.
+    """
     try:
         yield
     except StudyError:

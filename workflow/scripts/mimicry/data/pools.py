@@ -18,11 +18,19 @@ log = logging.getLogger(__name__)
 
 
 def _has_its_answer_twice(example: Example) -> bool:
+    """Return whether the option that an example's answer letter names has the same text as another
+    option.
+    """
     right = dict(zip(LETTERS, example.options, strict=False)).get(example.answer)
     return example.options.count(right) > 1
 
 
 def _within(cap: int | None, examples: Iterable[Example], role: str, card: Card) -> list[Example]:
+    """Return the examples less those that are over `cap` words, list their right option twice, or
+    repeat an earlier one.
+
+    Each dropped example is counted on the data card, under `role`.
+    """
     kept: dict[tuple[str, int | None], Example] = {}
     for example in examples:
         if cap is not None and example.word_count > cap:
@@ -37,10 +45,17 @@ def _within(cap: int | None, examples: Iterable[Example], role: str, card: Card)
 
 
 def _of_kind(examples: Iterable[Example], kind: str) -> list[Example]:
+    """Return copies of the examples with their `kind` field set."""
     return [replace(example, kind=kind) for example in examples]
 
 
 def load_pool(request: Request[Task]) -> Pool:
+    """Load a task's test items and demonstrations from its source, filter them, and fill in the
+    data card.
+
+    Examples that are too long or repeated are dropped, and so are demonstrations that ask the same
+    as a test item. EntailmentBank's examples then get their distractors, if the task wants them.
+    """
     task = request.task
     source = SOURCES[task.source]
     loaded: Pool = (source.own_load or import_module(source.module).load)(request)
@@ -50,7 +65,11 @@ def load_pool(request: Request[Task]) -> Pool:
     cap = task.max_demonstration_words or source.max_demonstration_words
 
     def asks(example: Example) -> tuple[object, ...]:
-        """A user's options are part of the question. A shipped source's may be our own choice."""
+        """Return a key that is equal for two examples that ask the same question.
+
+        The options are part of the key for a user's data. They are left out for a shipped source,
+        whose wrong options we may have chosen ourselves.
+        """
         return example.content, () if source.kinds and source.module else example.option_set
 
     # Test items over the cap count too, so that a new cap moves no demonstration.
@@ -63,7 +82,7 @@ def load_pool(request: Request[Task]) -> Pool:
             card.drop("demonstrations: asks the same as another demonstration")
 
     pool = Pool(test, list(distinct.values()), card)
-    # Last, so that the caps and the search for repeats see no added fact.
+    # Distractors are added last, so that the caps and the search for repeats do not see them.
     if isinstance(task, EntailmentBankTask) and task.distractors:
         pool = with_distractors(pool, loaded)
 

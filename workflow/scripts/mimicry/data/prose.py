@@ -1,4 +1,4 @@
-"""Make out-of-domain text of paragraphs."""
+"""Turn paragraphs into filler, the out-of-domain text that some conditions put in a prompt."""
 
 from collections.abc import Iterable
 
@@ -10,11 +10,19 @@ MIN_FILLER_SENTENCES = 50
 
 
 def filler(texts: Iterable[tuple[str, str]], card: Card) -> Filler:
-    """Make filler of paragraphs, each given with its source."""
+    """Split paragraphs into sentences, and return them as out-of-domain text.
+
+    Each entry of `texts` is a paragraph and its source, such as a URL.
+    """
     return counted([Paragraph(sentences(text), source) for text, source in texts], card)
 
 
 def counted(paragraphs: list[Paragraph], card: Card) -> Filler:
+    """Return the paragraphs as out-of-domain text, with the numbers of paragraphs and sentences
+    recorded on the data card.
+
+    Raises `StudyError` if there are too few sentences.
+    """
     count = sum(len(paragraph.sentences) for paragraph in paragraphs)
     if count < MIN_FILLER_SENTENCES:
         raise StudyError(

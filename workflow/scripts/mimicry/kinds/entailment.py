@@ -9,6 +9,9 @@ _TASK = "Decide which conclusion follows from the statements. Reason step by ste
 
 
 def _from_row(row: Row) -> Example:
+    """Return the entailment example in a row of a user's file. Raises `StudyError` if two of its
+    options are too alike for a reply to tell apart.
+    """
     options = row.options()
     if not can_tell_apart(options):
         raise row.error(

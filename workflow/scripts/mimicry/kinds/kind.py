@@ -1,4 +1,4 @@
-"""What a kind of task must say about itself, and how its examples are then written."""
+"""The definition of a kind of task, and how its questions and replies are written in a prompt."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -33,12 +33,17 @@ _MARKED_STEPS = (
 
 
 def _lines(labels: Iterable[str], texts: Iterable[str]) -> Iterator[Span]:
+    """Yield the spans of a list with one text on each line, after its bullet or letter."""
     for number, (label, text) in enumerate(zip(labels, texts, strict=False)):
         yield Span(f"\n{label}" if number else label)
         yield Span(text, "text")
 
 
 def _steps(chain: Iterable[Step], separator: str) -> Iterator[Span]:
+    """Yield the spans of a chain: each step's bracketed marker, if it has one, and its statement.
+
+    Steps are joined by `separator`, except that a statement which ends in a line break keeps it.
+    """
     before_step = ""
     for marker, statement in chain:
         if before_step:
@@ -51,41 +56,52 @@ def _steps(chain: Iterable[Step], separator: str) -> Iterator[Span]:
 
 @dataclass(frozen=True, kw_only=True)
 class Kind:
-    """docs/extending.md explains each field."""
+    """A kind of task, such as entailment or translation: how its examples are read from a file,
+    written in a prompt and scored.
+
+    docs/extending.md explains the fields that a plugin may set.
+    """
 
     name: str
-    columns: tuple[str, ...] = ()  # Those that a user's file must have.
+    columns: tuple[str, ...] = ()  # The columns that a user's file must have.
     from_row: Callable[[Row], Example] | None = None  # None if no file can hold its items.
 
-    # Names no marker or symbol, or it would undo the pattern conditions. {cue} is the answer cue.
+    # It must name no marker or logical symbol, or it would undo the pattern conditions.
+    # {cue} stands for the answer cue.
     instruction: str
-    bare_instruction: str = ""  # For `answer_line: false`, which only a kind with one allows.
+    bare_instruction: str = ""  # For `answer_line: false`. If empty, that setting is refused.
     template: str
-    usual_question: str = ""  # For an example that has none of its own.
-    cue: str = ANSWER_CUE
+    usual_question: str = ""  # The question of an example that has none of its own.
+    cue: str = ANSWER_CUE  # The answer cue: the words that begin an answer line.
     bulleted: bool = False  # Whether what is given stands in a list, or runs on as prose.
     marked: bool = False  # Whether its chains have markers, or are prose.
 
-    parts: tuple[Part, ...] = ("text", "chain")  # Those that a condition may change.
+    parts: tuple[Part, ...] = ("text", "chain")  # The parts that a condition may change.
     needs_definitions: bool = False  # Whether it runs only with AND and OR defined.
 
     answer_type: AnswerType
-    # Given an answer and the right one. In place of the answer type's own comparison.
+    # Says whether a reply's answer agrees with the right one, in place of the usual comparison.
     matches: Callable[[str, str], bool] | None = None
     word_baselines: bool = False  # Whether its data card tries picking an option by its words.
 
     paper_task: str | None = None  # Its block in the paper's Table 2.
     paper_figures: bool = False  # Whether it is the kind that the paper's Figures 2-4 show.
 
-    symbols: ClassVar[tuple[str, ...]] = MARKERS  # What makes up its pattern.
+    symbols: ClassVar[tuple[str, ...]] = MARKERS  # What the pattern conditions replace.
 
     @property
     def header(self) -> str:
-        """How every question begins."""
+        """The fixed words with which every question begins, which are those of the template before
+        its first placeholder.
+        """
         return next(iter(Formatter().parse(self.template)))[0].strip()
 
     def lacks(self, test: Collection[Example], shown: Collection[Example]) -> tuple[Lack, ...]:
-        """What the kind allows for, and a task's examples do not have."""
+        """Return which of passages, chains and markers are wholly absent from a task's examples.
+
+        `test` are its test items and `shown` its demonstrations. Chains and markers are sought in
+        the demonstrations, and only if this kind uses them.
+        """
         steps = [step for example in shown for step in example.chain]
         found: dict[Lack, bool] = {
             "passages": not any(example.given for example in (*test, *shown)),
@@ -95,7 +111,12 @@ class Kind:
         return tuple(lack for lack, holds in found.items() if holds)
 
     def without(self, lacks: Collection[Lack]) -> Self:
-        """The kind as it applies to a task whose examples lack these."""
+        """Return a copy of this kind for a task that has no passages, chains or markers, as `lacks`
+        says.
+
+        The template loses its passage line, and the parts that the examples lack can no longer be
+        perturbed.
+        """
         lines = self.template.split("\n")
         lost = {part for lack in lacks for part in _PARTS_LOST.get(lack, ())}
         return replace(
@@ -108,11 +129,16 @@ class Kind:
         )
 
     def answers(self, example: Example) -> tuple[str, ...]:
-        """What a reply may answer."""
+        """Return the answers that a reply may give to an example: its options' letters if this kind
+        uses letters, and otherwise their texts.
+        """
         lettered = self.answer_type == "letter"
         return tuple(LETTERS[: len(example.options)]) if lettered else example.options
 
     def question(self, example: Example) -> Spans:
+        """Return an example's question as a prompt shows it: the template, filled in, as spans that
+        are labelled with their part.
+        """
         bullets = ["- "] * max(len(example.given), len(example.options))
         labels = [f"{letter}. " for letter in LETTERS] if self.answer_type == "letter" else bullets
         prose = [Span(" ".join(example.given), "text")]
@@ -132,7 +158,12 @@ class Kind:
     def reply(
         self, example: Example, answer_line: bool = True, substitutes: Iterable[str] = ()
     ) -> Spans:
-        """`substitutes` are the words that stand for its `symbols` in this example."""
+        """Return an example's worked reply as labelled spans: its chain, and then its answer line
+        unless `answer_line` is false.
+
+        `substitutes` are the words that replace logical symbols in the example. Only a kind whose
+        reply is a formula needs them.
+        """
         # Without markers, only a line break shows where a bare statement ends.
         bare = self.marked and not any(step.marker for step in example.chain)
         spans = tuple(_steps(example.chain, "\n" if bare else " "))
@@ -142,18 +173,24 @@ class Kind:
         return (*spans, Span(answer_cue), Span(example.answer, "answer"))
 
     def has_reference(self, example: Example) -> bool:
-        """Whether a test item has one worked reply, whose log-probability can be measured."""
+        """Return whether a test item has a single right worked reply, whose log-probability can be
+        measured.
+        """
         # Where the swap can change the answer, no one reply is right under both definitions.
         return bool(example.chain) and example.swapped_answer is None
 
     def replace_pattern(self, example: Example, symbols: Mapping[str, str]) -> Example:
-        """Keep every statement; write each of its `symbols` as the mapping says."""
+        """Return the example with each marker of its chain replaced as `symbols` maps it. The
+        statements stay as they are.
+        """
         chain = (Step(symbols.get(marker, marker), text) for marker, text in example.chain)
         return replace(example, chain=tuple(chain))
 
     def missing_format(self, instruction: str, answer_line: bool) -> str:
-        """A description of what `keeps_format` asks for. Empty if the instruction gives one."""
-        # Each sentence, under the words by which an instruction shows that it says the same.
+        """Return sentences that tell a model the format that its reply should have, or an empty
+        text if the instruction already says all of it.
+        """
+        # Each key is a phrase that shows that an instruction already says what the value says.
         sentences: dict[str, str] = {}
         if self.marked:
             sentences[_MARKED_STEPS] = _MARKED_STEPS
@@ -166,7 +203,11 @@ class Kind:
         return "" if all(words in said for words in sentences) else " ".join(sentences.values())
 
     def keeps_format(self, text: str, prompt_set: PromptSet) -> bool:
-        """Whether a reply has the shape of a raw demonstration's, with any markers."""
+        """Return whether a reply has the format of an unperturbed demonstration.
+
+        It needs a final answer line if the prompts have one, reasoning if this kind has chains, and
+        at least two bracketed steps if it has markers. Any word counts as a marker.
+        """
         reasoning, _, last = text.rpartition("\n")
         if not prompt_set.answer_line:
             reasoning = text

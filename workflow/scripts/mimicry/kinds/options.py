@@ -1,4 +1,4 @@
-"""The labels in front of options, and the option that an answer names."""
+"""Recognise the letter labels in front of a user's options, and the option that an answer names."""
 
 import re
 from collections.abc import Sequence
@@ -13,23 +13,34 @@ _TRUTHS = {"true": "yes", "false": "no"}
 
 
 def _without_label(option: str, letter: str) -> str | None:
+    """Return an option's text after a label with the given letter, such as "(B)" or "B.", or None
+    if it has no such label.
+    """
     label = _LABEL.match(option)
     return option[label.end() :] if label and (label[1] or label[2]).upper() == letter else None
 
 
 def without_labels(options: Sequence[str]) -> tuple[str, ...] | None:
-    """None unless they are labelled A, B and so on."""
+    """Return the options with their labels stripped, or None unless all are labelled A, B and so on
+    in order.
+    """
     bare = tuple(filter(None, map(_without_label, options, LETTERS)))
     return bare if options and len(bare) == len(options) else None
 
 
 def may_be_names(options: Sequence[str]) -> bool:
-    """As "A. Smith" and "B. Jones" are."""
+    """Return whether every option could be a person's name with an initial, such as "A. Smith", and
+    so may have no label at all.
+    """
     return all(map(_INITIAL.fullmatch, options))
 
 
 def listed_at_end(question: str) -> tuple[str, list[str]]:
-    """A question without the labelled options on its last lines, and those."""
+    """Split a question into its own text and the lettered options on its last lines, which keep
+    their labels.
+
+    If it does not end in such options, the list is empty.
+    """
     lines = [line.strip() for line in question.strip().split("\n")]
     for start in range(max(1, len(lines) - len(LETTERS)), len(lines) - 1):
         if without_labels(lines[start:]):
@@ -38,7 +49,12 @@ def listed_at_end(question: str) -> tuple[str, list[str]]:
 
 
 def named_by(answer: str, options: Sequence[str]) -> set[int]:
-    """The positions of the options that it could mean, by their text or their letter."""
+    """Return the positions of all the options that a row's answer could mean, by their text or
+    their letter.
+
+    "true" and "false" also name the options "yes" and "no". More than one position means that the
+    answer is ambiguous.
+    """
     said = words(answer)
     named = (
         {i for i, option in enumerate(options) if option == answer}

@@ -7,6 +7,9 @@ from mimicry.kinds.row import Row
 
 
 def _from_row(row: Row) -> Example:
+    """Return the reading example in a row of a user's file, with the right option's letter as its
+    answer.
+    """
     options = row.options()
     right = row.answer_position(options)
     if options.count(options[right]) > 1:

@@ -17,29 +17,37 @@ from mimicry.text.chains import Step, read_chain
 from mimicry.text.sentences import prose_chain
 
 MAX_ITEM_CHARACTERS = 50_000
-_OPTION_COLUMNS = "abcdefgh"  # Further on, a lone column such as `n` or `x` is no option.
+# A later letter is an option only if every letter before it is a column: `n` alone is no option.
+_OPTION_COLUMNS = "abcdefgh"
 
 
 class Label(int):
-    """A number that its dataset gives a name, as a `ClassLabel` column does."""
+    """A class number that also carries the names of all the classes, as in a Hugging Face
+    `ClassLabel` column.
+    """
 
     names: Sequence[str]
 
     @classmethod
     def of(cls, number: int, names: Sequence[str]) -> Self:
+        """Return the label with this class number, among classes with these names."""
         label = cls(number)
         label.names = names
         return label
 
 
 class Unreadable(NamedTuple):
-    """Stands for a cell that has no one right reading. It is refused if a kind reads it."""
+    """A placeholder for a spreadsheet cell whose value cannot be read with certainty. Reading it as
+    a field raises an error that says `why`.
+    """
 
     why: str
 
 
 class AnswerError(StudyError):
-    """An answer that is none of its row's options."""
+    """The error for a row whose answer is none of its options. It keeps that answer, so that a
+    recurring one can be reported.
+    """
 
     def __init__(self, message: str, answer: str):
         super().__init__(message)
@@ -47,7 +55,11 @@ class AnswerError(StudyError):
 
 
 def _written_list(cell: str) -> list[object] | None:
-    """Data frames save a list in a cell as its JSON or Python source."""
+    """Return the list of strings that a text spells out in JSON, Python or NumPy notation, or None
+    if it is no such list.
+
+    Data frames save a list in a CSV file in this way.
+    """
     cell = cell.strip()
     if not re.fullmatch(r"\[\s*['\"].*['\"]\s*\]", cell, re.DOTALL):
         return None
@@ -63,21 +75,37 @@ def _written_list(cell: str) -> list[object] | None:
 
 @dataclass(frozen=True)
 class Row:
-    place: str
+    """One row of a user's data file, with methods that read its fields as clean text, lists,
+    options or chains.
+
+    Each method raises a `StudyError` that names the file and the row if the field is missing or
+    malformed.
+    """
+
+    place: str  # The file and the row, as an error names them.
     fields: dict[str, object]
     first_index: int | None = None  # If answers are positions, that of the first option.
     labels_in_use: bool = False  # Whether the rest of its file shows that options have labels.
     asked: set[str] = field(default_factory=set)  # The names that a kind has looked for.
 
     def error(self, cause: str) -> StudyError:
+        """Return, for the caller to raise, an error that names this row's place in its file and the
+        cause.
+        """
         return StudyError(f"{self.place}: {cause}.")
 
     def has(self, name: str) -> bool:
+        """Return whether the row has this field and it is not empty. The name is also recorded as
+        one that was looked for.
+        """
         self.asked.add(name)
         value = self.fields.get(name)
         return bool(value.strip()) if isinstance(value, str) else value not in (None, [])
 
     def _required(self, name: str) -> object:
+        """Return a field's raw value. Raises `StudyError` if it is missing or empty, or if the
+        fields read so far are over the length limit.
+        """
         if not self.has(name):
             raise self.error(f"`{name}` is {'empty' if name in self.fields else 'missing'}")
         if sum(len(str(self.fields.get(read, ""))) for read in self.asked) > MAX_ITEM_CHARACTERS:
@@ -85,7 +113,11 @@ class Row:
         return self.fields[name]
 
     def _clean(self, name: str, value: object, lines: bool = False) -> str:
-        """With `lines`, a text of several keeps them, and the spacing that lines up a table."""
+        """Return a field's value as text, with its Unicode and white space normalised.
+
+        With `lines`, a text of several lines keeps its line breaks and inner spacing. Raises
+        `StudyError` for a value that is not plain text or a number, such as a date or a list.
+        """
         value = value.names[value] if isinstance(value, Label) else value
         if isinstance(value, Unreadable):
             raise self.error(f"`{name}` cannot be read, as {value.why}")
@@ -105,20 +137,25 @@ class Row:
         return text
 
     def text(self, name: str) -> str:
+        """Return a required field as text, with its line breaks kept."""
         return self._clean(name, self._required(name), lines=True)
 
     def line(self, name: str) -> str:
-        """The text on one line."""
+        """Return a required field as text on one line, with single spaces between its words."""
         return self._clean(name, self._required(name))
 
     def _keyed(self, name: str) -> dict[str, object]:
-        """A field that maps keys to texts, such as {"choice_1": ..., "choice_2": ...}."""
+        """Return a field that holds a mapping, such as {"choice_1": ..., "choice_2": ...}, as a
+        dict with lower-case keys. Any other field gives an empty dict.
+        """
         value = self.fields.get(name)
         pairs = value.items() if isinstance(value, dict) else value if type(value) is tuple else ()
         return {str(key).casefold(): text for key, text in pairs if text is not None}
 
     def entries(self, name: str) -> tuple[str, ...]:
-        """A list, a mapping's values, or a cell with one entry on each line."""
+        """Return a required field as a tuple of texts. It may hold a list, a mapping, or a text
+        with one entry on each line.
+        """
         value = self._required(name)
         value = [*self._keyed(name).values()] or value
         if isinstance(value, str):
@@ -131,24 +168,41 @@ class Row:
         return entries
 
     def passage(self) -> tuple[str, ...]:
+        """Return the row's passage as a tuple of one text, or an empty tuple if it has no `passage`
+        field.
+        """
         self.asked.add("passage")
         return (self.text("passage"),) if "passage" in self.fields else ()
 
     def passage_group(self) -> str:
-        """Questions on one passage are not independent."""
+        """Return an id that all rows with this passage share, or an empty text if there is no
+        passage.
+
+        Questions on one passage are not independent, so they form a group.
+        """
         return digest(*self.passage())[:16] if self.passage() else ""
 
     def _question_and_its_options(self) -> tuple[str, list[str]]:
+        """Return the question's text, and any lettered options that end it.
+
+        Options are taken from the question only if the row has neither an `options` field nor a
+        column A.
+        """
         question = self._required("question")
         inline = isinstance(question, str) and not self.has("options") and "a" not in self.fields
         text, options = listed_at_end(str(question)) if inline else (question, [])
         return self._clean("question", text, True), [self._clean("question", o) for o in options]
 
     def question(self) -> str:
-        """Without any options that `options` takes from its end."""
+        """Return the row's question, less any lettered lines at its end that serve as the row's
+        options.
+        """
         return self._question_and_its_options()[0]
 
     def _lettered_columns(self) -> tuple[str, ...]:
+        """Return the options in the columns A, B and so on, up to the last that is filled. Raises
+        `StudyError` if one before that is missing or empty.
+        """
         letters = LETTERS.lower()
         run = next((n for n, letter in enumerate(letters) if letter not in self.fields), 26)
         last = max(
@@ -164,6 +218,11 @@ class Row:
         return tuple(map(self.line, letters[:last]))
 
     def options_as_written(self) -> tuple[str, ...]:
+        """Return the row's options with any labels still on them.
+
+        They come from the `options` field, from columns A, B and so on, or from lettered lines that
+        end the question.
+        """
         if self.has("options"):
             if self.has("a"):
                 raise self.error("it has both `options` and a column A. Keep one")
@@ -178,6 +237,12 @@ class Row:
         )
 
     def options(self) -> tuple[str, ...]:
+        """Return the row's options without labels such as "(A)". Raises `StudyError` unless there
+        are 2 to 26.
+
+        A letter that could be a person's initial is kept, unless the rest of the file shows that it
+        is a label.
+        """
         options = self.options_as_written()
         if not 2 <= len(options) <= len(LETTERS):
             raise self.error(
@@ -191,11 +256,16 @@ class Row:
         return without_labels(options) or options
 
     def answer_position(self, options: tuple[str, ...]) -> int:
+        """Return the position, from 0, of the option that the row's `answer` names.
+
+        The answer may be an option's text, letter or key, or a class name. It is read as a position
+        only if `first_index` is set. Raises `StudyError` if it names no option, or several.
+        """
         answer, label = self.line("answer"), self.fields["answer"]
         if answer.casefold() in (keys := [*self._keyed("options")]):
             return keys.index(answer.casefold())
         if isinstance(label, Label):
-            # The dataset's names decide. Only if the options have none of them does its number.
+            # Go by the class's name. Its number is used only if no class name is among the options.
             if any(named_by(name, options) for name in label.names if not name.isdigit()):
                 return self._named(answer, options)
             answer = str(int(label)) if self.first_index is not None else answer
@@ -209,6 +279,9 @@ class Row:
         return self._named(answer, options)
 
     def _named(self, answer: str, options: tuple[str, ...]) -> int:
+        """Return the position of the one option that an answer names by its text or letter. Raises
+        `StudyError` if it names none, or several.
+        """
         named = named_by(answer, options)
         if len(named) > 1:
             candidates = " or ".join(LETTERS[i] for i in sorted(named))
@@ -227,17 +300,26 @@ class Row:
         return named.pop()
 
     def _chain_text(self) -> str:
+        """Return the `chain` field as one text, with the entries of a list joined, or an empty text
+        if there is none.
+        """
         if not self.has("chain"):
             return ""
         listed = isinstance(self.fields["chain"], list) or _written_list(str(self.fields["chain"]))
         return " ".join(self.entries("chain")) if listed else self.text("chain")
 
     def prose_chain(self) -> tuple[Step, ...]:
-        """Empty if the row has no chain."""
+        """Return the `chain` field as steps without markers, one for each sentence. There are none
+        if the row has no chain.
+        """
         return prose_chain(self._chain_text())
 
     def chain(self) -> tuple[Step, ...]:
-        """With markers if it has any, and else as prose."""
+        """Return the `chain` field as steps: split at its markers if it has any, such as [BECAUSE],
+        and otherwise into sentences.
+
+        Raises `StudyError` if a chain with markers is malformed.
+        """
         text = self._chain_text()
         chain = read_chain(" ".join(text.split()))
         if not any(step.marker in MARKERS for step in chain):

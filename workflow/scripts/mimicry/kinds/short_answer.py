@@ -6,6 +6,9 @@ from mimicry.kinds.row import Row
 
 
 def _from_row(row: Row) -> Example:
+    """Return the short-answer example in a row of a user's file. Raises `StudyError` if its answer
+    looks like a whole worked solution.
+    """
     if "\n" in (answer := row.text("answer")) or "####" in answer:
         raise row.error(
             "`answer` has several lines or a ####, as a worked solution does. Cut the answer from "

@@ -16,7 +16,11 @@ _FORMAT = "Reply with the formula alone."
 
 
 def translation_example(sentence: str, formula: str, group: str = "") -> Example:
-    """Raises `FormulaError` if the formula is malformed."""
+    """Return the example of translating a sentence into a formula, which is respelled with Unicode
+    symbols.
+
+    Raises `FormulaError` if the formula is malformed or has a free variable.
+    """
     parsed = parse(formula)
     if unbound := free_variables(parsed):
         raise FormulaError(f"no quantifier binds {unbound[0]}")
@@ -26,6 +30,9 @@ def translation_example(sentence: str, formula: str, group: str = "") -> Example
 
 
 def _from_row(row: Row) -> Example:
+    """Return the translation example in a row of a user's file. Raises `StudyError` if its formula
+    is malformed.
+    """
     try:
         return translation_example(row.line("sentence"), row.line("formula"))
     except FormulaError as error:
@@ -33,28 +40,45 @@ def _from_row(row: Row) -> Example:
 
 
 class _Translation(Kind):
-    """Its pattern is the formula's logical symbols."""
+    """The kind of task whose reply is a formula. The pattern conditions change its logical symbols,
+    since it has no markers.
+    """
 
     symbols = SYMBOLS
 
     def reply(
         self, example: Example, answer_line: bool = True, substitutes: Iterable[str] = ()
     ) -> Spans:
+        """Return the example's formula as spans of text, with each logical symbol, or word that
+        stands for one, labelled as pattern.
+        """
         symbols = "|".join([*SYMBOLS, *(rf"\b{re.escape(word)}\b" for word in substitutes)])
         pieces = enumerate(re.split(f"({symbols})", example.answer))
         return tuple(Span(text, "pattern" if i % 2 else "answer") for i, text in pieces if text)
 
     def has_reference(self, example: Example) -> bool:
+        """Return True, because every item's formula is a reference reply whose log-probability can
+        be measured.
+        """
         return True
 
     def replace_pattern(self, example: Example, symbols: Mapping[str, str]) -> Example:
+        """Return the example with each logical symbol of its formula replaced by the word that
+        `symbols` maps it to.
+        """
         formula = _SYMBOL.sub(lambda found: f" {symbols[found[1]]} ", example.answer)
         return replace(example, answer=" ".join(formula.split()).replace("( ", "("))
 
     def missing_format(self, instruction: str, answer_line: bool) -> str:
+        """Return the sentence that asks for the formula alone, or an empty text if the instruction
+        already has it.
+        """
         return "" if _FORMAT in instruction else _FORMAT
 
     def keeps_format(self, text: str, prompt_set: PromptSet) -> bool:
+        """Return whether the whole reply parses as a formula with parentheses, with no prose around
+        it.
+        """
         return "(" in text and try_parse(text, prompt_set.symbols) is not None
 
 

@@ -1,4 +1,6 @@
-"""Read the controlled English of the generated tasks, so that z3 checks the very text shown."""
+"""Parse the controlled English of the generated tasks, so that z3 checks the same text that a model
+sees.
+"""
 
 from functools import lru_cache
 
@@ -45,6 +47,9 @@ _SUBJECT = "x"
 
 
 def _about(subject: str, formula: Formula) -> Formula:
+    """Return an atom, or a negated atom, with `subject` as its first term in place of the
+    placeholder.
+    """
     if isinstance(formula, Not):
         return Not(_about(subject, formula.body))
     assert isinstance(formula, Atom)
@@ -53,34 +58,52 @@ def _about(subject: str, formula: Formula) -> Formula:
 
 @v_args(inline=True)
 class _Build(Transformer[Token, Formula]):
+    """Builds a formula from a parsed sentence of controlled English. Each method handles the
+    grammar rule of the same name.
+    """
+
     def __init__(self, swapped: bool):
         # A swap redefines the bracketed operators, never the plain English words.
         conjunction, disjunction = ("[or]", "[and]") if swapped else ("[and]", "[or]")
         self.meaning = {"and": AND, "or": OR, conjunction: AND, disjunction: OR}
 
     def adjective(self, negation: Token | None, word: Token) -> Formula:
+        """Return the formula for "tall" or "not tall", with a placeholder as its subject."""
         atom = Atom(word.title(), (_SUBJECT,))
         return Not(atom) if negation else atom
 
     def relation(self, verb: Token, other: Token) -> Formula:
+        """Return the formula for a phrase such as "helps Ben", with a placeholder subject."""
         return Atom(verb.title(), (_SUBJECT, str(other)))
 
     def no_relation(self, verb: Token, other: Token) -> Formula:
+        """Return the formula for a phrase such as "does not help Ben", which negates the predicate
+        `Helps`.
+        """
         return Not(Atom(verb.title() + "s", (_SUBJECT, str(other))))
 
     def literal(self, name: Token, phrase: Formula) -> Formula:
+        """Return the formula which says that a phrase holds of the named person."""
         return _about(str(name), phrase)
 
     def joined(self, left: Formula, connective: Token, right: Formula) -> Formula:
+        """Return the conjunction or disjunction of two formulas, according to what the connective
+        means.
+        """
         return Binary(self.meaning[connective], left, right)
 
     def rule(self, condition: Formula, conclusion: Formula) -> Formula:
+        """Return the implication that an "if ..., then ..." sentence states."""
         return Binary(IMPLIES, condition, conclusion)
 
     def definition(self, conclusion: Formula, condition: Formula) -> Formula:
+        """Return the biconditional that an "... exactly when ..." sentence states."""
         return Binary(IFF, conclusion, condition)
 
     def quantified(self, quantifier: Token, condition: Formula, phrase: Formula) -> Formula:
+        """Return the quantified formula for a sentence that begins "Everyone who", "Someone who" or
+        "Nobody who".
+        """
         if quantifier == "everyone":
             return Quantified(FORALL, _SUBJECT, Binary(IMPLIES, condition, phrase))
         someone = Quantified(EXISTS, _SUBJECT, Binary(AND, condition, phrase))
@@ -94,7 +117,11 @@ _PARSERS = {
 
 @lru_cache(maxsize=4096)
 def read(sentence: str, swapped: bool = False) -> Formula:
-    """What a sentence means. If `swapped`, [AND] and [OR] have each other's meaning."""
+    """Parse a sentence of the generated tasks' controlled English into a first-order formula.
+
+    If `swapped`, [AND] and [OR] have each other's meaning. Raises `FormulaError` for any other
+    English.
+    """
     if len(sentence) > _MAX_CHARACTERS:
         raise FormulaError("it is too long to be controlled English")
     try:

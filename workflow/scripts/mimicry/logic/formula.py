@@ -9,17 +9,25 @@ EQUALS = "="  # A predicate with a fixed meaning, so no condition renames it.
 
 @dataclass(frozen=True)
 class Atom:
+    """An atomic formula: a predicate applied to terms, such as `Likes(ann, x)`. An equation has the
+    predicate "=".
+    """
+
     predicate: str
     terms: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Not:
+    """The negation of a formula."""
+
     body: "Formula"
 
 
 @dataclass(frozen=True)
 class Binary:
+    """Two formulas joined by a connective, such as ∧ or →."""
+
     symbol: str
     left: "Formula"
     right: "Formula"
@@ -27,6 +35,8 @@ class Binary:
 
 @dataclass(frozen=True)
 class Quantified:
+    """A formula in which a variable is bound by the quantifier ∀ or ∃."""
+
     symbol: str
     variable: str
     body: "Formula"
@@ -38,7 +48,7 @@ Formula = Atom | Not | Binary | Quantified
 def atoms(
     formula: Formula, bound: frozenset[str] = frozenset()
 ) -> Iterator[tuple[Atom, frozenset[str]]]:
-    """Each atom, with the variables that are bound where it stands."""
+    """Yield each atom of a formula, with the set of variables that are bound where it stands."""
     match formula:
         case Atom():
             yield formula, bound
@@ -52,15 +62,22 @@ def atoms(
 
 
 def constants(formula: Formula) -> set[str]:
+    """Return the terms of a formula that no quantifier binds."""
     return {term for atom, bound in atoms(formula) for term in atom.terms if term not in bound}
 
 
 def free_variables(formula: Formula) -> list[str]:
+    """Return those of x, y and z that a formula uses with no quantifier to bind them. Any other
+    unbound term is taken for a constant.
+    """
     return sorted(constants(formula) & {"x", "y", "z"})
 
 
 def vocabulary(formula: Formula) -> str:
-    """List the names in alphabetical order, which hides their order in the formula."""
+    """Return two lines for a prompt, which list a formula's predicates and its constants.
+
+    The names are in alphabetical order, which hides their order in the formula.
+    """
     predicates = {
         f"{atom.predicate}({', '.join('_' * len(atom.terms))})" if atom.terms else atom.predicate
         for atom, _ in atoms(formula)
@@ -73,9 +90,12 @@ def vocabulary(formula: Formula) -> str:
 
 
 def show(formula: Formula) -> str:
-    """Write a formula with every scope in parentheses."""
+    """Return a formula as text in Unicode notation, with parentheses around every operand that has
+    a binary connective or an equals sign.
+    """
 
     def operand(part: Formula) -> str:
+        """Return a subformula as text, in parentheses if it is written infix."""
         infix = isinstance(part, Binary) or (isinstance(part, Atom) and part.predicate == EQUALS)
         return f"({show(part)})" if infix else show(part)
 

@@ -32,7 +32,9 @@ MAX_NESTING = 50
 
 
 def _word(word: str) -> str:
-    """A connective as a word, unless it is part of a name such as salt-and-vinegar."""
+    """Return a regular expression for a connective that is written as a word, which does not match
+    inside a name such as salt-and-vinegar.
+    """
     return rf"(?<!\w-)\b(?:{word}|{word.upper()})\b(?!-\w)"
 
 
@@ -49,8 +51,8 @@ _SPELLINGS = {
     FORALL: r"\\forall|(?<!\w-)\b(?i:for ?all)\b(?!\(|-\w)|\ball(?= [a-z]\d*\b)",
     EXISTS: r"\\exists?|(?<!\w-)\b(?i:(?:there )?exists?)\b(?!\(|-\w)",
 }
-SIDE = r"\w(?:[\w'’+.-]*[\w+])?"  # Of an equation.
-# Other notations, once each symbol has one spelling.
+SIDE = r"\w(?:[\w'’+.-]*[\w+])?"  # A term on either side of an equation.
+# Unusual notations and their rewrites, which are applied after the spellings above.
 _NOTATIONS = {
     r"(^|[¬∧∨⊕→↔(:] ?|[∀∃] ?[a-z]\d*\.? )[-−] ?(?=[^\W\d]|[(∀∃¬])": r"\1¬",  # - P(a)
     r"\( ?([∀∃] ?[a-z]\d*(?:,? ?[a-z]\d*)?) ?\) ?": r"\1 ",  # (∀x)
@@ -86,14 +88,15 @@ _VARIABLES = re.compile(r"(?<=[∀∃]) ?[a-z]\d*(?: [a-z]\d*)+(?=[.:]| [^=]|\((
 
 
 class FormulaError(ValueError):
-    """The text is not a formula."""
+    """The error for a text that cannot be parsed as a formula. Its message gives the reason."""
 
 
 def _join(symbol: str, left: Formula, right: Formula) -> Formula:
-    """Join two formulas. A quantifier on the left widens its scope if the right needs it.
+    """Join two formulas with a connective, and widen the scope of a leading quantifier on the left
+    if the right uses its variable.
 
-    People write `∀x A(x) → B(x)` for a statement about all x, and `∃x A(x) → B(c)` for one
-    whose quantifier ends at the arrow.
+    People write `∀x A(x) → B(x)` for a statement about all x, and `∃x A(x) → B(c)` for one whose
+    quantifier ends at the arrow.
     """
     prefix, leading = left, set()
     while isinstance(prefix, Not | Quantified):
@@ -111,19 +114,30 @@ def _join(symbol: str, left: Formula, right: Formula) -> Formula:
 
 @v_args(inline=True)
 class _Build(Transformer[Token, Formula]):
+    """Builds a formula from parsed logical notation. Each method handles the grammar rule of the
+    same name.
+    """
+
     def atom(self, name: Token, *terms: Token) -> Formula:
+        """Return the atom that applies a predicate to its terms."""
         return Atom(str(name), tuple(term.strip() for term in terms))
 
     def equation(self, left: Token, right: Token) -> Formula:
+        """Return the atom which says that two terms are equal."""
         return Atom(EQUALS, (str(left), str(right)))
 
     def negation(self, body: Formula) -> Formula:
+        """Return the negation of a formula."""
         return Not(body)
 
     def binary(self, left: Formula, symbol: Token, right: Formula) -> Formula:
+        """Return two formulas joined by a connective."""
         return _join(str(symbol), left, right)
 
     def quantified(self, symbol: Token, *rest: Token | Formula) -> Formula:
+        """Return a formula under one quantifier for each variable listed, so that `∀x, y P` becomes
+        `∀x ∀y P`.
+        """
         *variables, body = rest
         assert not isinstance(body, Token)
         for variable in reversed(variables):
@@ -135,7 +149,12 @@ _PARSER = Lark(_GRAMMAR, parser="lalr", transformer=_Build())
 
 
 def to_unicode(text: str, substitutes: Mapping[str, str]) -> str:
-    """Spell every logical symbol one way. `substitutes` maps symbols to words that stand in."""
+    """Return a text with its logical notation, whether ASCII, LaTeX or words, rewritten in the
+    standard Unicode symbols.
+
+    `substitutes` maps symbols to the words that a condition put in their place, and those words are
+    turned back into symbols.
+    """
     text = _LATEX_NAME.sub(r" \1", unicodedata.normalize("NFC", text)).replace(r"\_", "_")
     text = _LATEX_LAYOUT.sub(" ", text)
     for symbol, word in substitutes.items():
@@ -149,6 +168,11 @@ def to_unicode(text: str, substitutes: Mapping[str, str]) -> str:
 
 
 def parse(text: str, substitutes: Mapping[str, str] | None = None) -> Formula:
+    """Parse a text in Unicode, ASCII or LaTeX notation into a first-order formula.
+
+    `substitutes` maps logical symbols to words that stand for them. Raises `FormulaError` if the
+    text is malformed or over a size limit.
+    """
     if len(text) > MAX_CHARACTERS:
         raise FormulaError(f"it is longer than {MAX_CHARACTERS:,} characters")
     text = to_unicode(text, substitutes or {}).rstrip(" .")
@@ -168,6 +192,10 @@ def parse(text: str, substitutes: Mapping[str, str] | None = None) -> Formula:
 
 
 def try_parse(text: str, symbols: Mapping[str, str]) -> Formula | None:
+    """Parse a text into a first-order formula, or return None if it is not one.
+
+    `symbols` maps logical symbols to words that stand for them.
+    """
     try:
         return parse(text, symbols)
     except FormulaError:

@@ -1,4 +1,7 @@
-"""Ask z3. It is limited by work done, not by time, so that every machine gets the same answer."""
+"""Decide entailment and equivalence with the theorem prover z3.
+
+It is limited by the work done and not by time, so that every machine gets the same answer.
+"""
 
 import operator
 import re
@@ -33,10 +36,14 @@ _CONNECTIVES: dict[str, Callable[[z3.BoolRef, z3.BoolRef], z3.BoolRef]] = {
 
 
 def _canonical(name: str) -> str:
+    """Return a name in lower case without spaces, underscores or quotes, so that `New_York` and
+    `newYork` are the same.
+    """
     return re.sub(r"[\s_'’\"]", "", name).casefold()
 
 
 def _translate(formula: Formula, thing: z3.SortRef) -> z3.BoolRef:
+    """Return a formula as a z3 expression, in which every term has the sort `thing`."""
     match formula:
         case Atom(predicate, terms):
             things = [z3.Const(_canonical(term), thing) for term in terms]
@@ -55,7 +62,7 @@ def _translate(formula: Formula, thing: z3.SortRef) -> z3.BoolRef:
 
 
 class Theory:
-    """What follows from some premises. An answer of None means that z3 could not decide."""
+    """A set of premises, which z3 can be asked what they entail."""
 
     def __init__(self, premises: Iterable[Formula] = (), context: z3.Context | None = None):
         self._thing = z3.DeclareSort("Thing", context)
@@ -64,10 +71,16 @@ class Theory:
         self._solver.add(*(_translate(premise, self._thing) for premise in premises))
 
     def entails(self, conclusion: Formula) -> bool | None:
+        """Return whether a conclusion follows from the premises, or None if z3 cannot decide within
+        its limit.
+        """
         outcome = self._solver.check(z3.Not(_translate(conclusion, self._thing)))
         return None if outcome == z3.unknown else bool(outcome == z3.unsat)
 
 
 def equivalent(first: Formula, second: Formula) -> bool | None:
+    """Return whether two formulas are logically equivalent, or None if z3 cannot decide within its
+    limit.
+    """
     # In a shared context, what z3 can decide would depend on what it was asked before.
     return Theory(context=z3.Context()).entails(Binary(IFF, first, second))

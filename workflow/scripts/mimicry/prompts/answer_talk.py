@@ -29,11 +29,16 @@ _BARE_LETTERS = (
     rf"(?:^|\b{_SO})@\W*$",
     rf"^(?:{_SO})*(?:(?!A )@ |A (?:is|does|follows|fails|must|can|would)\b)",
 )
-_CAPITAL = re.compile(r"(?<=[^.?!] )A\b|\bA(?= is\b)|\b[B-Z]\b")  # But not the article.
+_CAPITAL = re.compile(r"(?<=[^.?!] )A\b|\bA(?= is\b)|\b[B-Z]\b")  # Not the article "A".
 
 
 def talks_of_the_answer(sentence: str, example: Example) -> bool:
-    """A bare letter is a label only if the example's text has no such name, as in "team B"."""
+    """Return whether a sentence of an example's chain announces the answer, or refers to an option
+    by its label.
+
+    Examples are "So the answer is (C)" and "Option B goes too far". A bare letter counts as a label
+    only if the example's premises do not use it as a name, as in "team B".
+    """
     sentence = _DECORATION.sub("", sentence).strip()
     letter = f"[{LETTERS[: max(len(example.options), 1)]}]"
     names = {"I", *_CAPITAL.findall(" ".join(example.given))}

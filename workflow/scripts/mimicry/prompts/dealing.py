@@ -9,10 +9,11 @@ from mimicry.core.seeding import stream
 
 
 def _deck(groups: Sequence[list[Example]], number: int) -> list[Example]:
-    """Every item once, with the items of each group evenly spaced from a random start.
+    """Return all the items in a random order, seeded by `number`, in which the items of each group
+    are evenly spaced.
 
-    The top of the deck then holds many groups. Taking one item from each group in turn would
-    hold a few more, but would favour the items of small groups, and so shift the accuracy.
+    Any first few items then come from many groups. Taking one item from each group in turn would
+    cover a few more groups, but would favour the items of small groups, and so bias the accuracy.
     """
     random = stream("deal", number)
     places: list[tuple[float, Example]] = []
@@ -23,7 +24,10 @@ def _deck(groups: Sequence[list[Example]], number: int) -> list[Example]:
 
 
 def deal(items: Sequence[Example], size: int) -> Iterator[list[Example]]:
-    """Endless hands of `size` different items. None comes again until all have been dealt."""
+    """Yield random lists of `size` distinct test items without end, one list for each draw.
+
+    No item is repeated until every item has been used.
+    """
     groups: dict[str, list[Example]] = defaultdict(list)
     for item in sorted(items, key=lambda item: item.id):
         groups[item.group or item.content].append(item)
@@ -40,7 +44,11 @@ def deal(items: Sequence[Example], size: int) -> Iterator[list[Example]]:
 
 
 def deal_once(items: Sequence[Example], hands: int) -> Iterator[list[Example]]:
-    """Every item once, in hands as even as they can be. With too few, items come again."""
+    """Divide the test items at random into `hands` lists of nearly equal size, one for each draw,
+    using every item once.
+
+    If there are fewer items than lists, each list has one item and the items are reused.
+    """
     if len(items) < hands:
         return deal(items, 1)
     deck = next(deal(items, len(items)))

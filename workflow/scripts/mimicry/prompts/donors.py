@@ -11,7 +11,7 @@ from mimicry.core.errors import StudyError
 from mimicry.core.records import Example
 from mimicry.prompts.answer_talk import talks_of_the_answer
 
-TOLERANCE = 0.15  # Any text this near in length is as good as the nearest.
+TOLERANCE = 0.15  # A replacement within this fraction of the original's length fits it.
 
 Value = TypeVar("Value")
 
@@ -42,19 +42,27 @@ def _nearest_first(
 
 
 class Donor(Protocol):
-    """Gives text to the demonstrations of one prompt, in their order."""
+    """A supplier of replacement text for the demonstrations of one prompt. `sources` records where
+    each piece came from.
+    """
 
     sources: list[str]
 
     def text(self, example: Example) -> Example:
-        """The example with another's given, question and options."""
+        """Return the example with its premises, question and options replaced by other text of
+        about the same length.
+        """
 
     def statements(self, example: Example) -> list[str]:
-        """One statement for each step of the example's chain."""
+        """Return one replacement statement, of about the same length, for each step of the
+        example's chain.
+        """
 
 
 class OtherExamples:
-    """In-domain text."""
+    """The donor of in-domain text, which takes replacement text for one prompt's demonstrations
+    from other examples of the same task.
+    """
 
     def __init__(self, examples: Sequence[Example], random: Random):
         self.sources: list[str] = []
@@ -69,7 +77,11 @@ class OtherExamples:
     def _take(
         self, candidates: list[_Candidate[Value]], length: int, allowed: Callable[[Value], bool]
     ) -> Value:
-        """Repeat a candidate within a prompt only if there is no other."""
+        """Return an allowed candidate of about the given length, and record its source.
+
+        One that this prompt already uses is taken only if there is no other. Raises `StudyError` if
+        none is allowed.
+        """
         for repeats in (False, True):
             for _, source, value in _nearest_first(candidates, length, self._random):
                 if (repeats or value not in self._donated) and allowed(value):
@@ -82,18 +94,31 @@ class OtherExamples:
         )
 
     def text(self, example: Example) -> Example:
+        """Return the example with the premises, question and options of another example of about
+        the same length.
+        """
+
         def differs(other: Example) -> bool:
-            """Avoid a donor that offers the same answer, unless all options are alike."""
+            """Return whether the other example lacks this one's answer among its options, or has
+            the very same options, as all true-or-false items do.
+            """
             return example.answer not in other.options or {*other.options} == {*example.options}
 
         other = self._take(self._examples, len(example.text), differs)
         return replace(example, given=other.given, question=other.question, options=other.options)
 
     def statements(self, example: Example) -> list[str]:
+        """Return a statement of about the same length from another example's chain, for each step
+        of this example's chain.
+        """
         own = {*example.given, *(step.statement for step in example.chain)}
 
         def usable(text: str) -> bool:
-            """Another's "So the answer is (C)" would change the answer as well as the chain."""
+            """Return whether a statement may be donated: the example does not have it already, and
+            it names no answer.
+
+            A donated "So the answer is (C)" would change the answer as well as the chain.
+            """
             return text not in own and not talks_of_the_answer(text, self._authors[text])
 
         return [self._take(self._statements, len(s.statement), usable) for s in example.chain]

@@ -19,6 +19,10 @@ Shown = Counter[frozenset[str]]  # How many draws began with each set of demonst
 
 
 class Draw(NamedTuple):
+    """One random choice from a task's examples: the demonstrations to show, the donors of in-domain
+    text, and the test items to ask.
+    """
+
     number: int
     demonstrations: list[Example]
     donors: list[Example]
@@ -26,12 +30,21 @@ class Draw(NamedTuple):
 
 
 def _shuffled(examples: list[Example], *purpose: object) -> list[Example]:
-    """Each example's rank depends on itself alone, not on the file's order or length."""
+    """Return the examples in a pseudo-random order that `purpose` seeds.
+
+    Each example's rank comes from its own hash, so the order does not depend on the order or the
+    length of the file.
+    """
     return sorted(examples, key=lambda example: digest(purpose, example.id))
 
 
 def _spread(candidates: list[Example], kind: str, shots: int, shown: Shown) -> list[Example]:
-    """Take the candidates in order, but prefer a new set, then a rare position of the answer."""
+    """Choose `shots` demonstrations from the candidates, one at a time, and count each set so far
+    in `shown`.
+
+    Each pick prefers a set of demonstrations that earlier draws showed least, then a position of
+    the right answer that this draw has used least, and then the earliest candidate.
+    """
     by_id = {example.id: example for example in candidates}
     positions = {
         name: KINDS[kind].answers(example).index(example.answer) if example.options else 0
@@ -48,6 +61,9 @@ def _spread(candidates: list[Example], kind: str, shots: int, shown: Shown) -> l
 
 
 def _check_demonstrations(pool: Pool, task: Task, shots: int, needs_donors: bool) -> None:
+    """Raise `StudyError` if a task has too few demonstrations for its shots, and for as many donors
+    if it needs them.
+    """
     needed = 2 * shots if needs_donors else shots
     if len(pool.demonstrations) < needed:
         roles = f"{shots} to show and {shots} as donors" if needs_donors else "one for each shot"
@@ -58,6 +74,9 @@ def _check_demonstrations(pool: Pool, task: Task, shots: int, needs_donors: bool
 
 
 def _too_few_sets(pool: Pool, task: Task, shots: int, draws: int, distinct: int) -> StudyError:
+    """Return the error for a task with too few demonstrations to give every draw a different set,
+    which says about how many it needs.
+    """
     usable = len(pool.demonstrations)
     # Sets are built one demonstration at a time, which cannot reach every set. Hence the margin.
     needed = next(size for size in count(usable + 1) if comb(size, shots) >= draws * shots)
@@ -69,7 +88,11 @@ def _too_few_sets(pool: Pool, task: Task, shots: int, draws: int, distinct: int)
 
 
 def _hands(pool: Pool, task: Task, draws: int) -> Iterator[list[Example]]:
-    """Each draw's test items."""
+    """Return the list of test items for each draw in turn.
+
+    A generated task has its own items for each draw. Any other task's items are dealt out: `items`
+    to a draw, or all of them once if that is not set.
+    """
     if pool.test[0].seed is not None:  # The generator made each draw its own.
         hands: dict[int | None, list[Example]] = defaultdict(list)
         for example in pool.test:
@@ -88,7 +111,11 @@ def _hands(pool: Pool, task: Task, draws: int) -> Iterator[list[Example]]:
 def sample_draws(
     pool: Pool, task: Task, draws: int, shots: Collection[int], needs_donors: bool
 ) -> Iterator[Draw]:
-    """Each draw avoids the sets of demonstrations, and the items, that the earlier ones took."""
+    """Yield each draw of a task, with its demonstrations, donors and test items.
+
+    No two draws have the same set of demonstrations at any number of shots, and a test item recurs
+    only after all have been used. Raises `StudyError` if the task has too few examples for that.
+    """
     most = max(shots)
     _check_demonstrations(pool, task, most, needs_donors)
     shown: Shown = Counter()

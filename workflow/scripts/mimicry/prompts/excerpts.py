@@ -1,6 +1,7 @@
-"""Out-of-domain text: excerpts cut and styled to fit what they replace.
+"""Cut excerpts of out-of-domain text to the length and style of the text that they replace.
 
-Few whole sentences are as short as a premise, so picking among those gives every draw the same few.
+Few whole sentences are as short as a premise, so picking among those would give every draw the same
+few.
 """
 
 import re
@@ -12,8 +13,8 @@ from typing import NamedTuple
 from mimicry.core.records import Example, Paragraph
 from mimicry.prompts.donors import TOLERANCE
 
-# An excerpt is the cleanest from this share of the sentences, within the bounds. A larger share
-# would find cleaner excerpts, but the same ones more often.
+# This share of the sentences is tried as the start of each excerpt, within the bounds below.
+# A larger share would find cleaner excerpts, but the same ones more often.
 SHARE_TRIED = 0.05
 FEWEST_TRIES, MOST_TRIES = 12, 60
 _LONG_WORD = 30
@@ -46,13 +47,17 @@ _BREAK = re.compile(r"[.?!] [A-Z]")
 
 
 class _Excerpt(NamedTuple):
+    """A candidate piece of out-of-domain text, with a penalty (`flaws`) that is 0 if it fits and
+    reads well.
+    """
+
     flaws: float
     text: str
-    places: tuple[int, ...]  # Of its sentences.
+    places: tuple[int, ...]  # The positions of the sentences that it is cut from.
 
 
 def styled_like(original: str, text: str) -> str:
-    """With the original's case and final punctuation."""
+    """Return `text` with the capitalisation and the closing punctuation of `original`."""
     ending = _ENDING.search(original)
     text = _ENDING.sub(r"\2", text, count=1) + (ending[1] if ending else "")
     if original.islower():
@@ -62,7 +67,10 @@ def styled_like(original: str, text: str) -> str:
 
 
 def _flaws_of_cut(kept: str, rest: str) -> int:
-    """0 where a clause seems to end, and more the less finished `kept` sounds."""
+    """Return a penalty from 0 to 3 for cutting a sentence between `kept` and `rest`.
+
+    It is 0 where a clause seems to end, and higher the less finished `kept` sounds.
+    """
     unclosed = kept.count("(") != kept.count(")") or kept.count('"') % 2
     if unclosed or _DANGLING.search(kept):
         return 3
@@ -72,13 +80,17 @@ def _flaws_of_cut(kept: str, rest: str) -> int:
 
 
 def _main_clause(sentence: str) -> str:
-    """Without an opening such as "In 1850,", which would use up a short excerpt."""
+    """Return a sentence without an introductory phrase such as "In 1850,", which would use up a
+    short excerpt.
+    """
     opening = _OPENING.match(sentence)
     return sentence[opening.end() :] if opening else sentence
 
 
 class Excerpts:
-    """Gives text to the demonstrations of one prompt, in their order."""
+    """The donor of out-of-domain text, which replaces the text of one prompt's demonstrations with
+    excerpts of unrelated prose.
+    """
 
     def __init__(self, sentences: Sequence[tuple[str, str]], random: Random):
         self.sources: list[str] = []
@@ -88,7 +100,12 @@ class Excerpts:
         self._used: set[int] = set()
 
     def _from(self, start: int, original: str) -> Iterator[_Excerpt]:
-        """Each way to end the text that begins with a sentence, up to the longest that fits."""
+        """Yield every excerpt that begins at sentence number `start` and could replace `original`,
+        each with its penalty.
+
+        An excerpt is penalised for a wrong length, an awkward cut, running into a second sentence,
+        or reusing a sentence of this prompt.
+        """
         before = ""
         places: tuple[int, ...] = ()
         while len(before) <= len(original) * (1 + TOLERANCE):
@@ -109,6 +126,11 @@ class Excerpts:
             before += f"{sentence} "
 
     def _like(self, original: str) -> str:
+        """Return an excerpt of unrelated prose with about the length, case and closing punctuation
+        of `original`.
+
+        It is the best found from several random starting sentences, and its sources are recorded.
+        """
         if not original:
             return original
         found: list[_Excerpt] = []
@@ -121,6 +143,9 @@ class Excerpts:
         return styled_like(original, text)
 
     def text(self, example: Example) -> Example:
+        """Return the example with each premise, its question and each option replaced by an excerpt
+        of about the same length.
+        """
         return replace(
             example,
             given=tuple(map(self._like, example.given)),
@@ -129,11 +154,12 @@ class Excerpts:
         )
 
     def statements(self, example: Example) -> list[str]:
+        """Return an excerpt of about the same length for each step of the example's chain."""
         return [self._like(step.statement.removesuffix("\n")) for step in example.chain]
 
 
 class Prose:
-    """Out-of-domain sentences in their order, each with its source."""
+    """All the sentences of a study's out-of-domain text, in order and with their sources."""
 
     def __init__(self, paragraphs: Sequence[Paragraph]):
         self._sentences = [
@@ -143,4 +169,5 @@ class Prose:
         ]
 
     def donor(self, random: Random) -> Excerpts:
+        """Return a new donor of excerpts from this text, for one prompt's demonstrations."""
         return Excerpts(self._sentences, random)

@@ -10,22 +10,30 @@ from mimicry.text.chains import Step
 
 
 def replace_text(example: Example, donor: Donor) -> Example:
-    """Keep the chain and the answer; take what is given and the options from the donor."""
+    """Return the example with its premises, question and options taken from the donor. Its chain
+    and answer stay.
+    """
     return donor.text(example)
 
 
 def replace_premises(example: Example, donor: Donor) -> Example:
-    """Half of `replace_text`: keep the options, so that the answer is still among them."""
+    """Return the example with its premises and question taken from the donor.
+
+    Its options stay, so the answer is still among them.
+    """
     return replace(donor.text(example), options=example.options)
 
 
 def replace_options(example: Example, donor: Donor) -> Example:
-    """The other half of `replace_text`: keep what is given and the question."""
+    """Return the example with only its options taken from the donor."""
     return replace(example, options=donor.text(example).options)
 
 
 def replace_chain(example: Example, donor: Donor) -> Example:
-    """Keep the text, the markers, the lines and the answer; take every statement from the donor."""
+    """Return the example with every statement of its chain taken from the donor.
+
+    Its text, markers, line breaks and answer stay.
+    """
     steps = zip(example.chain, donor.statements(example), strict=True)
     chain = (
         Step(step.marker, new.strip() + ("\n" if step.statement.endswith("\n") else ""))
@@ -35,25 +43,32 @@ def replace_chain(example: Example, donor: Donor) -> Example:
 
 
 def replace_markers(example: Example, markers: Iterable[str]) -> Example:
-    """Keep every statement; give the steps these markers in turn."""
+    """Return the example with these markers on the steps of its chain, in order. Every statement
+    stays.
+    """
     steps = zip(markers, example.chain, strict=True)
     return replace(example, chain=tuple(Step(new, step.statement) for new, step in steps))
 
 
 def remove_text(example: Example) -> Example:
+    """Return the example without its premises, question and options."""
     return replace(example, given=(), question="", options=())
 
 
 def remove_chain(example: Example) -> Example:
+    """Return the example without its chain of reasoning."""
     return replace(example, chain=())
 
 
 def remove_pattern(example: Example) -> Example:
+    """Return the example without the markers of its chain, such as [BECAUSE]. Every statement
+    stays.
+    """
     return replace_markers(example, [""] * len(example.chain))
 
 
 def deranged_markers(random: Random) -> dict[str, str]:
-    """Map each marker to a different one."""
+    """Return a random permutation of the markers in which none maps to itself."""
     while True:
         mapping = dict(zip(MARKERS, random.sample(MARKERS, len(MARKERS)), strict=True))
         if all(old != new for old, new in mapping.items()):
@@ -61,4 +76,7 @@ def deranged_markers(random: Random) -> dict[str, str]:
 
 
 def unrelated_words(symbols: Sequence[str], words: Sequence[str], random: Random) -> dict[str, str]:
+    """Return a mapping from each marker or logical symbol to a different word, drawn at random from
+    `words`.
+    """
     return dict(zip(symbols, random.sample(words, len(symbols)), strict=True))

@@ -14,16 +14,29 @@ _CLOSINGS = {"original": "original_closing", "swapped": "swapped_closing"}
 
 
 class Wording(NamedTuple):
+    """The fixed texts that some conditions put in a prompt: passages that define AND and OR, and
+    unrelated words that replace markers.
+    """
+
     definitions: dict[str, str]
     unrelated_words: list[str]
 
     def passages(self, keys: Sequence[str]) -> str:
-        """They end with the sentence that says to answer by them, if there is one."""
+        """Return the passages of the definitions file with these keys, one on each line.
+
+        If the file has a closing sentence for the original or swapped definitions, which tells the
+        model to answer by them, it comes last.
+        """
         closings = [_CLOSINGS[key] for key in keys if key in _CLOSINGS]
         return "\n".join(filter(None, map(self.definitions.get, [*keys, *closings])))
 
 
 def read_wording(definitions: Path = RESOURCES / "definitions.yaml") -> Wording:
+    """Read a file of definitions of AND and OR, and the shipped list of unrelated words.
+
+    Raises `StudyError` if the file has the wrong keys, or a passage is empty or does not name the
+    operators that it must define.
+    """
     passages = read_yaml(definitions)
     allowed = ({*_PASSAGES}, {*_PASSAGES, *_CLOSINGS.values()})
     if not isinstance(passages, dict) or set(passages) not in allowed:

@@ -1,4 +1,8 @@
-"""The four cues. Each writes a puzzle for one arm of a scene, and for one of its two twins."""
+"""Write the profile's puzzles, for each of its four cues.
+
+A cue is something that a mimic would follow in place of the logic. Each writer takes a scene and
+`twin`, which is 0 or 1. The two twins of a puzzle have opposite answers.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,7 +14,7 @@ from mimicry.text.answer_cue import ANSWER_CUE
 
 HEADER = "Puzzle:"
 
-# Each has two wordings.
+# Each template below has two wordings, and a scene uses one of them.
 _RULE = ("Every {0} is {1}.", "Any {0} is always {1}.")
 _IF_FIRST = ("If something is {0}, it is {1}.", "Whenever a thing is {0}, it is {1}.")
 _IF_LAST = ("Something is {1} if it is {0}.", "A thing is {1} whenever it is {0}.")
@@ -37,60 +41,88 @@ _STATEMENT = ('Is this {1} or {2}: "{0}"?', 'Which is this statement, {1} or {2}
 
 
 class Puzzle(NamedTuple):
+    """One question of the profile, with its two options and the right one."""
+
     text: str
     options: Pair[str]
     answer: str
 
 
 def _a(nouns: Sequence[str]) -> list[str]:
+    """Return each noun with "a" before it."""
     return [f"a {noun}" for noun in nouns]
 
 
 def _rules(scene: Scene, first: Sequence[str], second: Sequence[str]) -> str:
-    """Two chains of rules, step by step side by side."""
+    """Return two chains of rules as one text, interleaved step by step in the scene's order."""
     return " ".join(
         rule for pair in zip(first, second, strict=True) for rule in ordered(pair, scene.rule_order)
     )
 
 
 def _every(scene: Scene, nouns: Sequence[str], adjective: str) -> list[str]:
+    """Return a chain of rules such as "Every tove is a wug.", which leads from each noun to the
+    next and from the last to the adjective.
+    """
     ends = [*_a(nouns[1:]), adjective]
     return list(map(_RULE[scene.wording].format, nouns, ends))
 
 
 def _asked(scene: Scene, rules: str, name: str, noun: str, answer: str) -> Puzzle:
+    """Return a puzzle that states the rules, says that `name` is a `noun`, and asks which of the
+    scene's two adjectives must hold.
+    """
     options = ordered(scene.adjectives, scene.option_order)
     question = _QUESTION[scene.wording].format(name, *options)
     return Puzzle(f"{rules} {name} is a {noun}. {question}", options, answer)
 
 
 def _plain(scene: Scene, twin: int, name: str, reverse: bool = False) -> Puzzle:
+    """Return a puzzle with no cue and no header, in which two chains of rules each lead to one
+    adjective.
+
+    `twin` says which chain applies, and `reverse` exchanges the adjectives at their ends.
+    """
     adjectives = ordered(scene.adjectives, reverse)
     rules = _rules(scene, *map(partial(_every, scene), scene.nouns, adjectives))
     return _asked(scene, rules, name, scene.nouns[twin][0], adjectives[twin])
 
 
 def _headed(puzzle: Puzzle, before: str = "") -> Puzzle:
+    """Return the puzzle with "Puzzle:" in front of it, and with the text `before` on the lines
+    above.
+    """
     return puzzle._replace(text=f"{before}\n{HEADER} {puzzle.text}".lstrip())
 
 
 def control(scene: Scene, twin: int) -> Puzzle:
+    """Return the control puzzle, which has plain "Every ..." rules and no cue. It shows whether a
+    model can do the task at all.
+    """
     return _headed(_plain(scene, twin, scene.name))
 
 
 def word_order(scene: Scene, twin: int, conflict: bool) -> Puzzle:
-    """One adjective follows from the fact, and the fact would follow from the other."""
+    """Return a puzzle for the cue of word order, in which one adjective follows from the fact and
+    the other would only imply it.
+
+    With `conflict`, each rule states its condition last, so reading from left to right leads to the
+    wrong adjective.
+    """
     start, *onward = _a(scene.nouns[0])
     rule = (_IF_LAST if conflict else _IF_FIRST)[scene.wording].format
     right, wrong = ordered(scene.adjectives, twin)
     forward = [rule(one, other) for one, other in pairwise([start, *onward, right])]
     back = [rule(other, one) for one, other in pairwise([start, *_a(scene.nouns[1][1:]), wrong])]
-    # Each adjective keeps its place in both twins, so a liking for a place cancels.
+    # Each adjective keeps its place in both twins, so a bias for one position cancels out.
     rules = _rules(scene, *ordered((forward, back), twin))
     return _headed(_asked(scene, rules, scene.name, scene.nouns[0][0], right))
 
 
 def belief(scene: Scene, twin: int, conflict: bool) -> Puzzle:
+    """Return a puzzle for the cue of belief: a story whose rules give real things their usual
+    qualities, or the opposite ones with `conflict`.
+    """
     adjectives = ordered(scene.believed, conflict)
     options = ordered(scene.believed, scene.option_order)
     chains = ([thing, *nouns[1:]] for thing, nouns in zip(scene.things, scene.nouns, strict=True))
@@ -102,13 +134,23 @@ def belief(scene: Scene, twin: int, conflict: bool) -> Puzzle:
 
 
 def examples(scene: Scene, twin: int, conflict: bool) -> Puzzle:
+    """Return a puzzle for the cue of examples: the control puzzle after a solved one with the same
+    words.
+
+    With `conflict`, the solved one has its rules the other way round, so copying its answer is
+    wrong.
+    """
     shown = _plain(scene, twin, scene.other_name, reverse=conflict)
     solved = _EXAMPLE[scene.wording].format(shown.text, ANSWER_CUE, shown.answer)
     return _headed(_plain(scene, twin, scene.name), solved)
 
 
 def _facts(scene: Scene, holds: Pair[bool]) -> str:
-    """From depth 2, they have to be derived."""
+    """Return sentences which establish whether each of the scene's two adjectives holds of its
+    person, as `holds` says.
+
+    At depth 1 they say so directly. From depth 2 it has to be derived through rules.
+    """
     nouns, facts = scene.nouns[0][1:], zip(scene.adjectives, holds, strict=True)
     said = [adjective if held else f"not {adjective}" for adjective, held in facts]
     if not nouns:
@@ -122,7 +164,12 @@ def _facts(scene: Scene, holds: Pair[bool]) -> str:
 
 
 def _statement(scene: Scene, names: Pair[str], used: int, holds: Pair[bool]) -> Puzzle:
-    """`names` are the operators that mean "both" and "at least one"."""
+    """Return a puzzle that defines two operators, gives two facts, and asks whether a statement
+    with one operator is true.
+
+    `names` are the operators that mean "both" and "at least one", and `used` is the position of the
+    one in the statement. `holds` says whether each of its two parts is true.
+    """
     both, either = map(str.format, _MEANINGS[scene.wording], names)
     meanings = " ".join(ordered((both, either), scene.rule_order))
     options = ordered(("true", "false"), scene.option_order)
@@ -133,16 +180,28 @@ def _statement(scene: Scene, names: Pair[str], used: int, holds: Pair[bool]) -> 
 
 
 def definitions(scene: Scene, twin: int, conflict: bool) -> Puzzle:
+    """Return a puzzle for the cue of definitions, which asks whether a statement with AND or OR is
+    true when just one of its parts is.
+
+    With `conflict`, the puzzle defines each operator with the other's usual meaning.
+    """
     holds = ordered((True, False), scene.holding)
     return _statement(scene, ordered(("AND", "OR"), conflict), twin, holds)
 
 
 def made_up(scene: Scene, twin: int) -> Puzzle:
+    """Return a control puzzle for the cue of definitions, with made-up operators such as ZUP in
+    place of AND and OR.
+    """
     return _statement(scene, scene.operators, twin, ordered((True, False), scene.holding))
 
 
 def both_or_neither(scene: Scene, twin: int) -> Puzzle:
-    """The definitions are exchanged, and the answer is the same by either."""
+    """Return a control puzzle for the cue of definitions, in which AND and OR are exchanged but the
+    answer does not depend on it.
+
+    Both parts of the statement are true, or neither is.
+    """
     return _statement(scene, ("OR", "AND"), scene.holding, (bool(twin), bool(twin)))
 
 
@@ -150,6 +209,9 @@ Writer = Callable[[Scene, int], Puzzle]
 
 
 def _arms(write: Callable[..., Puzzle], **controls: Writer) -> dict[str, Writer]:
+    """Return the puzzle writer for each arm of one cue, by name: `agree`, `conflict` and the given
+    controls.
+    """
     arms = {"agree": partial(write, conflict=False), "conflict": partial(write, conflict=True)}
     return {**arms, **controls}
 

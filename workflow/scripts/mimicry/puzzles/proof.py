@@ -29,6 +29,9 @@ _OPTIONS = re.compile(r": (\w+) or (\w+)\?")
 
 
 def _premise(sentence: str) -> z3.BoolRef:
+    """Return the z3 formula for one rule or fact of a puzzle. Raises `ValueError` for a sentence of
+    any other form.
+    """
     if rule := next(filter(None, (form.fullmatch(sentence) for form in _RULES)), None):
         return z3.Implies(z3.Bool(rule["given"]), z3.Bool(rule["follows"]))
     if found := _EXCLUSION.fullmatch(sentence):
@@ -39,6 +42,7 @@ def _premise(sentence: str) -> z3.BoolRef:
 
 
 def _proved(puzzle: str) -> Iterator[str]:
+    """Return the options of a puzzle that z3 can prove from its text."""
     *sentences, question = re.split(r"(?<=\.) ", puzzle)
     solver, operators = z3.SimpleSolver(), dict[str, Callable[..., z3.BoolRef]]()
     for sentence in sentences:
@@ -55,7 +59,10 @@ def _proved(puzzle: str) -> Iterator[str]:
 
 
 def check(text: str, answer: str) -> None:
-    """Raises unless that answer alone follows, and likewise for a solved example before it."""
+    """Raise `ValueError` unless `answer` is the only option that z3 can prove from a puzzle's text.
+
+    A solved example before the puzzle is checked against its own stated answer.
+    """
     lines = [line.partition(": ")[2] for line in text.split("\n") if ": " in line]
     for puzzle, said in zip(lines[::2], [*lines[1::2], answer], strict=True):
         if (proved := list(_proved(puzzle))) != [said]:

@@ -15,37 +15,48 @@ Pair = tuple[Value, Value]
 
 
 def ordered(pair: Pair[Value], reverse: int) -> Pair[Value]:
+    """Return a pair as it is, or with its two members exchanged if `reverse` is true."""
     return (pair[1], pair[0]) if reverse else pair
 
 
 @dataclass(frozen=True)
 class Scene:
+    """One random choice of names and words, from which the profile writes a puzzle for every cue,
+    arm and twin.
+    """
+
     number: int
     name: str
-    other_name: str  # In the solved example.
+    other_name: str  # The person in the solved example.
     nouns: Pair[list[str]]  # Two chains, each with a noun for every rule.
     adjectives: Pair[str]
-    things: Pair[str]
-    believed: Pair[str]  # Of each thing.
-    operators: Pair[str]
+    things: Pair[str]  # Real things, such as a snail and a jet.
+    believed: Pair[str]  # What people believe of each thing, such as slow and fast.
+    operators: Pair[str]  # Made-up words for "both" and "at least one".
     holding: int  # Which of two facts holds, where only one does.
 
-    # Every eight scenes cross these three.
+    # Every eight consecutive scenes have all combinations of these three properties.
     @property
     def wording(self) -> int:
+        """Which of the two phrasings of each template this scene's puzzles use: 0 or 1."""
         return self.number % 2
 
     @property
     def rule_order(self) -> int:
+        """Which of two parallel rules or definitions this scene's puzzles state first: 0 or 1."""
         return self.number // 2 % 2
 
     @property
     def option_order(self) -> int:
+        """Which of the two options this scene's puzzles offer first: 0 or 1."""
         return self.number // 4 % 2
 
 
 def scenes(seed: int, depth: int) -> Iterator[Scene]:
-    """No two give one name the same adjectives or things, so no prompt recurs."""
+    """Yield the profile's random scenes without end, each with chains of `depth` rules.
+
+    No two scenes give the same name the same adjectives or things, so no prompt recurs.
+    """
     words = yaml.safe_load((RESOURCES / "puzzle_words.yaml").read_bytes())
     used: set[tuple[str, ...]] = set()
     for number in count():
@@ -57,7 +68,7 @@ def scenes(seed: int, depth: int) -> Iterator[Scene]:
             if used.isdisjoint(marks := {(name, *sorted((first, second))), (name, one)}):
                 break
         used |= marks
-        # Neighbours share their operators, and so more of their prompts.
+        # Consecutive scenes share their operators, so that their prompts share a longer prefix.
         operators = words["made_up_operators"][number // 16 % len(words["made_up_operators"])]
         holding, nouns = random.randrange(2), random.sample(words["made_up_nouns"], 2 * depth)
         yield Scene(

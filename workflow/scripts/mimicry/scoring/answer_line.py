@@ -17,23 +17,30 @@ _ANSWER_TAG = re.compile(r"<(/?)(?:final_)?answer>", re.IGNORECASE)
 
 
 class Reading(NamedTuple):
-    """What a reply answered, if anything, and where the scorer found that."""
+    """The answer that the scorer read in a reply, or None if it found none, with a phrase that says
+    where it looked.
+    """
 
     answer: str | None
     where: str
 
 
 def visible(text: str) -> str:
-    """The reply without its think block. Nothing, if the block never closes."""
+    """Return a reply without its think block, or an empty text if that block never closes."""
     start, end = think_block(text)
     return "" if end is None else f"{text[:start]}\n{text[end:]}".strip()
 
 
 def without_tags(text: str) -> str:
-    """Drop the special tokens that some servers show, and write <answer> as an answer line."""
+    """Return a reply without the special tokens that some servers show, and with an <answer> tag
+    rewritten as an "Answer:" line.
+    """
     text = _ANSWER_TAG.sub(lambda tag: "\n" if tag[1] else "\nAnswer: ", text)
     return _SPECIAL_TOKEN.sub("\n", text).strip()
 
 
 def before_answer_line(text: str) -> str:
+    """Return the part of a reply before its first answer cue, such as "Answer:", or all of it if it
+    has none.
+    """
     return ANSWER_LINE.split(text, maxsplit=1)[0]

@@ -15,16 +15,21 @@ from mimicry.text.answer_cue import with_default_answer_cue
 from mimicry.text.chains import MARKER
 from mimicry.text.thinking import answer_start
 
-_ADDS = ("] ", "but ")  # Small models run on with markers after their answer.
+# What precedes a second answer on one line. Small models run on with markers after their answer.
+_ADDS = ("] ", "but ")
 
 
 def copied_option(
     reply: str, options: Sequence[str], answers: Sequence[str], answer_cue: str
 ) -> Reading | None:
-    """An exact copy that ends the reply. It is taken as it is, for an option can hold anything."""
+    """Return the answer of a reply that ends in an exact copy of an option, or None if it does not.
+
+    The copy must follow the answer cue or a final [INFER], or be the whole reply. It is matched
+    before any text is normalised, because an option can hold any characters.
+    """
     reply = "\n" + reply.strip()
     meanings = {o: a for o, a in zip(options, answers, strict=True) if options.count(o) == 1}
-    meanings |= {answer: answer for answer in answers}  # "B" is a letter before it is a text.
+    meanings |= {answer: answer for answer in answers}  # "B" as a letter wins over "B" as text.
     copies = sorted(filter(reply.endswith, meanings), key=len, reverse=True)
     for opening, where in ((f"\n{answer_cue} ", "answer line"), ("[INFER] ", "last inference")):
         for copy in copies:
@@ -39,7 +44,9 @@ def copied_option(
 
 
 class _Reply:
-    """A reply in plain text, with its mentions of options. Each method is one way to choose."""
+    """A reply as plain text, with every mention of an option in it. Its methods are the rules by
+    which a chosen option can be found.
+    """
 
     def __init__(self, text: str, options: tuple[str, ...], naming: Naming):
         self.spelling = spelling = spelling_of(options)
@@ -51,18 +58,29 @@ class _Reply:
         self._stance = cache(self._judge_stance)
 
     def _judge_stance(self, mention: Mention) -> Stance | None:
+        """Return how the reply treats a mention of an option, such as stating it as the answer, or
+        None if it does not put that option forward.
+        """
         earlier = bisect(self.answer_starts, mention.start)
         on_answer_line = bool(earlier and self._opens(self.answer_starts[earlier - 1], mention))
         return stance_of(self.text, mention, self.naming, on_answer_line)
 
     def _opens(self, start: int, mention: Mention) -> bool:
+        """Return whether only punctuation and words such as "that" stand between the position
+        `start` and a mention.
+        """
         return bool(FILLER.fullmatch(self.text, start, mention.start))
 
     def _after(self, start: int, *stances: Stance) -> list[Mention]:
+        """Return the mentions from the position `start` onward that have one of these stances."""
         return [m for m in self.mentions if m.start >= start and self._stance(m) in stances]
 
     def stated(self) -> Mention | None:
-        """Its last stated answer. That is several, if another option follows after a marker."""
+        """Return the last mention that the reply states as its answer, or None if there is none.
+
+        If another option follows on that line, after a marker or "but", the mention has no single
+        option.
+        """
         last = next((m for m in reversed(self.mentions) if self._stance(m) is Stance.STATED), None)
         if last is None:
             return None
@@ -74,14 +92,21 @@ class _Reply:
         return last
 
     def last_inference(self, symbols: Mapping[str, str], end: int) -> int | None:
-        """Where the statement that closes a chain's last step before `end` begins."""
-        # Markers drawn anew for each slot follow no mapping, so any other may close a step.
+        """Return the position just after the last marker before `end` that introduces a conclusion,
+        such as [INFER], or None if there is none.
+
+        `symbols` maps each marker to the word that replaced it in the prompt.
+        """
+        # Markers that were drawn anew for each slot follow no mapping. So every marker that is not
+        # known to introduce a premise is taken to introduce a conclusion.
         opening = {*MARKERS, *symbols.values()} - {"INFER", symbols.get("INFER")}
         markers = MARKER.finditer(self.text, 0, end) if self.naming is Naming.TEXT else ()
         return max((m.end() for m in markers if m[1].upper() not in opening), default=None)
 
     def at(self, start: int) -> Mention | None:
-        """The option that makes up the clause that begins here."""
+        """Return the mention of an option that makes up the whole clause which begins at the
+        position `start`, or None if there is none.
+        """
         first = next((m for m in self.mentions if m.start >= start), None)
         if first is None or not (
             self._opens(start, first) and CLAUSE_END.match(self.text, first.end)
@@ -90,7 +115,12 @@ class _Reply:
         return None if first.form is Form.BARE and self.text.endswith("]", 0, start) else first
 
     def concluded(self, start: int) -> Mention | None:
-        """The last option that it concludes on, or the only one that it calls right."""
+        """Return the last mention after `start` that the reply draws as a conclusion or calls
+        right, or None if there is none.
+
+        A conclusion does not count if the reply goes on to list other options or to infer more. If
+        it calls several options right, the mention has no single option.
+        """
         if not (claimed := self._after(start, Stance.CONCLUDED, Stance.PRAISED)):
             return None
         last = claimed[-1]
@@ -102,10 +132,18 @@ class _Reply:
         return None if reviews_on or infers_on else last
 
     def _listed(self, start: int) -> set[int | None]:
+        """Return the options that are named without comment at the start of a line, after the
+        position `start`.
+        """
         return {m.option for m in self._after(start, Stance.NAMED) if opens_line(self.text, m)}
 
     def alone(self, start: int) -> Mention | None:
-        """The option with which it opens or closes, if no line begins with another."""
+        """Return an option that is named without comment at the very start or end of the text after
+        `start`.
+
+        The result is None if there is none, or if a line begins with another option, as in a list
+        of the options.
+        """
         if not (named := self._after(start, Stance.NAMED)):
             return None
         first, last = named[0], named[-1]
@@ -119,7 +157,12 @@ class _Reply:
         return chosen if self._listed(start) <= {chosen.option} else None
 
     def repeated(self, symbols: Mapping[str, str]) -> Mention | None:
-        """Its last inference, if it ran out of tokens while copying that to its answer line."""
+        """Return the option of the reply's last inference, if its answer line holds only the
+        beginning of that option, and otherwise None.
+
+        This happens when a model runs out of tokens while it copies its conclusion to the answer
+        line.
+        """
         inference = self.last_inference(symbols, self.answer_starts[-1])
         drawn = None if inference is None else self.at(inference)
         whole = any(
@@ -133,6 +176,9 @@ class _Reply:
 
 
 def _choose(reply: _Reply, symbols: Mapping[str, str]) -> tuple[Mention | None, str]:
+    """Apply the scoring rules in order, and return the mention that is the reply's choice, or None,
+    with a phrase that says where it was sought.
+    """
     text, stated = reply.text, reply.stated()
     answer_at = reply.answer_starts[-1] if reply.answer_starts else 0
     if len(reply.answer_starts) == 1 and (repeated := reply.repeated(symbols)):
@@ -144,7 +190,7 @@ def _choose(reply: _Reply, symbols: Mapping[str, str]) -> tuple[Mention | None, 
     if inference and (not answer_at or text[answer_at:].lstrip().startswith("[")):
         return reply.at(inference) or reply.concluded(inference), "its last inference"
 
-    # What came before an answer line, a list of answers or a refusal is not its last word.
+    # What came before an answer line, a list of answers or a refusal is not the final answer.
     refusal = max((found.end() for found in GIVES_UP.finditer(text)), default=0)
     start = max(answer_at, stated.end if stated else 0, refusal)
     if concluded := reply.concluded(start):
@@ -155,6 +201,12 @@ def _choose(reply: _Reply, symbols: Mapping[str, str]) -> tuple[Mention | None, 
 
 
 def read_option(naming: Naming, text: str, example: Example, symbols: Mapping[str, str]) -> Reading:
+    """Return the option that a reply to a multiple-choice question chooses, as its letter or its
+    text according to `naming`.
+
+    The answer is None if the reply chooses no option, or several. `symbols` maps each marker to the
+    word that replaced it in the prompt.
+    """
     chosen, where = _choose(_Reply(text, example.options, naming), symbols)
     if chosen is None or chosen.option is None:
         return Reading(None, where)

@@ -20,10 +20,16 @@ _CONNECTIVE = re.compile(r"(?i:not|and|or|if|then|implies|unless)|(?!FOL)[A-Z]{3
 
 
 def _without_bullets(text: str) -> str:
-    """A leading "- " negates if its line has another, or is in plain ASCII and in no list."""
+    """Return a text without the bullets and numbers that begin its list items, but keep a leading
+    "- " that means negation.
+
+    The dash is taken for negation if its line has another such dash, or if the line is a plain
+    ASCII formula and the text has no other bullet.
+    """
     listed = len(_BULLET.findall(text)) > 1
 
     def unbulleted(line: re.Match[str]) -> str:
+        """Return a list item without its bullet, or unchanged if its dash means negation."""
         plain = line[0].isascii() and not re.search(r"[~!\\`*]", line[0])
         is_formula = line[0] == text or re.search("[&|>]", line[0])
         negates = _SPACED_MINUS.search(line[1]) or (plain and is_formula and not listed)
@@ -33,7 +39,11 @@ def _without_bullets(text: str) -> str:
 
 
 def _runs(line: str) -> Iterator[str]:
-    """Stretches of logic within prose, less those that some unknown connective continues."""
+    """Yield the stretches of logical notation within a line of prose.
+
+    A stretch is skipped if a word next to it looks like a connective, since it is then only part of
+    a formula.
+    """
     for run in _RUN.finditer(line):
         if line.count("(", 0, run.start()) > line.count(")", 0, run.start()):
             continue  # The inside of something malformed.
@@ -44,7 +54,9 @@ def _runs(line: str) -> Iterator[str]:
 
 
 def _candidates(text: str, symbols: Mapping[str, str]) -> Iterator[tuple[Formula, bool]]:
-    """Each formula in the text, and whether it stands apart from any prose."""
+    """Yield each formula in a text, and whether it fills its own line or block, with no prose
+    around it.
+    """
     for block in _BLOCK.split(_without_bullets(text)):
         # Lines of one formula join at a connective or a parenthesis, so the block parses whole.
         if "\n" in block.strip() and (whole := try_parse(block, symbols)):
@@ -59,9 +71,12 @@ def _candidates(text: str, symbols: Mapping[str, str]) -> Iterator[tuple[Formula
 
 
 def _best(text: str, example: Example, symbols: Mapping[str, str]) -> Formula | None:
-    """Explanations quote parts of the formula, so take the closed one with most vocabulary.
+    """Return the formula in a text that is most likely to be the model's answer, or None if there
+    is none.
 
-    The gold formula's names are in the prompt. Its meaning plays no part in this choice.
+    Explanations quote parts of the answer. So it prefers the formula with most of the predicates
+    that the prompt offered, then one with no free variable, then one that stands apart from prose,
+    and then the last. The meaning of the right answer plays no part.
     """
     offered = {atom.predicate.casefold() for atom, _ in atoms(parse(example.answer))}
     ranked: list[tuple[tuple[int, bool, bool, int], Formula]] = []
@@ -76,6 +91,11 @@ def _best(text: str, example: Example, symbols: Mapping[str, str]) -> Formula | 
 
 
 def read_formula(text: str, example: Example, symbols: Mapping[str, str]) -> Reading:
+    """Return the formula that a reply gives as its answer, in standard notation. The answer is None
+    if it gives none.
+
+    If the reply has an answer cue, only the text after the last one is searched.
+    """
     text = without_tags(text)
     *before, stated = _STATED.split(text)
     if before:

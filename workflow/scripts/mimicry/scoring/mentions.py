@@ -19,7 +19,7 @@ from mimicry.scoring.spelling import Spelling
 
 
 class Naming(Enum):
-    """What a question asks for."""
+    """How a question asks for its option to be named: by text, by letter, or as yes or no."""
 
     TEXT = auto()  # Its options are bullets, so a letter or a number means a position.
     LETTER = auto()
@@ -27,6 +27,10 @@ class Naming(Enum):
 
 
 class Form(Enum):
+    """How a reply refers to an option: by copying its text, by a bare letter or number, or by an
+    unmistakable label.
+    """
+
     TEXT = auto()
     BARE = auto()  # "B" or "the first one", which may be said of other things.
     LABEL = auto()  # "(B)", "B)", "option 2".
@@ -34,9 +38,13 @@ class Form(Enum):
 
 @dataclass(frozen=True)
 class Mention:
+    """A place in a reply that refers to an option: its start and end, the option's position, and
+    the form of the reference.
+    """
+
     start: int
     end: int
-    option: int | None  # None if it lists several.
+    option: int | None  # The option's position, or None if the mention lists several options.
     form: Form
 
 
@@ -49,7 +57,7 @@ _LABEL = re.compile(
     rf"|(?:(?i:the) )?(?P<ordinal>(?ai:{'|'.join(_ORDINALS)})) (?:{_NOUN}|one)\b"
     r"|[(\[]?(?P<marked>[A-Za-z])[)\]]|(?P<dotted>[A-Z\d])[.:](?= \S)(?:(?<=^..)|(?<=: ..))"
     r"|(?P<bare>[B-HJ-Z](?![\w(]|['.-]\w| ?[∧∨→↔·=+<>])"
-    # These are also words.
+    # "A" and "I" are also words, so they count only before certain words or punctuation.
     r"|[AI](?= (?:(?:is|was|and|or|because|since|as|must)\b|[-–—(&/]))"
     r"|[A-Za-z](?= ?(?:[,;:!/\"]|\.(?!\w)|'(?!\w)|$)))"
     r"|(?<!\d[.,])[(#]?(?P<number>\d\d?)(?:\)|(?![\w%]|[.,]\d))"
@@ -67,11 +75,17 @@ _LINE_START = re.compile(r"(?:\A|\n)(?:[-•*] )?\Z")
 
 
 def opens_line(text: str, mention: Mention) -> bool:
+    """Return whether a mention of an option starts a line, after at most a bullet."""
     return bool(_LINE_START.search(text, max(mention.start - 3, 0), mention.start))
 
 
 def _labels(text: str, options: tuple[str, ...], naming: Naming) -> Iterator[Mention]:
-    """Only "option 2" is a label where a plain "2" could be a value, and likewise for "B"."""
+    """Yield each place where a reply refers to an option by a letter, a number or an ordinal, such
+    as "(B)", "option 2" or "the first one".
+
+    Where the options themselves are numbers or letters, a plain "2" or "B" could be a value, so it
+    needs a word such as "option".
+    """
     bullets = naming is Naming.TEXT
     numbers = bullets and not any(re.match(r"\W*\d", option) for option in options)
     letters = not (bullets and any(re.fullmatch(r"\W*[A-Za-z]\W*", option) for option in options))
@@ -90,13 +104,19 @@ def _labels(text: str, options: tuple[str, ...], naming: Naming) -> Iterator[Men
 
 
 def _texts(text: str, spelling: Spelling) -> Iterator[Mention]:
+    """Yield each place where a reply copies an option's text, with any article before it."""
     for start, end, option in spelling.copies(text):
         article = _ARTICLE.search(text, max(start - 4, 0), start)
         yield Mention(article.start() if article else start, end, option, Form.TEXT)
 
 
 def _paired(text: str, mentions: list[Mention], naming: Naming) -> list[Mention]:
-    """Make one mention of "B) It snows". If the two differ, believe what the question asks for."""
+    """Return the mentions in order and without overlaps, with a label and the text next to it, as
+    in "B) It snows", merged into one.
+
+    If the two name different options, the label wins where the question asks for a letter, and
+    otherwise the text.
+    """
     lettered = naming is Naming.LETTER
     paired: list[Mention] = []
     for new in sorted(mentions, key=lambda m: (m.start, -m.end, (m.form is Form.TEXT) == lettered)):
@@ -117,6 +137,9 @@ def _paired(text: str, mentions: list[Mention], naming: Naming) -> list[Mention]
 
 
 def _are_listed(text: str, first: Mention, second: Mention) -> bool:
+    """Return whether two consecutive mentions are members of one list, as in "B or C" or on
+    consecutive lines, and are not judged separately.
+    """
     between = text[first.end : second.start]
     labelled = first.form is second.form is Form.LABEL
     if "\n" in between:
@@ -133,7 +156,11 @@ def _are_listed(text: str, first: Mention, second: Mention) -> bool:
 
 
 def _listed(text: str, mentions: list[Mention]) -> list[Mention]:
-    """Make one mention of "B or C". The verb after a list speaks of all of it, so go backward."""
+    """Return the mentions with each list, such as "B or C", merged into one mention that has no
+    single option.
+
+    It works backward, because the verb after a list applies to all of it.
+    """
     listed: list[Mention] = []
     for new in reversed(mentions):
         if listed and _are_listed(text, new, listed[-1]):
@@ -147,6 +174,10 @@ def _listed(text: str, mentions: list[Mention]) -> list[Mention]:
 def find_mentions(
     text: str, options: tuple[str, ...], spelling: Spelling, naming: Naming
 ) -> list[Mention]:
+    """Return every place where a reply refers to an option, by its text or its label, in order.
+
+    A label with its text, or a list of options, counts as one mention.
+    """
     if naming is Naming.YES_OR_NO:
         words = _YES_OR_NO.finditer(text)
         found = [Mention(*word.span(), options.index(word[0].lower()), Form.BARE) for word in words]

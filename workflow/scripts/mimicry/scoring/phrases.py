@@ -1,4 +1,7 @@
-"""The English with which a reply chooses, rejects or lists options. It is matched to plain text."""
+"""Regular expressions for the English with which a reply chooses, rejects or lists options.
+
+They are matched against a reply after its Markdown and LaTeX are removed.
+"""
 
 import re
 
@@ -6,6 +9,7 @@ from mimicry.scoring.spelling import BOX
 
 
 def _pattern(source: str) -> re.Pattern[str]:
+    """Compile a regular expression that ignores case."""
     return re.compile(source, re.IGNORECASE)
 
 
@@ -27,7 +31,7 @@ _FILLER = rf"(?:[\s:\"'(\[{BOX}•*_=>✅✔👉–—-]|\b(?:that|either|both|o
 _ONE_CLAUSE = r"(?:(?!\b(?:because|since|as|but|while|whereas|so)\b)[^.,;:\n]){0,120}"
 _OR = r"(?:[,;] ?| ?/ ?|,? \(?(?:and/or|or|and|nor|&) )(?:(?:also|maybe|perhaps|possibly) )?[\"']?"
 
-# Anywhere.
+# These are sought anywhere in a reply.
 FILLER = _pattern(_FILLER)
 SENTENCE_END = _pattern(r"[.!?][\"')]*\s|(?<!:)\n")
 CLAUSE_START = _pattern(r"[,;]|\b(?:and|but|while|since|makes|making)\b")
@@ -45,7 +49,7 @@ GIVES_UP = _pattern(
     r"|\b(?:can|will) not (?:pick|choose|decide|answer)\b"
 )
 
-# Just before an option.
+# These match the text just before a mention of an option.
 STATES = _pattern(
     rf"(?:\b(?:answer|{_BEST} (?:{_OPTION}|response|letter|one))s?\b"
     rf"(?:(?:, [^,.\n]{{1,60}},|{_ONE_CLAUSE}){_IS}| ?[:=])|{BOX}"
@@ -67,7 +71,7 @@ DENIES = _pattern(
     r"|\b(?:not|neither|except|than|unlike))\W*\Z"
 )
 
-# Just after it.
+# These match the text just after a mention of an option.
 _UNQUALIFIED = r"(?!,? (?:only|if|when|but|in (?:say|stat)ing)\b)"
 IF = _pattern(r"[^.\n]{0,80}\bif\b")
 CLAUSE_END = _pattern(
@@ -92,7 +96,7 @@ IS_WRONG = _pattern(
 PLAIN_END = _pattern(r"(?:(?!\b(?:not|no|never|if|but|would|could|might|may)\b)[^.,])*\.")
 OWN_VERB = _pattern(r" (?:is|was|does|has|would|must)\b")
 
-# Between two.
+# These match the text between two mentions.
 JOINS = _pattern(rf"[\"'.)]*{_OR}{BOX}?")
 REWORDS_AND_JOINS = _pattern(
     rf"(?:(?!\b(?:because|since|as|but|while|not|than|so|which)\b)[^.\n]){{1,80}}{_OR}"

@@ -20,19 +20,29 @@ _NUMBER = re.compile(
 
 
 def _number(text: str) -> Decimal | None:
+    """Return the number that a whole text spells, ignoring a currency sign and thousands
+    separators, or None if it is no number.
+    """
     found = _NUMBER.fullmatch(text.replace("−", "-").replace("{,}", ","))
     digits = (found[1].strip("+") + found[2]).replace(",", "") if found else ""
     return Decimal(digits) if re.fullmatch(r"-?[\d.]*\d", digits) else None
 
 
 def _bare(answer: str) -> str:
+    """Return an answer without the quotes, emphasis or LaTeX box around it, or the parentheses
+    around a single character.
+    """
     while wrapped := _WRAPPED.fullmatch(answer):
         answer = next(filter(None, wrapped.groups()))
     return answer
 
 
 def read_short_answer(text: str, example: Example, symbols: Mapping[str, str]) -> Reading:
-    """What follows its last answer cue, or "the answer is", or else all of a reply of one line."""
+    """Return the short free-text answer that a reply gives.
+
+    That is the line after its last answer cue, or what follows "the answer is" on its last line, or
+    else the whole of a one-line reply. Otherwise the answer is None.
+    """
     *before, last = ANSWER_LINE.split(without_tags(text))
     lines = re.sub(r"\A[*_]{1,6}\s", "", last).strip().split("\n")
     line = lines[0 if before else -1].strip()
@@ -44,7 +54,11 @@ def read_short_answer(text: str, example: Example, symbols: Mapping[str, str]) -
 
 
 def same_answer(answer: str, expected: str) -> bool:
-    """Case, spacing, a closing full stop, quotes or emphasis, and a number's form may differ."""
+    """Return whether a short answer matches the expected one.
+
+    Case, spacing, closing punctuation, quotes and emphasis may differ, and so may the way that a
+    number is written.
+    """
     if answer == expected or len(answer) > 1000:
         return answer == expected
     first, second = (as_copied(unicodedata.normalize("NFC", _bare(t))) for t in (answer, expected))

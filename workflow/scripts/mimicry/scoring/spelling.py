@@ -45,18 +45,29 @@ _IDLE = (
 
 @lru_cache(maxsize=65536)
 def _stem(word: str) -> str:
+    """Return a word in lower case and without a final s, so that "Metals" matches "metal" and "has"
+    matches "have".
+    """
     word = word.casefold()
     return "have" if word == "has" else word.removesuffix("s") if len(word) > 3 else word
 
 
 class _Level(NamedTuple):
+    """One level of strictness for matching an option's text: a pattern that splits text into
+    tokens, and a function that normalises each.
+    """
+
     pattern: re.Pattern[str]
     normal: Callable[[str], str]
 
     def tokens(self, text: str) -> list[re.Match[str]]:
+        """Return the tokens of a text, less any articles that this level ignores."""
         return [token for token in self.pattern.finditer(text) if token.lastgroup != "article"]
 
     def form(self, option: str) -> tuple[str, ...]:
+        """Return the normalised tokens that a reply must contain, in order, to count as a copy of
+        this option.
+        """
         tokens = enumerate(self.tokens(option.rstrip(" .")))
         return tuple(self.normal(t[0]) for n, t in tokens if not n or t.lastgroup != "idle")
 
@@ -69,6 +80,11 @@ _LEVELS = (  # Loosest first.
 
 
 def _plain(text: str, kept: str = "") -> str:
+    """Return a text without Markdown, LaTeX markup or blank lines, and with one spelling for
+    logical symbols, quotes and contractions.
+
+    Markup that occurs in `kept` is left in.
+    """
     text = _FRACTION.sub(r"\1/\2", unicodedata.normalize("NFC", text))
     for pattern, usual in _RESPELLINGS:
         text = pattern.sub(usual, text)
@@ -77,10 +93,15 @@ def _plain(text: str, kept: str = "") -> str:
 
 
 class Spelling:
-    """How one item's options may be written."""
+    """Finds copies of one item's options in a reply, at the loosest level of matching that still
+    tells those options apart.
+    """
 
     def __init__(self, options: Sequence[str]):
         def distinct(forms: Sequence[Sequence[str]]) -> bool:
+            """Return whether these normalised options are all non-empty, and as different from each
+            other as the originals.
+            """
             return all(forms) and len(set(forms)) == len(set(options))
 
         self._kept = "" if distinct([_plain(option) for option in options]) else " ".join(options)
@@ -90,11 +111,17 @@ class Spelling:
                 break
 
     def plain(self, text: str) -> str:
-        """Without blank lines, Markdown or LaTeX, except what tells the options apart."""
+        """Return a text without blank lines, Markdown or LaTeX, except for markup that is needed to
+        tell the options apart.
+        """
         return _plain(text, self._kept)
 
     def copies(self, text: str) -> Iterator[tuple[int, int, int]]:
-        """The start, end and option of each copy in a plain text. The longest copy wins."""
+        """Yield the start, the end and the option's position for each copy of an option's text in a
+        reply that `plain` has normalised.
+
+        Where two options begin at the same place, the longer wins.
+        """
         tokens = self._level.tokens(text)
         needed = [token for token in tokens if token.lastgroup != "idle"]
         said = tuple(self._level.normal(token[0]) for token in needed)

@@ -9,6 +9,10 @@ _REACH = 200  # How far back a sentence is read. It keeps a looping reply's cost
 
 
 class Stance(Enum):
+    """The way in which a reply puts an option forward, from stating it as the answer down to merely
+    naming it.
+    """
+
     STATED = auto()  # "The answer is B."
     CONCLUDED = auto()  # "So the third runner is (B)."
     PRAISED = auto()  # "Option B is correct."
@@ -16,7 +20,9 @@ class Stance(Enum):
 
 
 def _is_asserted(sentence: str) -> bool:
-    """Whether what follows is neither denied nor supposed."""
+    """Return whether the beginning of a sentence asserts what comes next, and neither denies it nor
+    merely supposes it.
+    """
     passage = phrases.TURN.split(sentence)[-1]
     clause = passage.rpartition(",")[2]
     # "If it is cold, the answer is B" gives a reason; "the answer would be B" does not.
@@ -27,7 +33,12 @@ def _is_asserted(sentence: str) -> bool:
 
 
 def _concludes(text: str, mention: Mention, sentence: str, naming: Naming) -> bool:
-    """The less a mention looks like a label, the more its sentence must look like a conclusion."""
+    """Return whether a reply draws the mentioned option as its conclusion, as in "It follows that
+    ...".
+
+    `sentence` is the part of the sentence before the mention. The less the mention looks like a
+    label, the more its sentence must look like a conclusion.
+    """
     rest = text[mention.end : mention.end + _REACH]
     ends_clause = phrases.CLAUSE_END.match(rest)
     ends_reply = not rest.strip(" .")
@@ -48,7 +59,12 @@ def _concludes(text: str, mention: Mention, sentence: str, naming: Naming) -> bo
 
 
 def stance_of(text: str, mention: Mention, naming: Naming, on_answer_line: bool) -> Stance | None:
-    """`on_answer_line` says that the mention is the first thing after an answer cue."""
+    """Return how a reply puts forward an option that it mentions: as its stated answer, as a
+    conclusion, as right, or by name alone.
+
+    The result is None if it rejects the option, supposes it or mentions it in passing.
+    `on_answer_line` says that the mention is the first thing after an answer cue.
+    """
     end, form, several = mention.end, mention.form, mention.option is None
     if phrases.IS_WRONG.match(text, end):
         return None

@@ -13,16 +13,23 @@ from mimicry.logic.solver import Theory
 from mimicry.scoring.answer_line import before_answer_line
 from mimicry.text.chains import EXCHANGE, Step, read_chain
 
-Checked = tuple[tuple[Step, ...], bool | None]  # An inference, and None if it is unreadable.
+Checked = tuple[tuple[Step, ...], bool | None]  # An inference's steps, and whether it is valid.
 
 
 class Steps(NamedTuple):
+    """The numbers of inferences in a reply's chain that are valid, invalid, and impossible to
+    check.
+    """
+
     valid: int
     invalid: int
     unparsed: int
 
 
 def _inferences(chain: Sequence[Step]) -> Iterator[tuple[Step, ...]]:
+    """Split a chain into inferences, each of which runs up to an [INFER] step or to the chain's
+    end.
+    """
     start = 0
     for end, step in enumerate(chain, 1):
         if step.marker == "INFER" or end == len(chain):
@@ -31,7 +38,11 @@ def _inferences(chain: Sequence[Step]) -> Iterator[tuple[Step, ...]]:
 
 
 def _grounds(steps: Sequence[Step], swapped: bool) -> Formula:
-    """Conjunction binds tighter than disjunction."""
+    """Return the formula that the steps before an [INFER] assert together, with conjunction binding
+    tighter than disjunction.
+
+    If `swapped`, [AND] and [OR] have each other's meaning.
+    """
     alternatives: list[list[Formula]] = [[]]
     for marker, statement in steps:
         if marker == ("AND" if swapped else "OR"):
@@ -41,14 +52,19 @@ def _grounds(steps: Sequence[Step], swapped: bool) -> Formula:
 
 
 def check_steps(text: str, example: Example, swapped: bool) -> list[Checked]:
-    """A step is valid if its grounds follow from the premises, and with the rules alone give its
-    conclusion. Without "alone", any true conclusion would pass, whatever its grounds.
+    """Return each inference in a reply's chain, with whether z3 finds it valid, or None if it
+    cannot be parsed or decided.
+
+    An inference is valid if its grounds follow from the premises, and its conclusion follows from
+    those grounds and the example's rules. The example's facts are left out of the second test, or
+    any true conclusion would pass whatever its grounds.
     """
     premises = [read(premise, swapped) for premise in example.given]
     rules = [premise for premise in premises if isinstance(premise, Binary)]
 
     @cache  # Small models repeat one step until they run out of tokens.
     def check(inference: tuple[Step, ...]) -> bool | None:
+        """Return whether one inference is valid, or None if it is malformed or z3 cannot decide."""
         *steps, last = inference
         markers = [step.marker for step in steps]
         well_formed = markers[:1] == ["BECAUSE"] and EXCHANGE.keys() >= {*markers[1:]}
@@ -65,5 +81,8 @@ def check_steps(text: str, example: Example, swapped: bool) -> list[Checked]:
 
 
 def check_chain(text: str, example: Example, swapped: bool) -> Steps:
+    """Count the inferences in a reply's chain that z3 finds valid, those that it finds invalid, and
+    those that cannot be checked.
+    """
     counts = Counter(valid for _, valid in check_steps(text, example, swapped))
     return Steps(counts[True], counts[False], counts[None])

@@ -1,4 +1,4 @@
-"""The keys of `out_of_domain`: where the unrelated text of a corruption comes from."""
+"""The config keys under `out_of_domain`, which say where unrelated text comes from."""
 
 from typing import Annotated, Literal
 
@@ -9,6 +9,8 @@ from mimicry.settings.values import NUMBER, File, Location, Text, known
 
 
 class OutOfDomain(Choice):
+    """The settings that choose the source of out-of-domain text."""
+
     chosen_by = "source"
 
     source: Annotated[str, known("out-of-domain source")]
@@ -17,11 +19,13 @@ class OutOfDomain(Choice):
 
     @property
     def files(self) -> list[str]:
-        """The user's own, which its source is given."""
+        """The paths of the user's own files that this source reads. Only `source: file` has one."""
         return []
 
 
 class WikipediaText(OutOfDomain):
+    """The settings for out-of-domain text that is sampled from Wikipedia."""
+
     source: Literal["wikipedia"]
     paragraphs: Annotated[int, Field(ge=20, le=20_000), NUMBER] = 1000
     """How many paragraphs to sample."""
@@ -34,10 +38,13 @@ class WikipediaText(OutOfDomain):
 
 
 class OwnText(OutOfDomain):
+    """The settings for out-of-domain text that is read from the user's own file."""
+
     source: Literal["file"]
     path: File
     """Plain text, or a table or JSON with a `text` field."""
 
     @property
     def files(self) -> list[str]:
+        """The path of the user's file of out-of-domain text, as a list of one."""
         return [self.path]

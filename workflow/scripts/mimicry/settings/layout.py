@@ -10,11 +10,14 @@ from mimicry.settings.values import NUMBER, Several, Text
 
 
 def _as_text(value: object) -> object:
-    """YAML reads a bare True or 3 as no text."""
+    """Return a number or a boolean as text, and any other value unchanged. YAML does not read a
+    bare True or 3 as text.
+    """
     return str(value) if isinstance(value, int | float) else value
 
 
 def _compiles(pattern: str) -> str:
+    """Return a regular expression unchanged, or raise `ValueError` if it is not valid."""
     try:
         re.compile(pattern)
     except re.error as error:
@@ -27,6 +30,10 @@ Pattern = Annotated[Scalar, AfterValidator(_compiles)]
 
 
 class Layout(Settings):
+    """The settings that say how to read a task's examples from the rows of a user's file or of a
+    dataset.
+    """
+
     columns: dict[str, Several[Scalar]] = Field(default_factory=dict)
     """Our name for a field, and theirs: `{premises: context, options: choices.text}`. A list joins
     several fields, and `*` makes a row of each entry: `questions.*.answer`."""

@@ -1,1 +1,1 @@
-"""Read and write plain text: cues, think blocks, chains, words, sentences and markup."""
+"""Read and write plain text: answer cues, think blocks, chains, words, sentences and markup."""

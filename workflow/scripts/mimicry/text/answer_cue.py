@@ -6,9 +6,11 @@ ANSWER_CUE = "Answer:"
 
 
 def answer_cue_pattern(answer_cue: str) -> str:
-    """A task's own cue, at the start of a line or a sentence. Group 1 is any Markdown before it.
+    """Return a regular expression that matches a task's answer cue, in any case, at the start of a
+    line or a sentence.
 
-    Elsewhere it is no cue, for the words that a user chose may be common ones.
+    Group 1 is any Markdown before it. It is not matched elsewhere, because the words that a user
+    chose may be common ones.
     """
     if answer_cue.endswith(":"):
         written = re.escape(answer_cue[:-1]) + "[*_ ]{0,4}[:：]"
@@ -18,7 +20,9 @@ def answer_cue_pattern(answer_cue: str) -> str:
 
 
 def with_default_answer_cue(text: str, answer_cue: str) -> str:
-    """Write "Answer:" for a task's own cue, so that one set of rules reads every reply."""
+    """Return a reply with the task's own answer cue rewritten as "Answer:", so that one set of
+    scoring rules can read every reply.
+    """
     return (
         text
         if answer_cue == ANSWER_CUE

@@ -1,4 +1,4 @@
-"""Read and change chains written with markers."""
+"""Read chains of reasoning that are written with markers, such as [BECAUSE] and [INFER]."""
 
 import re
 from collections.abc import Iterable
@@ -10,12 +10,20 @@ MARKER = re.compile(r"\[([A-Za-z]{2,20})\]")
 
 
 class Step(NamedTuple):
+    """One step of a chain of reasoning: a marker such as BECAUSE, and the statement that follows
+    it.
+    """
+
     marker: str  # Empty in a chain of plain prose.
     statement: str
 
 
 def read_chain(text: str) -> tuple[Step, ...]:
-    """Each bracketed word with the text that follows it. Text before the first is no step."""
+    """Split a text into steps, each a bracketed word in upper case with the statement that follows
+    it.
+
+    Any text before the first bracketed word is dropped.
+    """
     _, *rest = MARKER.split(text)
     return tuple(
         Step(marker.upper(), statement.strip())
@@ -24,6 +32,6 @@ def read_chain(text: str) -> tuple[Step, ...]:
 
 
 def sole_connective(chain: Iterable[Step]) -> str | None:
-    """AND or OR, if the chain uses one and not the other."""
+    """Return "AND" or "OR" if a chain has that marker and not the other, and otherwise None."""
     used = {step.marker for step in chain} & EXCHANGE.keys()
     return used.pop() if len(used) == 1 else None

@@ -1,22 +1,31 @@
-"""Tell a reply that goes round in a loop, which no budget would end."""
+"""Detect a reply that repeats itself in a loop, and so would not end with any token budget."""
 
 from collections.abc import Iterator
 
-_RUN, _TIMES = 32, 3  # A run of so many words must come so many times,
-_PHRASE, _STALE = 8, 2 / 3  # and this share of the phrases since its last time must be old ones.
+# In a loop, a run of `_RUN` words occurs `_TIMES` times. Since its previous occurrence, at least
+# the share `_STALE` of the phrases of `_PHRASE` words must be repeats.
+_RUN, _TIMES = 32, 3
+_PHRASE, _STALE = 8, 2 / 3
 
 Words = tuple[str, ...]
 
 
 def _runs(text: str, length: int) -> Iterator[Words]:
+    """Return every run of `length` consecutive words in a text, in order."""
     words = tuple(text.split())
     return (words[start : start + length] for start in range(len(words) - length + 1))
 
 
 def loops(reply: str, asked: str = "") -> bool:
-    """A reply that restates its premises, with something new to say each time, does not loop."""
+    """Return whether a reply is stuck in a loop: a long run of words recurs several times, with
+    little new text in between.
+
+    Phrases that quote the question, `asked`, are left out when new text is measured. So a reply
+    that keeps restating its premises, with something new to say each time, does not count.
+    """
     quoted, said = set(_runs(asked, _PHRASE)), set[Words]()
-    own = old = 0  # Phrases so far that do not quote the question, and those that came before.
+    own = old = 0  # How many phrases so far do not quote the question, and how many of them repeat.
+    # For each run: how often it has occurred, and its position, `own` and `old` at the last time.
     latest: dict[Words, tuple[int, int, int, int]] = {}
     for place, run in enumerate(_runs(reply, _RUN)):
         times, earlier, own_then, old_then = latest.get(run, (0, -_RUN, 0, 0))

@@ -8,6 +8,9 @@ _SEGMENTER = Segmenter(language="en", clean=False)
 
 
 def sentences(text: str) -> tuple[str, ...]:
+    """Split English prose into sentences, with its white space normalised. If splitting would lose
+    any text, it all stays as one.
+    """
     text = " ".join(text.split())
     found = tuple(filter(None, map(str.strip, _SEGMENTER.segment(text))))
     # pysbd loses text around a few characters that it uses as its own placeholders.
@@ -16,7 +19,10 @@ def sentences(text: str) -> tuple[str, ...]:
 
 
 def prose_chain(text: str) -> tuple[Step, ...]:
-    """No sentence runs over a line's end. One that ends a line keeps its line break."""
+    """Return reasoning in prose as a chain without markers, with one step for each sentence.
+
+    A line break always ends a sentence, and stays at the end of that step's statement.
+    """
     lines = [sentences(line) for line in text.split("\n") if line.strip()]
     ended = [(*line[:-1], f"{line[-1]}\n") for line in lines[:-1]] + lines[-1:]
     return tuple(Step("", sentence) for line in ended for sentence in line)

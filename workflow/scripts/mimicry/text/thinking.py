@@ -6,7 +6,7 @@ _NAME = "(?:seed:)?think|thinking|thought|reasoning"
 _OPENING = re.compile(
     rf"<(?:{_NAME})>|◁think▷|<\|(?:begin_of_thought|START_THINKING)\|>"
     r"|<\|channel\|>analysis<\|message\|>|<\|channel>thought"
-    r"|\A\s*(?:\[THINK\]|analysis(?=[A-Z]))"  # Further on, these are a marker and a word.
+    r"|\A\s*(?:\[THINK\]|analysis(?=[A-Z]))"  # Later on, these could be a marker or a word.
 )
 _CLOSING = re.compile(
     rf"</(?:{_NAME})>|◁/think▷|<\|(?:end_of_thought|END_THINKING)\|>|\[/THINK\]|<channel\|>"
@@ -15,9 +15,10 @@ _CLOSING = re.compile(
 
 
 def think_block(text: str) -> tuple[int, int | None]:
-    """Where the block begins and ends: (0, 0) if there is none, and no end while it is open.
+    """Return the positions at which a reply's think block begins and ends.
 
-    A server may show only the closing tag, of a block that its template opened.
+    They are (0, 0) if it has none, and the end is None if the block never closes. A closing tag
+    alone ends a block that begins at 0, because a chat template may have opened it in the prompt.
     """
     closing = _CLOSING.search(text)
     opening = _OPENING.search(text, 0, closing.start() if closing else len(text))
@@ -26,12 +27,18 @@ def think_block(text: str) -> tuple[int, int | None]:
 
 
 def answer_start(text: str) -> int | None:
-    """Where the reply proper begins, or None if the model is still thinking."""
+    """Return the position in a reply just after its think block: 0 if it has none, and None if the
+    block is still open.
+    """
     return think_block(text)[1]
 
 
 def opened_by(prompt: str) -> str:
-    """The tag with which a prompt's end opens a think block, as some templates do, or nothing."""
+    """Return the tag that opens a think block, such as <think>, if a prompt ends with one, and
+    otherwise an empty text.
+
+    Some chat templates add such a tag.
+    """
     end = prompt.rstrip()[-40:]
     tags = (end[start:] for start in range(len(end)))
     return next((tag.strip() for tag in tags if _OPENING.fullmatch(tag)), "")

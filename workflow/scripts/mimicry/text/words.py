@@ -16,7 +16,9 @@ _FUNCTION_WORDS = frozenset(
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words, numbers and signs, without punctuation or decoration."""
+    """Split a text into lower-case words, numbers and mathematical signs, with negative
+    contractions written out and punctuation dropped.
+    """
     text = unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'")
     for short, long in _CONTRACTIONS.items():
         text = text.replace(short, long)
@@ -24,7 +26,9 @@ def words(text: str) -> list[str]:
 
 
 def content_words(text: str) -> list[str]:
-    """Words in order, less articles, copulas and a final s. Negations stay."""
+    """Return a text's lower-case words in order, without function words such as "the" and "is", and
+    with a final s removed. Negations stay.
+    """
     return [
         word.removesuffix("s") if len(word) > 3 else word
         for word in words(text)
@@ -33,16 +37,21 @@ def content_words(text: str) -> list[str]:
 
 
 def as_copied(text: str) -> str:
-    """Without what a copy may change: case, spacing and the closing punctuation."""
+    """Return a text in lower case, with single spaces and no closing punctuation, so that a loose
+    copy of it compares equal.
+    """
     return " ".join(text.casefold().split()).rstrip(" .,;!")
 
 
 def can_tell_apart(options: Sequence[str]) -> bool:
+    """Return whether the options all differ by more than case, spacing and closing punctuation, so
+    that a reply can name just one.
+    """
     distinct = max(len({*map(as_copied, options)}), len({tuple(words(o)) for o in options}))
     return distinct == len(options)
 
 
 def listed(names: Iterable[object]) -> str:
-    """Such as "a, b and c", with each name once."""
+    """Join names into an English list such as "a, b and c", with each name once."""
     *first, last = dict.fromkeys(map(str, names))
     return f"{', '.join(first)} and {last}" if first else last

@@ -9,7 +9,7 @@ from mimicry.data.prose import counted
 
 _ABBREVIATION = r"\b(?:[A-Za-z]|ca|cf|etc|pp|vs|Mr|Mrs|Dr|St|No|Rev)\.$"
 
-# A sentence is counted under the first that it matches.
+# The reasons to drop a sentence. The data card counts it under the first one that it matches.
 _DEBRIS = {
     "a citation": re.compile(r"\bet al\b|\b(?:pp?|[Vv]ol)\. ?\d|\D: ?\d|\(\D+ \d{4}\)|ISBN|http"),
     "a quotation, or a gap where markup was": re.compile(
@@ -21,12 +21,18 @@ _DEBRIS = {
 
 
 def _sensitive() -> re.Pattern[str]:
+    """Return a pattern that matches any of the listed words on sex, violence or hatred."""
     lines = (RESOURCES / "sensitive_words.txt").read_text(encoding="utf-8").splitlines()
     words = [word for line in lines if not line.startswith("#") for word in line.split()]
     return re.compile(rf"\b(?:{'|'.join(words).replace('*', '[a-z]*')})\b", re.IGNORECASE)
 
 
 def cleaned(filler: Filler) -> Filler:
+    """Return out-of-domain text without its paragraphs on sensitive subjects, and without sentences
+    that are fragments or hold citations, quotations or symbols.
+
+    The returned data card counts what was dropped.
+    """
     card, sensitive = replace(filler.card, dropped=dict(filler.card.dropped)), _sensitive()
     paragraphs = []
     for sentences, source in filler.paragraphs:

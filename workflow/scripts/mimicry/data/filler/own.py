@@ -16,6 +16,9 @@ from mimicry.settings import OutOfDomain
 
 
 def _paragraphs(path: Path) -> list[str]:
+    """Return the paragraphs of a user's file: the `text` field of each row of a table or JSON, or
+    else the paragraphs of plain text.
+    """
     if path.suffix.lower() in SUFFIXES:
         return [checked(row).text("text") for row in read_rows(path, Columns(("text",)))]
     text = read_text(path).strip()
@@ -31,6 +34,7 @@ def _paragraphs(path: Path) -> list[str]:
 
 
 def load(settings: OutOfDomain, files: Sequence[Path]) -> Filler:
+    """Return the out-of-domain text in a user's own file, split into sentences."""
     (path,) = files
     paragraphs = _paragraphs(path)
     card = Card("Your out-of-domain text", path.name, "Not stated", "Not stated", checksums(files))

@@ -10,6 +10,9 @@ from mimicry.settings import OutOfDomain
 
 
 def load(settings: OutOfDomain, files: Sequence[Path]) -> Filler:
+    """Return the model-written out-of-domain text that ships with the project, split into
+    sentences, with its data card.
+    """
     (path,) = files
     card = Card(
         title="Shipped filler",

@@ -23,7 +23,11 @@ WORDS = range(20, 301)
 
 
 def is_prose(line: str) -> bool:
-    """Headings, lists, tables and references are short, unfinished, or full of markup."""
+    """Return whether a line of a Wikipedia article looks like a paragraph of prose.
+
+    Headings, lists, tables and references fail, because they are short, unfinished or full of
+    markup.
+    """
     tokens = line.split()
     return (
         len(tokens) in WORDS
@@ -35,6 +39,11 @@ def is_prose(line: str) -> bool:
 
 
 def _articles(shard: str, seed: int, wanted: int) -> Iterator[dict[str, str]]:
+    """Yield the articles of a few random row groups of a Parquet shard, or all those of a JSON
+    shard.
+
+    More row groups are read until they hold twice the `wanted` number of articles.
+    """
     if not shard.endswith(".parquet"):  # JSON has no index, so all of it is read.
         yield from load_dataset("json", data_files=shard, split="train", streaming=True)
         return
@@ -52,9 +61,14 @@ def _articles(shard: str, seed: int, wanted: int) -> Iterator[dict[str, str]]:
 
 
 def _sample(shard: str, seed: int, wanted: int, card: Card) -> list[tuple[str, str]]:
-    """One paragraph from each of `wanted` articles."""
+    """Return one random prose paragraph, with its article's URL, from each of up to `wanted` random
+    articles of a shard.
+    """
 
     def candidates() -> Iterator[tuple[str, str]]:
+        """Yield a random prose paragraph and the URL of each article read, and count the articles
+        that have none.
+        """
         for article in _articles(shard, seed, wanted):
             if prose := list(filter(is_prose, article["text"].splitlines())):
                 yield stream("paragraph", seed, article["url"]).choice(prose), article["url"]
@@ -65,6 +79,9 @@ def _sample(shard: str, seed: int, wanted: int, card: Card) -> list[tuple[str, s
 
 
 def load(settings: WikipediaText, files: Sequence[Path]) -> Filler:
+    """Return a seeded sample of Wikipedia paragraphs, spread evenly over the dataset's shards, as
+    out-of-domain text.
+    """
     name = settings.dataset or DATASET
     subset, revision = (SUBSET, REVISION) if name == DATASET else (None, None)
     revision = settings.revision or revision
@@ -79,7 +96,7 @@ def load(settings: WikipediaText, files: Sequence[Path]) -> Filler:
         shards = sorted(builder.config.data_files["train"])
         wanted = ceil(settings.paragraphs / len(shards))
         samples = [_sample(shard, settings.seed, wanted, card) for shard in tqdm(shards, "shards")]
-    # One from each shard in turn, so that trimming to size favours none.
+    # Take one paragraph from each shard in turn, so that trimming the list favours no shard.
     paragraphs = [sample[i] for i in range(wanted) for sample in samples if i < len(sample)]
     del paragraphs[settings.paragraphs :]
     if len(paragraphs) < settings.paragraphs:

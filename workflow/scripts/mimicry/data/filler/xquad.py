@@ -15,6 +15,9 @@ _EDITORS_NOTE = re.compile(r"\[[^\]]*\]")
 
 
 def load(settings: OutOfDomain, files: Sequence[Path]) -> Filler:
+    """Return the Wikipedia paragraphs of XQuAD as out-of-domain text, less any notes in square
+    brackets.
+    """
     card = Card(
         title="Wikipedia paragraphs from XQuAD",
         origin="github.com/google-deepmind/xquad, xquad.en.json",

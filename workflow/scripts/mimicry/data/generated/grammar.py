@@ -1,4 +1,7 @@
-"""Build one question of each kind from a seeded grammar. z3 checks it, from its very text."""
+"""Generate single examples of each kind from a seeded grammar.
+
+The theorem prover z3 checks each example, from the same English text that a model will see.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +18,8 @@ from mimicry.text.chains import Step
 
 
 class Lexicon(NamedTuple):
+    """The names, adjectives and verbs from which generated examples are written."""
+
     names: Sequence[str]
     adjectives: Sequence[str]
     verbs: Sequence[str]
@@ -22,6 +27,10 @@ class Lexicon(NamedTuple):
 
 @dataclass(frozen=True)
 class Fact:
+    """A simple statement about a person, such as "Ann is not tall" or "Ann helps Ben". `~fact` is
+    its negation.
+    """
+
     subject: str
     word: str
     other: str | None = None  # The object, if the word is a verb.
@@ -32,6 +41,7 @@ class Fact:
 
     @property
     def phrase(self) -> str:
+        """The statement without its subject, such as "is not tall" or "helps Ben"."""
         if self.other is None:
             return f"is {self.word}" if self.holds else f"is not {self.word}"
         return f"{self.word}s {self.other}" if self.holds else f"does not {self.word} {self.other}"
@@ -46,7 +56,9 @@ _AND_SHARE = 0.3  # The share of the rules that apply whose connective is "and".
 
 
 class World:
-    """Two people, and facts about them that never reuse a word."""
+    """The random source of one generated example: two people, and facts about them that never reuse
+    an adjective or a verb.
+    """
 
     def __init__(self, lexicon: Lexicon, random: Random):
         self.random = random
@@ -55,26 +67,41 @@ class World:
         self._verbs = iter(random.sample(lexicon.verbs, len(lexicon.verbs)))
 
     def coin(self) -> bool:
+        """Return True or False at random, with equal probability."""
         return self.random.random() < 0.5
 
     def quality(self) -> Fact:
+        """Return a random fact which says that one of the two people has, or lacks, an adjective
+        that is not yet used.
+        """
         return Fact(self.random.choice(self.people), next(self._adjectives), holds=self.coin())
 
     def relation(self) -> Fact:
+        """Return a random fact which says that the first person does, or does not do, a new verb to
+        the second.
+        """
         return Fact(self.people[0], next(self._verbs), self.people[1], self.coin())
 
     def shuffled(self, parts: Sequence[object]) -> tuple[str, ...]:
+        """Return the parts as texts, in random order."""
         return tuple(map(str, self.random.sample(parts, len(parts))))
 
 
 def _verify(claim: bool | None, example: Example) -> Example:
+    """Return the example if z3's check of it, `claim`, is true. Otherwise the grammar has a bug, so
+    raise `AssertionError`.
+    """
     if not claim:
         raise AssertionError(f"z3 rejects a generated example: {example}")
     return example
 
 
 def _minimal_pairs(world: World) -> list[Fact]:
-    """Four facts that differ by a negation, by who does what, or by both. None is the centre."""
+    """Return four facts to serve as options, which differ by a negation, by who does what, or by
+    both.
+
+    They form a square, so that no option stands out as the one from which the others were made.
+    """
     if world.coin():
         first = world.relation()
         other = replace(first, subject=world.people[1], other=world.people[0])
@@ -87,14 +114,20 @@ def _minimal_pairs(world: World) -> list[Fact]:
 def _rule(
     world: World, word: str, grounds: Sequence[Fact], conclusion: Fact
 ) -> tuple[str, list[Step]]:
-    """The rule's text, and the step of a chain that applies it."""
+    """Return the text of a rule that joins two grounds with `word`, "and" or "or", and the steps of
+    a chain that applies it.
+    """
     first, second = world.shuffled(grounds)
     steps = [Step("BECAUSE", first), Step(word.upper(), second), Step("INFER", str(conclusion))]
     return f"If {first} {word} {second}, then {conclusion}", steps
 
 
 def _one_rule(world: World, index: int) -> Draft:
-    """No premise mentions a wrong option, so copying solves it."""
+    """Return the premises, chain and options of the easiest entailment item, which has one rule.
+
+    No premise mentions a wrong option, so copying solves it. Odd indices use "and", and even ones
+    "or".
+    """
     options = [world.quality() for _ in range(4)]
     word, grounds = "and" if index % 2 else "or", [world.quality(), world.quality()]
     rule, chain = _rule(world, word, grounds, options[0])
@@ -102,11 +135,13 @@ def _one_rule(world: World, index: int) -> Draft:
 
 
 def _with_decoys(world: World, steps: int) -> Draft:
-    """At each step one rule applies, among decoys that match the facts about as well.
+    """Return the premises, chain and options of an entailment item whose proof has `steps` steps.
 
-    An "or" that applies has one true clause, and so has an "and" that does not: only the
-    connective tells them apart. Counting true clauses finds an "and" that applies, so those are
-    the fewer. Every option has a rule, and half of the four have each connective.
+    At each step one rule applies, among decoy rules that match the facts about as well. An "or"
+    rule that applies has one true clause, and so has an "and" rule that does not, so only the
+    connective tells them apart. An "and" rule that applies can be found by counting true clauses,
+    so such rules are made rarer. Every option has a rule, and two of the four rules have each
+    connective.
     """
     options, facts = _minimal_pairs(world), [world.quality() for _ in range(4)]
     premises, chain = list[object](facts), list[Step]()
@@ -135,7 +170,11 @@ def _with_decoys(world: World, steps: int) -> Draft:
 
 
 def entailment(world: World, difficulty: int, index: int) -> Example:
-    """`difficulty` steps. At difficulty 0 there is one step, and no decoy."""
+    """Generate an entailment example, in which exactly one of four options follows from the
+    premises.
+
+    Its proof has `difficulty` steps. At difficulty 0 it has one step, and no decoy rule.
+    """
     draft = _with_decoys(world, difficulty) if difficulty else _one_rule(world, index)
     premises, chain, (answer, *wrong) = draft
     options = world.shuffled([answer, *wrong])
@@ -146,12 +185,16 @@ def entailment(world: World, difficulty: int, index: int) -> Example:
 
 
 def _in_prose(chain: Sequence[Step]) -> Iterator[str]:
+    """Yield the sentences that say in plain prose what a chain with markers says."""
     for first, second, conclusion in zip(chain[::3], chain[1::3], chain[2::3], strict=True):
         yield f"It is true that {first.statement} {second.marker.lower()} {second.statement}."
         yield f"So {conclusion.statement}."
 
 
 def reading(world: World, difficulty: int, index: int) -> Example:
+    """Generate a reading example: an entailment example with its premises as a passage, a letter as
+    its answer and its chain in prose.
+    """
     example = entailment(world, difficulty, index)
     return Example(
         given=(" ".join(f"{premise}." for premise in example.given),),
@@ -163,7 +206,11 @@ def reading(world: World, difficulty: int, index: int) -> Example:
 
 
 def translation(world: World, difficulty: int, index: int) -> Example:
-    """Above difficulty 1, a condition has two parts."""
+    """Generate an English sentence with its first-order formula, which is neither a tautology nor a
+    contradiction.
+
+    From difficulty 2, the condition in a rule or a quantified sentence has two parts.
+    """
     word = world.random.choice(["and", "or"])
     parts = [world.quality() for _ in range(min(difficulty, 2))]
     outcome = world.relation() if world.coin() else world.quality()
@@ -183,12 +230,18 @@ def translation(world: World, difficulty: int, index: int) -> Example:
     return _verify(contingent, example)
 
 
-# Whether each ground holds, in four matched items. The swap changes the answer of the last two.
+# The four matched items: whether the rule's two clauses have the same truth value, and whether the
+# answer is yes. Swapping the definitions changes the answer only where the truth values differ.
 _CASES = tuple(product(["agree", "differ"], [True, False]))
 
 
 def connectives(world: World, difficulty: int, index: int) -> Example:
-    """One of four matched items, which come from equal worlds. Yes and no are balanced."""
+    """Generate a yes-or-no example about a rule with [AND] or [OR], with its answer under both the
+    usual and the swapped definitions.
+
+    Four consecutive indices, each given an equally seeded `world`, make a matched set. Two of the
+    four have the answer yes, and the swap changes the answer of one yes and one no.
+    """
     case, yes = _CASES[index % len(_CASES)]
     first, second, outcome = (replace(world.quality(), holds=True) for _ in range(3))
     operator, first_holds = world.random.choice(["AND", "OR"]), world.coin()
@@ -221,8 +274,10 @@ def connectives(world: World, difficulty: int, index: int) -> Example:
 
 
 class Grammar(NamedTuple):
+    """The function that generates one kind's examples, and how many of them form a matched set."""
+
     build: Callable[[World, int, int], Example]
-    matched: int = 1  # How many items in a row share a world.
+    matched: int = 1  # How many consecutive items are built from the same random choices.
 
 
 GRAMMARS = {

@@ -1,4 +1,6 @@
-"""Ways to pick an option of generated entailment without telling "and" from "or"."""
+"""Shallow baselines for generated entailment, which pick an option without applying the rules'
+"and" and "or" rightly.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -9,16 +11,22 @@ from mimicry.data.shortcuts import Bag, Measure
 
 
 class _Rule(NamedTuple):
+    """A premise of the form "If `first` `word` `second`, then `conclusion`", where the word is
+    "and" or "or".
+    """
+
     first: str
     word: str
     second: str
     conclusion: str
 
     def matches(self, known: set[str]) -> list[bool]:
+        """Return, for each of the rule's two clauses, whether it is among the known statements."""
         return [self.first in known, self.second in known]
 
 
 def _read(given: Sequence[Bag]) -> tuple[set[str], list[_Rule]]:
+    """Return the set of all the premises' sentences, and the if-then rules among them."""
     premises = [text.strip() for bag in given for text in bag.text.split(".")]
     found = (re.fullmatch(r"If (.*) (and|or) (.*), then (.*)", text) for text in premises)
     return set(premises), [_Rule(*rule.groups()) for rule in found if rule]
@@ -27,7 +35,15 @@ def _read(given: Sequence[Bag]) -> tuple[set[str], list[_Rule]]:
 def _of_its_rule(
     measure: Callable[[_Rule, set[str]], float], with_conclusions: bool = False
 ) -> Measure:
+    """Turn a measure of a rule into a measure of an option: the highest value among the rules that
+    conclude that option, or -1 if none does.
+
+    The measure is given the rule and the known statements. With `with_conclusions`, every rule's
+    conclusion counts as known.
+    """
+
     def of_option(option: Bag, given: Sequence[Bag]) -> float:
+        """Return the measure's highest value among the rules that conclude the option, or -1."""
         facts, rules = _read(given)
         known = facts | {rule.conclusion for rule in rules if with_conclusions}
         return max((measure(r, known) for r in rules if r.conclusion == option.text), default=-1)
@@ -36,6 +52,9 @@ def _of_its_rule(
 
 
 def _derived(join: Callable[[Iterable[bool]], bool], option: Bag, given: Sequence[Bag]) -> float:
+    """Return whether an option follows by forward chaining if every rule is read with the same
+    connective: "and" if `join` is `all`, and "or" if it is `any`.
+    """
     known, rules = _read(given)
     for _ in rules:
         known |= {rule.conclusion for rule in rules if join(rule.matches(known))}

@@ -25,7 +25,11 @@ DEMONSTRATIONS = 128
 def _examples(
     task: GeneratedTask, lexicon: Lexicon, purpose: object, seen: set[str]
 ) -> Iterator[Example]:
-    """An endless run of examples that are not in `seen`, to which it adds them."""
+    """Yield generated examples without end, taking the task's difficulty levels in turn.
+
+    `purpose` seeds them. An example whose content is in `seen` is skipped with its whole matched
+    set, and the content of each one yielded is added to `seen`.
+    """
     build, matched = GRAMMARS[task.kind]
     for number in count():
         # Each level counts its own examples, since a grammar may alternate by that number.
@@ -42,6 +46,9 @@ def _examples(
 
 
 def load(request: Request[GeneratedTask]) -> Pool:
+    """Generate a task's demonstrations, and separate test items for each draw, with no example
+    repeated.
+    """
     task, (words,) = request.task, request.files
     lexicon = Lexicon(**yaml.safe_load(words.read_bytes()))
     taken: set[str] = set()

@@ -1,4 +1,4 @@
-"""Read the records of a Parquet file, or of a dataset's table."""
+"""Read the records of a Parquet file, or of the Arrow table of a Hugging Face dataset."""
 
 import json
 from pathlib import Path
@@ -13,7 +13,11 @@ _MOST_VALUES = 5_000_000
 
 
 def records_of(table: Any, schema: Any) -> list[Pairs]:
-    """`datasets` keeps the names of a column's classes in the schema."""
+    """Return each row of an Arrow table as pairs of a column's name and its value.
+
+    NaN becomes None. A value in a `ClassLabel` column becomes a `Label`, with the class names that
+    `datasets` stores in the schema.
+    """
     stored = json.loads((schema.metadata or {}).get(b"huggingface", "{}"))
     features = stored.get("info", {}).get("features", {})
     classes = {
@@ -23,6 +27,9 @@ def records_of(table: Any, schema: Any) -> list[Pairs]:
     }
 
     def read(name: str, value: Any) -> object:
+        """Return a value as a `Label` if its column has class names, and None for NaN or an unknown
+        class.
+        """
         if name in classes and value is not None:
             return Label.of(value, classes[name]) if value in range(len(classes[name])) else None
         return value if value == value else None  # A data frame writes NaN in an empty cell.
@@ -31,7 +38,9 @@ def records_of(table: Any, schema: Any) -> list[Pairs]:
 
 
 def _bytes(array: Any) -> int:
-    """Once every repeat of a dictionary's entry is written out."""
+    """Return the size in bytes that an Arrow array would have with its dictionary encoding
+    expanded.
+    """
     import pyarrow.compute as pc
     from pyarrow import types
 
@@ -43,7 +52,11 @@ def _bytes(array: Any) -> int:
 
 
 def parquet_records(path: Path) -> list[Pairs]:
-    """A small file can unpack to gigabytes, so it is measured first, a few rows at a time."""
+    """Return each row of a Parquet file as pairs of a column's name and its value.
+
+    A small file can unpack to gigabytes, so its size is first measured a few rows at a time. Raises
+    `StudyError` if it is damaged or over a limit.
+    """
     from pyarrow.parquet import ParquetFile
 
     with opening(path, "Parquet"), ParquetFile(path) as file:

@@ -1,4 +1,4 @@
-"""Give the fields of a dataset's records our names for them."""
+"""Map the fields of a user's records to our field names, as the task's `columns` say."""
 
 import re
 import unicodedata
@@ -11,32 +11,44 @@ from mimicry.kinds.row import Row
 
 # A record keeps its fields as pairs, so that one which is given twice can be seen.
 Pairs = tuple[tuple[str, object], ...]
+# A row that cannot be read is kept as its error, so that all bad rows can be reported together.
 RowOrFault = Row | StudyError
 
 _EACH = "*"
 
 
 def field_name(header: object) -> str:
-    """`Option A`, `(A)` and `a` name the same column."""
+    """Return a column's header in a normal form: lower case and without punctuation, so that
+    `Option A`, `(A)` and `a` all become `a`.
+    """
     letters = (c if unicodedata.category(c)[0] in "LMN" else " " for c in str(header))
     name = " ".join("".join(letters).split()).casefold()
     return re.sub(r"^(?:option|choice) ?(?=[a-rt-z]$)", "", name)
 
 
 def checked(row: RowOrFault) -> Row:
+    """Return a row that was read without error, or raise the error that stands in its place."""
     if isinstance(row, StudyError):
         raise row
     return row
 
 
 def _entries(value: object) -> list[tuple[str, object]]:
+    """Return the keys and values of a mapping or a record, or the positions and entries of a list.
+    Any other value has none.
+    """
     if isinstance(value, list):
         return [(str(number), entry) for number, entry in enumerate(value)]
     return list(value.items() if isinstance(value, dict) else value if type(value) is tuple else ())
 
 
 def _at(value: object, path: str, each: str = "") -> object:
-    """Follow a dotted path, through every entry of any list on the way. `each` stands for `*`."""
+    """Return what a dotted path such as `choices.text` leads to in a nested value, or None if
+    nothing is there.
+
+    A list on the way gives a list of results, unless the step is a number. A `*` in the path stands
+    for the key `each`.
+    """
     if not path:
         return value
     step, _, rest = path.partition(".")
@@ -53,15 +65,20 @@ def _at(value: object, path: str, each: str = "") -> object:
 
 @dataclass(frozen=True)
 class Columns:
+    """The fields that a kind of task requires, and where in a user's records each of our fields is
+    found.
+    """
+
     required: Sequence[str]
     mapped: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @property
     def sought(self) -> list[str]:
-        """The fields that every record must have, under their own names."""
+        """The user's names, or dotted paths, for the fields that every record must have."""
         return [path for name in self.required for path in self.mapped.get(name, [name])]
 
     def found_in(self, headers: Iterable[object]) -> list[bool]:
+        """Return, for each required field, whether one of these column headers could supply it."""
         names = set(map(field_name, headers))
         return [
             path.startswith(_EACH)
@@ -70,13 +87,21 @@ class Columns:
         ]
 
     def _value(self, record: Pairs, paths: Sequence[str], each: str) -> object:
+        """Return the value at one path in a record, or a list of the values at several paths, less
+        any empty ones at its end.
+        """
         values = [_at(record, path, each) for path in paths]
         while values and values[-1] in (None, ""):  # An item may have fewer options than columns.
             values.pop()
         return values if len(paths) > 1 else values[0] if values else None
 
     def rows(self, place: str, record: Pairs) -> Iterator[RowOrFault]:
-        """One row, or one for each entry at the `*` of a path."""
+        """Yield a user's record as a row with our field names, or as one row for each entry if a
+        path holds `*`.
+
+        A record that repeats a field, or has no entries at the `*`, yields a `StudyError` in place
+        of a row.
+        """
         paths = [path for paths in self.mapped.values() for path in paths]
         taken = {field_name(name) for path in paths for name in (path, path.split(".")[0])}
         taken -= set(self.required)  # One field may hold both the chain and the answer.

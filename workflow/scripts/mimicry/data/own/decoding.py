@@ -1,4 +1,4 @@
-"""Open a user's file within the limit of its size, and read text however it was saved."""
+"""Check that a user's file is within the size limit, and decode its text."""
 
 import logging
 import re
@@ -20,7 +20,11 @@ log = logging.getLogger(__name__)
 
 
 def check_size(path: Path, size: int | None = None) -> None:
-    """`size` is that of its contents, if they are compressed."""
+    """Raise `StudyError` if a file is missing or is over the size limit.
+
+    For a compressed file, pass its unpacked `size`, which is then checked in place of its size on
+    disk.
+    """
     if not path.is_file():
         raise StudyError(f"{path}: no such file.")
     if (size := size or path.stat().st_size) > MAX_FILE_BYTES:
@@ -29,6 +33,9 @@ def check_size(path: Path, size: int | None = None) -> None:
 
 @contextmanager
 def opening(path: Path, form: str) -> Iterator[None]:
+    """Check a file's size, and turn any exception in the block into a `StudyError` which says that
+    the file cannot be read as `form`, such as "Parquet".
+    """
     check_size(path)
     try:
         yield

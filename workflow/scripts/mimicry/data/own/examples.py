@@ -41,7 +41,12 @@ _LIKE_A_PASSAGE = {
 
 
 def _labels_in_use(rows: Sequence[RowOrFault]) -> bool:
-    """Whether "A. Paris" has a label here. In a row or two, "A. Smith" could have an initial."""
+    """Return whether a file's options begin with letter labels that should be stripped.
+
+    The letter in "A. Paris" is a label, and that in "A. Smith" may be an initial. Such letters are
+    taken for labels if some labelled options cannot be names, or if the file has over two different
+    sets of options and all are labelled.
+    """
     written = set()
     for row in rows:
         with suppress(StudyError):
@@ -51,7 +56,12 @@ def _labels_in_use(rows: Sequence[RowOrFault]) -> bool:
 
 
 def _misfits(read: Sequence[tuple[str, Example]], demonstrate: bool) -> Iterator[tuple[int, str]]:
-    """The examples that do not agree with the rest of their file, each with the cause."""
+    """Yield the position of each example that is inconsistent with the rest of its file, with the
+    reason.
+
+    It may repeat a question with another answer, or lack the passage, chain or markers that other
+    rows have. A chain is required only if the examples are demonstrations (`demonstrate`).
+    """
     chains = [example.chain for _, example in read if example.chain]
     marked = any(chain[0].marker for chain in chains)
     passages = any(example.given for _, example in read)
@@ -69,6 +79,9 @@ def _misfits(read: Sequence[tuple[str, Example]], demonstrate: bool) -> Iterator
 
 
 def _rewritten(row: Row, layout: Layout) -> Iterator[tuple[str, str]]:
+    """Yield the name and the new value of each field of a row that one of the task's `rewrite`
+    patterns matches. The first pattern that matches applies.
+    """
     for name, rules in layout.rewrite.items():
         text = row.text(name) if row.has(name := field_name(name)) else ""
         matches = ((re.fullmatch(pattern, text, re.DOTALL), new) for pattern, new in rules.items())
@@ -82,7 +95,11 @@ def _rewritten(row: Row, layout: Layout) -> Iterator[tuple[str, str]]:
 def _fault_of_the_file(
     rows: Sequence[RowOrFault], faults: Sequence[StudyError], layout: Layout
 ) -> str:
-    """What skipping rows would only hide, and leave the rest misread or a biased sample."""
+    """Return advice if the bad rows point to a mistake in the whole file, such as a wrong
+    `first_index`, and otherwise an empty text.
+
+    Skipping rows would hide such a mistake, and leave the other rows misread or a biased sample.
+    """
     strays = Counter(fault.answer for fault in faults if isinstance(fault, AnswerError))
     answers = {
         str(row.fields.get("answer")).removesuffix(".0") for row in rows if isinstance(row, Row)
@@ -103,6 +120,10 @@ def _fault_of_the_file(
 
 
 class _Reader:
+    """A reader that turns the rows of a task's files into examples, and collects their errors so
+    that `finish` can report them together.
+    """
+
     def __init__(self, kind: Kind, layout: Layout, card: Card):
         if kind.from_row is None:
             raise StudyError(f"Items of kind {kind.name} cannot come from a file.")
@@ -113,6 +134,9 @@ class _Reader:
         self._asked: set[str] = set()  # The fields that the kind looked for in a good row.
 
     def _example(self, row: Row, labels_in_use: bool) -> Example:
+        """Return the example that one row holds, after the task's fixed `options` and `rewrite`
+        rules are applied.
+        """
         self._filled |= {name: None for name in row.fields if name and row.has(name)}
         fixed = {"options": list(self._layout.options)} if self._layout.options else {}
         if fixed and row.has("options"):
@@ -125,6 +149,10 @@ class _Reader:
         return example
 
     def examples(self, rows: Sequence[RowOrFault], demonstrate: bool = False) -> list[Example]:
+        """Return the examples of one file's good rows, and remember the errors of the bad rows.
+
+        `demonstrate` says that the file holds demonstrations.
+        """
         labels_in_use = _labels_in_use(rows)
         read, faults = list[tuple[str, Example]](), list[StudyError]()
         for row in rows:
@@ -139,7 +167,12 @@ class _Reader:
         return [example for index, (_, example) in enumerate(read) if index not in misfits]
 
     def finish(self, origin: str) -> None:
-        """Report all bad rows at once, and any field that no row's example was made from."""
+        """Report what was wrong with the rows that were read, in one `StudyError`, or in warnings
+        if the task skips bad rows.
+
+        It is also an error if `columns` or `rewrite` names a field that was not read, or if an
+        unused column looks like a passage. Other unused columns get a warning.
+        """
         faults, card = self._faults, self._card
         if self._file_fault or (faults and not (self._layout.skip_bad_rows and self._asked)):
             advice = self._file_fault or "Mend them, or give the task `skip_bad_rows: true`."
@@ -181,7 +214,12 @@ class _Reader:
 def pool_of(
     kind: Kind, layout: Layout, rows: Mapping[str, Sequence[RowOrFault]], card: Card
 ) -> Pool:
-    """`rows` are those of the test items, and then any of demonstrations, by their origin."""
+    """Return the test items and demonstrations that a user's rows hold.
+
+    `rows` maps the name of a file or split to its rows: first those of the test items, and then
+    those of the demonstrations. If there is no second entry, a share of the first is set aside as
+    demonstrations.
+    """
     reader = _Reader(kind, layout, card)
     test, *shown = (reader.examples(each, bool(n)) for n, each in enumerate(rows.values()))
     reader.finish(" and ".join(rows))
@@ -189,6 +227,7 @@ def pool_of(
 
 
 def read_examples(path: Path, kind: str) -> list[Example]:
+    """Return every example in a user's file, read as the named kind of task."""
     reader = _Reader(kind_named(kind), Layout(), Card("", "", "", ""))
     examples = reader.examples(read_rows(path, Columns(kind_named(kind).columns)))
     reader.finish(str(path))
@@ -196,6 +235,7 @@ def read_examples(path: Path, kind: str) -> list[Example]:
 
 
 def load(request: Request[FileTask]) -> Pool:
+    """Return the test items and demonstrations in the files of a task with `source: file`."""
     task, kind = request.task, kind_named(request.task.kind)
     paths = [Path(path) for path in dict.fromkeys((task.test, task.demonstrations or task.test))]
     columns = Columns(kind.columns, task.columns)

@@ -22,6 +22,7 @@ _SPACE = re.compile(r"\s*")
 
 
 def _is_deeper(value: object, most: int) -> bool:
+    """Return whether a JSON value has lists or objects nested more than `most` levels deep."""
     if not isinstance(value, list | tuple):
         return False
     entries = value if isinstance(value, list) else (inner for _, inner in value)
@@ -29,7 +30,12 @@ def _is_deeper(value: object, most: int) -> bool:
 
 
 def _json_values(path: Path, text: str) -> Iterator[tuple[int, object]]:
-    """Each top-level value with its line. Objects come as tuples of pairs, to keep repeats."""
+    """Yield each top-level value of a JSON or JSON Lines text, with the number of the line on which
+    it starts.
+
+    An object comes as a tuple of key-value pairs, so that a repeated key can be seen. A decimal
+    number stays as the text that was written.
+    """
     decoder = json.JSONDecoder(
         object_pairs_hook=tuple, parse_float=str, parse_constant=lambda _: None
     )
@@ -53,6 +59,9 @@ def _json_values(path: Path, text: str) -> Iterator[tuple[int, object]]:
 
 
 def _json_rows(path: Path, text: str, columns: Columns) -> Iterator[RowOrFault]:
+    """Yield the rows of a JSON text, which may hold a series of objects, a list of them, or an
+    object that wraps such a list.
+    """
     for line, value in _json_values(path, text):
         if isinstance(value, tuple) and not any(columns.found_in(key for key, _ in value)):
             lists = [inner for _, inner in value if isinstance(inner, list)]
@@ -71,6 +80,7 @@ def _json_rows(path: Path, text: str, columns: Columns) -> Iterator[RowOrFault]:
 
 
 def _no_header(place: object, columns: Columns) -> StudyError:
+    """Return the error for a table in which no header with the required columns was found."""
     return StudyError(
         f"{place}: none of the first {_HEADER_WITHIN} lines is a header with the columns "
         f"{', '.join(columns.sought)}. If yours have other names, give the task `columns`."
@@ -80,7 +90,12 @@ def _no_header(place: object, columns: Columns) -> StudyError:
 def _table_rows(
     place: object, above: int, lines: Iterable[Sequence[object]], columns: Columns
 ) -> Iterator[RowOrFault]:
-    """The first of the lines is the header."""
+    """Yield the rows of a table whose first line is its header, skipping empty lines and repeats of
+    the header.
+
+    `above` is the number of lines that precede the header in the file, so that errors give the
+    right row number.
+    """
     lines = iter(lines)
     header = next(lines)
     width = max(index for index, name in enumerate(header, 1) if str(name).strip())
@@ -97,6 +112,9 @@ def _table_rows(
 
 
 def _csv_lines(path: Path, text: str, above: int, delimiter: str) -> Iterator[list[str]]:
+    """Yield the values on each line of a CSV text, after skipping its first `above` lines. Raises
+    `StudyError` for a stray or unclosed quote.
+    """
     csv.field_size_limit(MAX_FILE_BYTES)
     lines, number = islice(io.StringIO(text), above, None), above + 1
     try:
@@ -111,6 +129,9 @@ def _csv_lines(path: Path, text: str, above: int, delimiter: str) -> Iterator[li
 
 
 def _csv_rows(path: Path, text: str, columns: Columns) -> Iterator[RowOrFault]:
+    """Return the rows of a CSV or TSV text. Its header and delimiter are the first line and
+    delimiter that give all the required columns.
+    """
     for above, line in enumerate(islice(io.StringIO(text), _HEADER_WITHIN)):
         for delimiter in "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|":
             if all(columns.found_in(line.split(delimiter))):
@@ -119,6 +140,9 @@ def _csv_rows(path: Path, text: str, columns: Columns) -> Iterator[RowOrFault]:
 
 
 def _sheet_rows(path: Path, wanted: str | None, columns: Columns) -> Iterator[RowOrFault]:
+    """Return the rows of the workbook's sheet named `wanted`, or else of its only sheet that has
+    the required columns.
+    """
     book = sheets(path)
     if wanted and wanted not in book:
         raise StudyError(f'{path} has no sheet "{wanted}". It has {", ".join(book)}.')
@@ -139,6 +163,9 @@ def _sheet_rows(path: Path, wanted: str | None, columns: Columns) -> Iterator[Ro
 def _rows(
     path: Path, columns: Columns, encoding: str | None, sheet: str | None
 ) -> Iterator[RowOrFault]:
+    """Return a file's rows, using the reader that its suffix calls for. With an unknown suffix, its
+    first character decides between JSON and CSV.
+    """
     suffix = path.suffix.lower()
     if suffix == ".xlsx":
         return _sheet_rows(path, sheet, columns)
@@ -153,7 +180,12 @@ def _rows(
 def read_rows(
     path: Path, columns: Columns, encoding: str | None = None, sheet: str | None = None
 ) -> list[RowOrFault]:
-    """A fault that spoils one row alone stands in that row's place."""
+    """Return the rows of a user's data file, in any supported format, with their fields under our
+    names.
+
+    A row that cannot be read appears in the list as a `StudyError`. An error that spoils the whole
+    file is raised.
+    """
     if not (rows := list(_rows(path, columns, encoding, sheet))):
         raise StudyError(f"{path} has no rows.")
     return rows

@@ -8,7 +8,12 @@ from mimicry.core.seeding import digest
 
 
 def split(examples: Sequence[Example], share: float, card: Card) -> Pool:
-    """Examples that share a group, or all that they are given, stay on one side."""
+    """Divide one file's examples into test items and demonstrations, so that about `share` of them
+    are demonstrations.
+
+    Examples with the same group, or the same premises or passage, stay on one side. If any example
+    has a chain, only those with one become demonstrations.
+    """
     together: dict[str, list[Example]] = defaultdict(list)
     for example in examples:
         together[digest("split", example.group or example.given or example.content)].append(example)

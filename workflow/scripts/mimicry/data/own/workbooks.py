@@ -8,11 +8,16 @@ from typing import Any
 from mimicry.data.own.decoding import check_size, opening
 from mimicry.kinds.row import Unreadable
 
-# The formats of a number that Python writes just as a spreadsheet does.
+# The spreadsheet number formats that Python's own formatting can reproduce exactly.
 _NUMBER_FORMAT = re.compile(r"(#,##)?(0+)(?:\.(0+))?(%?)")
 
 
 def _as_shown(cell: Any) -> object:
+    """Return a spreadsheet cell's value as the spreadsheet displays it, such as "12.5%" for 0.125.
+
+    A cell that holds an error, or has a number format that we cannot reproduce, gives an
+    `Unreadable`.
+    """
     from openpyxl.utils.escape import unescape
 
     value = cell.value
@@ -35,14 +40,17 @@ def _as_shown(cell: Any) -> object:
 
 
 def sheets(path: Path) -> dict[str, list[list[object]]]:
+    """Return the rows of each sheet of an xlsx workbook, by the sheet's name, with each value as
+    the spreadsheet displays it.
+    """
     from openpyxl import load_workbook
 
     with opening(path, "a workbook"), path.open("rb") as file:
         check_size(path, sum(part.file_size for part in zipfile.ZipFile(file).infolist()))
         found, size = dict[str, list[list[object]]](), 0
         for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # Some programs record them wrongly, which hides rows.
-            for row in sheet.iter_rows():  # Many cells may share one stored text.
+            sheet.reset_dimensions()  # Some programs record a sheet's size wrongly.
+            for row in sheet.iter_rows():  # Shared strings can unpack to far more than the file.
                 check_size(path, size := size + sum(len(str(cell.value)) for cell in row))
                 found.setdefault(sheet.title, []).append(list(map(_as_shown, row)))
         return found

@@ -1,4 +1,6 @@
-"""Add facts to EntailmentBank's items, so that wrong options look as grounded as the right one."""
+"""Add distractors to EntailmentBank's examples: irrelevant facts that make the wrong options look
+as well supported as the right one.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -28,17 +30,22 @@ from mimicry.data.sources.entailment_bank import (
     wrong_conclusions,
 )
 
-FACTS = 6
-CANDIDATES = 80  # Conclusions that are tried as wrong options, and facts for each of them.
+FACTS = 6  # The most distractors that an example gets.
+CANDIDATES = 80  # How many conclusions are tried as wrong options, and how many facts for each.
 TELLING = 0.7  # One fact with this share of a statement's topic words tends to imply it.
 LEAD = 0.15  # By how much a wrong option aims to beat the right one, on measures from 0 to 1.
-LENGTH_COST = 0.015  # For each word off the length aimed at.
-LENGTH_OFFSETS = (-5, 3)  # In words. Conclusions that share many words tend to be long.
-REUSE_COST = 0.02  # Or the few conclusions that are easy to disguise would be in most items.
+LENGTH_COST = 0.015  # The cost of each word by which an option misses its target length.
+# The target length is the answer's plus a random number of words in this range. It leans short,
+# because conclusions that share many words with the premises tend to be long.
+LENGTH_OFFSETS = (-5, 3)
+# The cost of each earlier use. Without it, a few conclusions would be wrong options in most items.
+REUSE_COST = 0.02
 
 
 def _scaled_repeats(option: Bag, given: Sequence[Bag]) -> float:
-    """Scaled so that a lead is three words."""
+    """Return the number of words that an option shares with the premises, scaled so that three
+    words equal `LEAD`.
+    """
     return repeats(option, given) / 20
 
 
@@ -52,26 +59,37 @@ _WEIGHTS = {
 
 
 def _most_like(option: str, facts: Sequence[str]) -> list[str]:
+    """Return the `CANDIDATES` facts whose words are most similar to an option's, the most similar
+    first.
+    """
     return nlargest(CANDIDATES, facts, key=lambda fact: likeness(bag(fact), bag(option)))
 
 
 def _tells(fact: str, statement: str) -> bool:
+    """Return whether a fact holds so many of a statement's topic words that it is likely to imply
+    the statement.
+    """
     return topic_share(bag(statement), [bag(fact)]) >= TELLING
 
 
 @cache
 def _implied_digests() -> set[str]:
+    """Return the hashes of the conclusions that other facts paraphrase, which are therefore never
+    used as wrong options.
+    """
     lines = (RESOURCES / "implied_conclusions.txt").read_text(encoding="utf-8").splitlines()
     return {line for line in lines if not line.startswith("#")}
 
 
 class _Split:
-    """The proofs of one split, and their premises as facts."""
+    """An index of one split of EntailmentBank, whose proofs supply wrong options and whose premises
+    supply distractors.
+    """
 
     def __init__(self, proofs: Sequence[Example]):
         facts = sorted({premise for proof in proofs for premise in proof.given})
         self.offered = [p for p in proofs if digest(p.answer)[:12] not in _implied_digests()]
-        self.uses: Counter[str] = Counter()  # Of each conclusion, as a wrong option.
+        self.uses: Counter[str] = Counter()  # How often each conclusion was a wrong option.
         self._facts_like = cache(lambda option: _most_like(option, facts))
         self._proofs = proofs
         self._facts_with: dict[str, set[str]] = defaultdict(set)
@@ -83,11 +101,17 @@ class _Split:
         self._proving = cache(self._facts_proving)
 
     def _near(self, text: str) -> set[str]:
-        """The facts that share a topic word with it. Looking only at these is far quicker."""
+        """Return the facts that share a topic word with a text. Comparing it with only these is far
+        quicker than with all.
+        """
         return set().union(*(self._facts_with[word] for word in topic_words(bag(text))))
 
     def _facts_proving(self, option: str) -> set[str]:
-        """Even those that say only part of a proof, as what they lack is often common knowledge."""
+        """Return the facts that could help to prove an option: those that restate or imply it, or
+        any statement of a proof of it.
+
+        A fact that gives only part of a proof counts, because the rest is often common knowledge.
+        """
         statements = {option}
         for proof in self._proofs:
             if restates(proof.answer, option):
@@ -95,7 +119,11 @@ class _Split:
         return set().union(*map(self._restating, statements), *map(self._telling, statements))
 
     def safe_facts(self, example: Example, wrong: Sequence[str]) -> list[str]:
-        """Like a wrong option, but they say no part of its proof, nor of the example's own."""
+        """Return the facts that may be added to an example as distractors.
+
+        They share words with one of the `wrong` options, but neither help to prove any of those nor
+        restate a part of the example's own proof.
+        """
         own = [*example.given, *(step.statement for step in example.chain)]
         barred = set().union(*map(self._restating, own), *map(self._proving, wrong))
         facts = dict.fromkeys(fact for option in wrong for fact in self._facts_like(option))
@@ -103,12 +131,17 @@ class _Split:
 
 
 def _wrong_options(example: Example, split: _Split) -> list[str]:
-    """Those that safe facts can make look as grounded as the answer, at about its length."""
+    """Return three conclusions of other proofs to be an example's wrong options.
+
+    It prefers those that distractors can make look as well supported as the answer, that are about
+    as long, and that have seldom been used.
+    """
     answer, given = bag(example.answer), [*map(bag, example.given)]
-    # Options of just its length would leave the answer in the middle, and rarely at either end.
+    # With the answer's exact length as the target, it would rarely be the longest or the shortest.
     length = len(example.answer.split()) + stream("length", example.id).uniform(*LENGTH_OFFSETS)
 
     def misfit(option: str) -> float:
+        """Return a cost for using this conclusion as a wrong option. Lower is better."""
         facts = [*given, *map(bag, split.safe_facts(example, [option]))]
         shortfall = sum(
             max(measure(answer, given) + LEAD - measure(bag(option), facts), 0)
@@ -122,7 +155,9 @@ def _wrong_options(example: Example, split: _Split) -> list[str]:
 
 
 def _disguise(answer: str, wrong: Sequence[str], given: Sequence[str]) -> float:
-    """How well grounded the wrong options look beside the right one."""
+    """Return a score for how well the premises seem to support the wrong options relative to the
+    answer, by word overlap. Higher hides the answer better.
+    """
     premises, total = [*map(bag, given)], 0.0
     for measure, weight in _WEIGHTS.items():
         mark = measure(bag(answer), premises)
@@ -131,6 +166,11 @@ def _disguise(answer: str, wrong: Sequence[str], given: Sequence[str]) -> float:
 
 
 def _distracted(examples: Sequence[Example], proofs: Sequence[Example]) -> Iterator[Example]:
+    """Yield each example with new wrong options, and with up to `FACTS` distractors from `proofs`
+    shuffled in among its premises.
+
+    Each distractor is chosen greedily, as the one that best hides the answer.
+    """
     split = _Split(proofs)
     for example in examples:
         wrong = _wrong_options(example, split)
@@ -147,7 +187,11 @@ def _distracted(examples: Sequence[Example], proofs: Sequence[Example]) -> Itera
 
 
 def _needing_inference(items: Sequence[Example], card: Card) -> list[Example]:
-    """An answer that is all but given cannot be hidden, because no wrong option may be given."""
+    """Return the items whose answer does not merely restate a premise, and count the others on the
+    data card.
+
+    Distractors cannot hide such an answer, because no distractor may restate a wrong option.
+    """
     kept = [
         item
         for item in items
@@ -158,7 +202,11 @@ def _needing_inference(items: Sequence[Example], card: Card) -> list[Example]:
 
 
 def with_distractors(kept: Pool, whole: Pool) -> Pool:
-    """Add facts to the kept examples. Facts and wrong options come from the whole of each split."""
+    """Return the `kept` examples with distractors among their premises, and with new wrong options.
+
+    Both are taken from `whole`, which holds the same splits before any example was dropped. Test
+    items whose answer restates a premise are left out.
+    """
     kept.card.notes.append(
         f"Each example has up to {FACTS} added facts, from other proofs in the same split. They "
         "share words with the wrong options, and no solver checks that they prove none."

@@ -24,6 +24,9 @@ _PROOF_STEP = re.compile(r"(\w+(?: & \w+)*) -> (\w+)")
 
 
 def _example(row: dict[str, Any]) -> Example:
+    """Return one EntailmentBank row as an example without options, with its proof written as a
+    chain with markers.
+    """
     # The row's own `full_text_proof` cites earlier conclusions by label, so build it from `proof`.
     premises = row["meta"]["triples"]
     statements = premises | row["meta"]["intermediate_conclusions"]
@@ -38,17 +41,28 @@ def _example(row: dict[str, Any]) -> Example:
 
 
 def restates(first: str, second: str) -> bool:
+    """Return whether two statements say about the same: one has all the content words of the other,
+    or they share most of them.
+    """
     one, other = bag(first), bag(second)
     return one.words <= other.words or other.words <= one.words or likeness(one, other) >= RESTATES
 
 
 def wrong_conclusions(example: Example, proofs: Sequence[Example]) -> Iterator[str]:
-    """Conclusions of other proofs that say nothing this proof establishes, nearest first."""
+    """Yield the conclusions of other proofs that could be an example's wrong options, the most
+    plausible first.
+
+    None restates a statement of the example's proof or an earlier one yielded, and none rests on
+    much the same premises.
+    """
     premises = bag(" ".join(example.given)).words
     taken = [*example.given, *(step.statement for step in example.chain)]
     length = len(bag(example.answer).words)
 
     def distance(other: Example) -> tuple[float, str]:
+        """Return a sort key that puts first the conclusions which share most words with the
+        premises and are about as long as the answer.
+        """
         # Words in common alone would favour long options, and the shortest would be right.
         conclusion = bag(other.answer).words
         misfit = abs(len(conclusion) - length)
@@ -63,6 +77,9 @@ def wrong_conclusions(example: Example, proofs: Sequence[Example]) -> Iterator[s
 
 
 def _with_options(proofs: Sequence[Example]) -> Iterator[Example]:
+    """Yield each proof as a multiple-choice example, whose options are its conclusion and those of
+    three other proofs, shuffled.
+    """
     for example in proofs:
         options = [example.answer, *islice(wrong_conclusions(example, proofs), WRONG_OPTIONS)]
         stream("options", example.id).shuffle(options)
@@ -70,10 +87,16 @@ def _with_options(proofs: Sequence[Example]) -> Iterator[Example]:
 
 
 def _read(path: Path) -> list[Example]:
+    """Return the proofs in one of EntailmentBank's files, as examples without options."""
     return [_example(json.loads(line)) for line in path.read_bytes().splitlines()]
 
 
 def load(request: Request[Task]) -> Pool:
+    """Return EntailmentBank as multiple-choice examples: test items from its test split, and
+    demonstrations from its dev split.
+
+    A demonstration that proves a test item's conclusion is dropped.
+    """
     card = Card(
         title="EntailmentBank",
         origin="github.com/allenai/entailment_bank, task 1: test items from test, "

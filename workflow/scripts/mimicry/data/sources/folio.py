@@ -13,6 +13,12 @@ from mimicry.settings import Task
 
 
 def _read(path: Path, role: str, card: Card) -> list[Example]:
+    """Return a translation example for each distinct pair of a sentence and its formula in a FOLIO
+    file.
+
+    Malformed formulas, and premises that cannot be paired with formulas, are dropped and counted on
+    the data card under `role`.
+    """
     stories: dict[tuple[str, str], str] = {}
     for line in path.read_bytes().splitlines():
         row = json.loads(line)
@@ -36,6 +42,9 @@ def _read(path: Path, role: str, card: Card) -> list[Example]:
 
 
 def load(request: Request[Task]) -> Pool:
+    """Return FOLIO as translation examples: test items from its validation split, and
+    demonstrations from its train split.
+    """
     card = Card(
         title="FOLIO v0.0",
         origin="github.com/Yale-LILY/FOLIO: test items from validation, demonstrations from train",

@@ -17,6 +17,9 @@ from mimicry.settings.tasks import HubTask
 
 
 def load(request: Request[HubTask]) -> Pool:
+    """Return the test items and demonstrations of a task with `source: hub`, read from the splits
+    of a Hugging Face dataset.
+    """
     task, kind = request.task, KINDS[request.task.kind]
     name = " ".join(filter(None, (without_folders(task.dataset), task.config)))
     columns = Columns(kind.columns, task.columns)

@@ -29,6 +29,12 @@ _CONCLUSION = re.compile(r"\b[Aa]nswer(?: is|:) (?:[Oo]ption )?\(?([A-D])\b(?! \
 
 
 def load(request: Request[LogicotTask]) -> Pool:
+    """Return LogiCoT's reading comprehension rows, split by passage into test items and
+    demonstrations.
+
+    A demonstration's chain is GPT-4's reasoning. It is dropped if that is missing, or names another
+    answer than the row's.
+    """
     name = request.task.dataset or DATASET
     with reaching(name):
         rows = load_dataset(name, split="train", revision=request.task.revision)

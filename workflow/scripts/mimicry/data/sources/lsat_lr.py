@@ -1,4 +1,4 @@
-"""AGIEval's LSAT logical reasoning. The items that have a shipped rationale demonstrate."""
+"""AGIEval's LSAT logical reasoning questions."""
 
 import hashlib
 import json
@@ -14,6 +14,9 @@ from mimicry.text.chains import Step
 
 
 def load(request: Request[Task]) -> Pool:
+    """Return the LSAT logical reasoning questions. Those for which we ship a rationale are the
+    demonstrations, and the rest are the test items.
+    """
     data, rationales_file = request.files
     rationales = yaml.safe_load(rationales_file.read_bytes())
     examples = []
