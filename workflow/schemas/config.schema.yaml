@@ -1978,6 +1978,7 @@ $defs:
     type: object
   OutOfDomain:
     additionalProperties: false
+    description: The settings that choose the source of out-of-domain text.
     properties:
       source:
         description: 'builtin (model-written filler), xquad, wikipedia or file. The text is
@@ -1991,6 +1992,7 @@ $defs:
     type: object
   OwnText:
     additionalProperties: false
+    description: The settings for out-of-domain text that is read from the user's own file.
     properties:
       path:
         description: Plain text, or a table or JSON with a `text` field.
@@ -2571,6 +2573,7 @@ $defs:
     type: object
   WikipediaText:
     additionalProperties: false
+    description: The settings for out-of-domain text that is sampled from Wikipedia.
     properties:
       dataset:
         anyOf:
