@@ -98,12 +98,14 @@ def true_value(planted: Grid, evidence: Evidence) -> float:
     return 0 if evidence.part.score == "valid" else float(true)
 
 
-def errors(planted: Grid, plan: Design, scenario: Scenario, runs: int, seed: int = 0) -> TableRow:
+def errors(
+    planted: Grid, sampling: Design, scenario: Scenario, runs: int, seed: int = 0
+) -> TableRow:
     """Coverage is of each part, and of the first model's accuracies and differences from `raw`."""
     covered: dict[object, list[bool]] = {}
     false, rates = 0, planted["correct"][0]
     pairs = [p for p in planted.beside_raw(planted.columns[0].model) if not np.isnan(rates[p[0]])]
-    for study in studies(planted, plan, runs, scenario, seed):
+    for study in studies(planted, sampling, runs, scenario, seed):
         findings, correct = _findings(study), study["correct"]
         false += any(finding.verdict in DECIDED for finding in findings)
         intervals: dict[object, tuple[Interval, float]] = {}
@@ -113,8 +115,8 @@ def errors(planted: Grid, plan: Design, scenario: Scenario, runs: int, seed: int
                 true_value(planted, evidence),
             )
         for own, raw in pairs[:3]:
-            gap = Estimate.of(correct[:, own] - correct[:, raw], study.units)
-            intervals[own, "difference"] = gap.interval(), rates[own] - rates[raw]
+            difference = Estimate.of(correct[:, own] - correct[:, raw], study.units)
+            intervals[own, "difference"] = difference.interval(), rates[own] - rates[raw]
             intervals[own, "share"] = Rate.of(correct[:, own], study.units).wilson(), rates[own]
         for key, ((low, high), true) in intervals.items():
             covered.setdefault(key, []).append(low <= true <= high)
@@ -126,28 +128,30 @@ def errors(planted: Grid, plan: Design, scenario: Scenario, runs: int, seed: int
     }
 
 
-def false_differences(plan: Design, scenario: Scenario, runs: int, seed: int = 0) -> float:
+def false_differences(sampling: Design, scenario: Scenario, runs: int, seed: int = 0) -> float:
     """How often differences.csv calls anything significant, for a model that nothing affects."""
     flat = truth({"m": 7}, correct={c.condition: 0.6 for c in smollm2().columns})
-    found = studies(flat, plan, runs, scenario, seed)
+    found = studies(flat, sampling, runs, scenario, seed)
     rows = (difference_rows(study, "m", "accuracy") for study in found)
     return 100 * sum(any(row["significant"] for row in family) for family in rows) / runs
 
 
-def planned_chances(planted: Grid, plan: Design, seed: int) -> dict[int, float]:
-    units = dict.fromkeys(planted.scores, plan.units(plan.deal(np.random.default_rng(seed))))
+def planned_chances(planted: Grid, sampling: Design, seed: int) -> dict[int, float]:
+    units = dict.fromkeys(
+        planted.scores, sampling.units(sampling.deal(np.random.default_rng(seed)))
+    )
     found = chances(expected_estimates(planted, SETTINGS, units), SETTINGS.margin)
     return {n: 100 * sum(shares.get(v, 0) for v in DECIDED) for n, shares in found.items()}
 
 
-def power(planted: Grid, plan: Design, runs: int, seed: int = 0) -> Iterator[TableRow]:
+def power(planted: Grid, sampling: Design, runs: int, seed: int = 0) -> Iterator[TableRow]:
     """For each claim: how often it is supported, or has any verdict, and what the planner says."""
     counts: Counter[tuple[int, str]] = Counter()
-    for study in studies(planted, plan, runs, seed=seed):
+    for study in studies(planted, sampling, runs, seed=seed):
         found = judge_claims(study, SETTINGS)
         for number, claim in CLAIMS.items():
             counts[number, claim.verdict([verdict_of(found[part]) for part in claim.parts])] += 1
-    planned = planned_chances(planted, plan, seed)
+    planned = planned_chances(planted, sampling, seed)
     for number in CLAIMS:
         if counts[number, "untested"] < runs:
             yield {
@@ -168,13 +172,13 @@ def weak_models(rates: Iterable[Mapping[str, float]]) -> Grid:
     )
 
 
-def screening(planted: Grid, claim: int, plan: Design, runs: int, seed: int = 0) -> TableRow:
+def screening(planted: Grid, claim: int, sampling: Design, runs: int, seed: int = 0) -> TableRow:
     """A claim's first part, with and without the rule that leaves weak models out.
 
     It is judged as a family of its own, so that no correction hides an excess of false verdicts.
     """
     part, rows = CLAIMS[claim].parts[0], []
-    for study in studies(planted, plan, runs, seed=seed):
+    for study in studies(planted, sampling, runs, seed=seed):
         row, ours = {}, screens(study, SETTINGS)[part.screen]
         rules = {"all_models": Screen(), "no_penalty": Screen(ours.unfit), "ours": ours}
         for rule, screen in rules.items():
@@ -186,24 +190,24 @@ def screening(planted: Grid, claim: int, plan: Design, runs: int, seed: int = 0)
     return dict(pd.DataFrame(rows).mean())
 
 
-def _name(plan: Design) -> str:
-    pool = "generated" if plan.generated else f"pool of {len(plan.groups)}"
-    groups = ", in groups" if len(set(plan.groups)) < len(plan.groups) else ""
-    return f"{plan.draws} × {plan.items}, {pool}{groups}"
+def _name(sampling: Design) -> str:
+    pool = "generated" if sampling.generated else f"pool of {len(sampling.groups)}"
+    groups = ", in groups" if len(set(sampling.groups)) < len(sampling.groups) else ""
+    return f"{sampling.draws} × {sampling.items}, {pool}{groups}"
 
 
 def error_rows(runs: int, seeds: Iterator[int]) -> Iterator[TableRow]:
     one = {"m": 7.0}
     advised = [design(40, 8, BANK), design(80, 8, BANK)]
     others = [design(80, 20), design(40, 8, 544, group=8), design(20, 4, BANK), design(10, 96)]
-    cases = [(plan, one, runs) for plan in advised]
-    cases += [(plan, PAPER_MODELS, runs // 2) for plan in advised]
-    cases += [(plan, one, runs // 4) for plan in others]
-    for (plan, models, n), (name, scenario) in product(cases, SCENARIOS.items()):
-        row = {"design": _name(plan), "models": len(models), "scenario": name, "studies": n}
-        row |= errors(on_the_edges(models), plan, scenario, n, next(seeds))
+    cases = [(sampling, one, runs) for sampling in advised]
+    cases += [(sampling, PAPER_MODELS, runs // 2) for sampling in advised]
+    cases += [(sampling, one, runs // 4) for sampling in others]
+    for (sampling, models, n), (name, scenario) in product(cases, SCENARIOS.items()):
+        row = {"design": _name(sampling), "models": len(models), "scenario": name, "studies": n}
+        row |= errors(on_the_edges(models), sampling, scenario, n, next(seeds))
         if models is one:
-            row["false_differences"] = false_differences(plan, scenario, n, next(seeds))
+            row["false_differences"] = false_differences(sampling, scenario, n, next(seeds))
         yield row
 
 
@@ -216,9 +220,9 @@ def power_rows(runs: int, seeds: Iterator[int]) -> Iterator[TableRow]:
         *(("SmolLM2-1.7B", smollm2(), design(*n, BANK)) for n in ((5, 16), (20, 4), (40, 8))),
     ]
     shipped = ("The paper's Table 2", papers_table(), papers_design("entailment_bank", HARD_BANK))
-    for (name, planted, plan), seed in [*zip(cases, seeds, strict=False), (shipped, 0)]:
-        for row in power(planted, plan, runs, seed):
-            yield {"truth": name, "design": _name(plan), "studies": runs} | row
+    for (name, planted, sampling), seed in [*zip(cases, seeds, strict=False), (shipped, 0)]:
+        for row in power(planted, sampling, runs, seed):
+            yield {"truth": name, "design": _name(sampling), "studies": runs} | row
 
 
 def screening_rows(runs: int, seeds: Iterator[int]) -> Iterator[TableRow]:

@@ -87,7 +87,7 @@ class _Score:
 
 def studies(
     planted: Grid,
-    plan: Design,
+    sampling: Design,
     count: int,
     scenario: Scenario = SCENARIOS["as fitted"],
     seed: int = 0,
@@ -95,7 +95,7 @@ def studies(
     random = np.random.default_rng(seed)
     scores = {n: _Score(planted, n, scenario) for n in planted.scores if any(planted.measured(n))}
     for _ in range(count):
-        units = plan.units(plan.deal(random))
+        units = sampling.units(sampling.deal(random))
         sampled = {name: score.sample(units, random) for name, score in scores.items()}
         yield replace(planted, units=units, scores=sampled)
 

@@ -43,12 +43,12 @@ def test_the_simulation_plants_what_it_says():
 
 @pytest.mark.parametrize("scenario", SCENARIOS.values(), ids=SCENARIOS)
 def test_intervals_cover_the_truth_and_false_verdicts_are_rare(scenario):
-    plan, runs = design(40, 8, BANK), 150
-    found = errors(on_the_edges({"m": 7}), plan, scenario, runs)
+    sampling, runs = design(40, 8, BANK), 150
+    found = errors(on_the_edges({"m": 7}), sampling, scenario, runs)
     assert found["mean_coverage"] >= 94
     assert found["lowest_coverage"] >= 95 - 1.5 * luck(runs)
     assert found["false_verdicts"] <= 5 + luck(runs)
-    assert false_differences(plan, scenario, runs) <= 5 + luck(runs)
+    assert false_differences(sampling, scenario, runs) <= 5 + luck(runs)
 
 
 def test_the_simulation_can_tell_an_unsafe_design():
@@ -59,8 +59,8 @@ def test_the_simulation_can_tell_an_unsafe_design():
 
 def test_the_default_design_is_safe_on_a_large_pool_too():
     """With no `items`, a pool of 4,000 gives each of the 40 draws a hundred."""
-    plan, scenario = design(DEFAULT_DRAWS, 100), SCENARIOS["only failing draws"]
-    assert errors(on_the_edges({"m": 7}), plan, scenario, 100)["false_verdicts"] <= 5
+    sampling, scenario = design(DEFAULT_DRAWS, 100), SCENARIOS["only failing draws"]
+    assert errors(on_the_edges({"m": 7}), sampling, scenario, 100)["false_verdicts"] <= 5
 
 
 def test_leaving_out_weak_models_makes_no_false_verdicts():
@@ -78,7 +78,7 @@ def test_a_small_models_effects_are_found_as_often_as_planned(draws, items):
 
 
 def test_the_papers_effects_are_found_as_often_as_planned():
-    plan = papers_design("entailment_bank", BANK)
-    found = pd.DataFrame(power(papers_table(), plan, 150)).set_index("claim")
+    sampling = papers_design("entailment_bank", BANK)
+    found = pd.DataFrame(power(papers_table(), sampling, 150)).set_index("claim")
     assert (found.planned - found.any_verdict).abs().max() <= 10
     assert found.supported.loc[:8].sum() / 100 >= 3.4

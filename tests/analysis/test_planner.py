@@ -19,15 +19,19 @@ from simulation import design, studies, truth
 def outlook(draws, items, size=195, kind="entailment", cells=((0, "none"), (4, "raw"))):
     pool = Pool([Example((f"fact {n}",), "a") for n in range(size)], [], Card("", "", "", ""))
     planted = papers_truth(kind, {"m": 1}, [Column("m", *cell) for cell in cells], 14)
-    plan = Design.of(pool, draws, items)
-    return plan_text([task_outlook("mine", pool, plan, planted, ClaimSettings(), 2)])
+    sampling = Design.of(pool, draws, items)
+    return plan_text([task_outlook("mine", pool, sampling, planted, ClaimSettings(), 2)])
 
 
 def test_the_smallest_difference_is_found_four_times_in_five():
-    plan = design(40, 8, 195)
-    gap = smallest_difference(plan.units(plan.deal(np.random.default_rng(0))), 1)
-    planted = truth({"m": 1}, correct={"raw": 0.6 + gap / 2, "text_in": 0.6 - gap / 2})
-    rows = [row for s in studies(planted, plan, 400) for row in difference_rows(s, "m", "accuracy")]
+    sampling = design(40, 8, 195)
+    difference = smallest_difference(sampling.units(sampling.deal(np.random.default_rng(0))), 1)
+    planted = truth(
+        {"m": 1}, correct={"raw": 0.6 + difference / 2, "text_in": 0.6 - difference / 2}
+    )
+    rows = [
+        row for s in studies(planted, sampling, 400) for row in difference_rows(s, "m", "accuracy")
+    ]
     assert np.mean([row["significant"] for row in rows]) == pytest.approx(0.8, abs=0.07)
 
 

@@ -14,7 +14,7 @@ from mimicry.analysis.tables.accuracy import accuracy_table, truncation_note
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
 from mimicry.core.records import plain
-from mimicry.figures.canvas import Look, save
+from mimicry.figures.canvas import FigureStyle, save
 from mimicry.figures.family import family_figure
 from mimicry.figures.marks import mark_of
 from mimicry.figures.profile import profile_figure, sizes_figure
@@ -26,20 +26,20 @@ from mimicry.report.table2 import as_markdown, lay_out
 from mimicry.report.table2_latex import as_latex
 from support.building import items_table, prompt_sets_of
 
-LOOK = Look()
+STYLE = FigureStyle()
 
 
 @pytest.fixture(scope="module")
 def accuracy(tmp_path_factory):
     folder = tmp_path_factory.mktemp("accuracy")
-    half = {"NA": lambda cell, item: plain(item.reference) if item in cell.items[:4] else ""}
+    half = {"NA": lambda prompts, item: plain(item.reference) if item in prompts.items[:4] else ""}
     items = items_table(folder, prompt_sets_of(conditions=["raw", "text_out"], shots=[2]), half)
     write_csv(accuracy_table(items, {"entailment": "50% of $x_ | <b>"}), folder / "accuracy.csv")
     return read_csv(folder / "accuracy.csv")
 
 
 def test_the_papers_table_keeps_its_blanks_and_flags():
-    table = lay_out(published_table(), LOOK)
+    table = lay_out(published_table(), STYLE)
     entries = [
         entry.accuracy for block in table.blocks for row in block.rows.values() for entry in row
     ]
@@ -54,16 +54,16 @@ def test_the_papers_table_keeps_its_blanks_and_flags():
 
 
 def test_text_stays_text(accuracy, tmp_path):
-    table = lay_out(accuracy, LOOK)
+    table = lay_out(accuracy, STYLE)
     assert "| NA | 50.0 [22, 78] (50) |" in as_markdown(table)
     assert r"50% of \$x\_ \| \<b\>" in as_markdown(table)
-    assert r"50\% of \$x\_ \textbar{}" in as_latex(table, LOOK, "t")
-    save(family_figure(accuracy, "Scripted", LOOK), tmp_path / "f.pdf")
+    assert r"50\% of \$x\_ \textbar{}" in as_latex(table, STYLE, "t")
+    save(family_figure(accuracy, "Scripted", STYLE), tmp_path / "f.pdf")
     assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_bars_and_whiskers_are_the_tables_numbers(accuracy):
-    (axes,) = family_figure(accuracy, "Scripted", LOOK).figure.axes
+    (axes,) = family_figure(accuracy, "Scripted", STYLE).figure.axes
     bars = [container for container in axes.containers if isinstance(container, BarContainer)]
     assert [bar[0].get_height() for bar in bars] == [50, 50]
     ((_, low), (_, high)) = bars[0].errorbar.lines[2][0].get_segments()[0]
@@ -72,12 +72,12 @@ def test_bars_and_whiskers_are_the_tables_numbers(accuracy):
 
 def test_captions_say_what_is_absent(accuracy):
     assert (
-        "Not run: Zero-shot, In-domain text," in family_figure(accuracy, "Scripted", LOOK).caption
+        "Not run: Zero-shot, In-domain text," in family_figure(accuracy, "Scripted", STYLE).caption
     )
-    assert "no further family" in family_figure(accuracy, None, LOOK).caption
-    assert "shows 4 shots, which were not run" in scale_figure(accuracy, LOOK).caption
-    assert "no trend" in scale_figure(accuracy, LOOK).caption
-    assert "no such scores" in scale_figure(accuracy, LOOK, "another task").caption
+    assert "no further family" in family_figure(accuracy, None, STYLE).caption
+    assert "shows 4 shots, which were not run" in scale_figure(accuracy, STYLE).caption
+    assert "no trend" in scale_figure(accuracy, STYLE).caption
+    assert "no such scores" in scale_figure(accuracy, STYLE, "another task").caption
 
 
 def test_the_papers_task_keeps_the_main_figure_and_any_task_has_its_own(accuracy):
@@ -85,26 +85,26 @@ def test_the_papers_task_keeps_the_main_figure_and_any_task_has_its_own(accuracy
     both = pd.concat([other, accuracy], ignore_index=True)
 
     def height(table, task):
-        return family_figure(table, "Scripted", LOOK, task).figure.axes[0].patches[0].get_height()
+        return family_figure(table, "Scripted", STYLE, task).figure.axes[0].patches[0].get_height()
 
     assert [height(both, None), height(both, "other"), height(other, None)] == [50, 12, 12]
 
 
 def test_the_verdicts_measure_is_shown_and_named(accuracy):
-    look = Look(measure="accuracy_committed")
+    style = FigureStyle(measure="accuracy_committed")
     chosen = accuracy.assign(
         n_committed=8, accuracy_committed=75, committed_low=1, committed_high=99
     )
-    assert "| NA | 75.0 [1, 99] |" in as_markdown(lay_out(chosen, look))
-    assert "of committed answers" in family_figure(chosen, "Scripted", look).caption
-    assert "| NA | 50.0 [22, 78] (50) |" in as_markdown(lay_out(accuracy, look))
+    assert "| NA | 75.0 [1, 99] |" in as_markdown(lay_out(chosen, style))
+    assert "of committed answers" in family_figure(chosen, "Scripted", style).caption
+    assert "| NA | 50.0 [22, 78] (50) |" in as_markdown(lay_out(accuracy, style))
 
 
 def test_a_caption_does_not_call_a_loop_wrong_where_its_committed_answer_counts(accuracy):
     rows = accuracy.assign(n_committed=8, accuracy_committed=75, looped=60)
     rows = rows.assign(committed_low=1, committed_high=99)
     captions = [
-        family_figure(rows, "Scripted", Look(measure=measure)).caption
+        family_figure(rows, "Scripted", FigureStyle(measure=measure)).caption
         for measure in ("accuracy", "accuracy_committed")
     ]
     assert all("60% of replies looped" in caption for caption in captions)
@@ -112,15 +112,17 @@ def test_a_caption_does_not_call_a_loop_wrong_where_its_committed_answer_counts(
 
 
 def test_size_font_and_names_come_from_the_config(accuracy, tmp_path):
-    look = Look.of({"NA": "Mine"}, "accuracy", column_width=3.5, font="STIXGeneral", font_size=9)
-    drawing = family_figure(accuracy, "Scripted", look)
+    style = FigureStyle.of(
+        {"NA": "Mine"}, "accuracy", column_width=3.5, font="STIXGeneral", font_size=9
+    )
+    drawing = family_figure(accuracy, "Scripted", style)
     texts = {(t.get_text(), t.get_fontname(), t.get_size()) for t in drawing.figure.findobj(Text)}
     assert ("Mine", "STIXGeneral", 9) in texts
     assert (drawing.figure.get_figwidth(), drawing.figure.get_suptitle()) == (3.5, "")
     save(drawing, tmp_path / "f.pdf")
     assert b"/FontFile2" in (tmp_path / "f.pdf").read_bytes()
     with pytest.raises(StudyError, match='"Nonesuch" is not installed'):
-        family_figure(accuracy, "Scripted", Look.of({}, "accuracy", font="Nonesuch"))
+        family_figure(accuracy, "Scripted", FigureStyle.of({}, "accuracy", font="Nonesuch"))
 
 
 def test_bars_of_one_figure_differ_in_grey():
@@ -142,7 +144,7 @@ def test_no_two_conditions_have_the_same_point():
 def test_the_legend_of_every_condition_is_not_taller_than_the_bars():
     accuracy = read_csv(ROOT / "docs/reference/tables/accuracy.csv")
     one = accuracy[accuracy.model == "smollm2-135m"]
-    figure = family_figure(one, "SmolLM", LOOK, "entailment").figure
+    figure = family_figure(one, "SmolLM", STYLE, "entailment").figure
     figure.draw_without_rendering()
     assert figure.legends[0].get_window_extent().height < figure.axes[0].bbox.height
 
@@ -150,7 +152,7 @@ def test_the_legend_of_every_condition_is_not_taller_than_the_bars():
 def test_the_summary_draws_each_tested_part_beside_the_papers():
     parts = read_csv(ROOT / "docs/reference/tables/claim_parts.csv")
     tested = parts[parts.verdict != "untested"]
-    (axes,) = summary_figure(parts, LOOK).figure.axes
+    (axes,) = summary_figure(parts, STYLE).figure.axes
     ours = [line for line in axes.lines if line.get_label().lower() in set(tested.verdict)]
     papers = [line.get_xdata()[0] for line in axes.lines if line.get_label() == "The paper"]
     assert [line.get_xdata()[0] for line in ours] == list(tested.estimate)
@@ -159,7 +161,7 @@ def test_the_summary_draws_each_tested_part_beside_the_papers():
 
 def test_a_condition_that_one_model_left_out_is_not_drawn_as_zero(accuracy):
     def marks(table):
-        (axes,) = family_figure(table, "Scripted", LOOK).figure.axes
+        (axes,) = family_figure(table, "Scripted", STYLE).figure.axes
         return [(text.get_text(), text.get_position()[0]) for text in axes.texts]
 
     cut = accuracy[accuracy.condition == "raw"].assign(model="cut", billions=70)
@@ -172,7 +174,7 @@ def test_a_condition_that_one_model_left_out_is_not_drawn_as_zero(accuracy):
 def test_models_that_ran_different_tasks_are_drawn_and_captioned_so(accuracy):
     other = accuracy.assign(task="other", model="large", billions=70, draws=32)
     few = accuracy.assign(draws=20)
-    drawing = family_figure(pd.concat([few, other], ignore_index=True), "Scripted", LOOK)
+    drawing = family_figure(pd.concat([few, other], ignore_index=True), "Scripted", STYLE)
     places = [[text.get_position()[0] for text in axes.texts] for axes in drawing.figure.axes]
     assert places == [[1], [0]]
     assert "in 20 to 32 draws" in drawing.caption
@@ -181,7 +183,7 @@ def test_models_that_ran_different_tasks_are_drawn_and_captioned_so(accuracy):
 def test_zero_shot_replies_are_not_counted_as_no_draws():
     accuracy = read_csv(ROOT / "docs/reference/tables/accuracy.csv")
     every, alone = (
-        family_figure(rows, "Granite", LOOK, "entailment").caption
+        family_figure(rows, "Granite", STYLE, "entailment").caption
         for rows in (accuracy, accuracy[accuracy.shots == 0])
     )
     assert "from 80 answers in 20 draws of demonstrations." in every
@@ -192,8 +194,8 @@ def test_running_out_of_tokens_is_said_beside_the_numbers(accuracy):
     roomy = [accuracy.assign(model=name, truncated=0) for name in "abcd"]
     cramped = pd.concat([accuracy.assign(truncated=[10, 11]), *roomy])
     note = "ran out of tokens. At worst, on Entailment: Out-of-domain text 11% (NA)."
-    assert note in as_markdown(lay_out(cramped, LOOK))
-    assert note in family_figure(cramped, "Scripted", LOOK).caption
+    assert note in as_markdown(lay_out(cramped, STYLE))
+    assert note in family_figure(cramped, "Scripted", STYLE).caption
 
 
 def test_among_several_models_the_one_that_ran_out_of_tokens_most_is_named(accuracy):
@@ -204,14 +206,14 @@ def test_among_several_models_the_one_that_ran_out_of_tokens_most_is_named(accur
 
 def test_a_question_mark_is_explained_only_where_one_stands():
     for table in (published_table(), published_table().query("not suspect")):
-        page = as_markdown(lay_out(table, LOOK))
+        page = as_markdown(lay_out(table, STYLE))
         assert ("question mark" in page) == ("?" in page)
 
 
 def test_published_figures_are_marked():
     for figure in (
-        family_figure(published_table(), "Qwen", LOOK),
-        scale_figure(published_table(), LOOK),
+        family_figure(published_table(), "Qwen", STYLE),
+        scale_figure(published_table(), STYLE),
     ):
         assert "The paper's numbers" in figure.caption
 
@@ -222,7 +224,7 @@ def test_the_names_under_the_bars_are_whole_and_apart(name, count):
     raw = published_table().query("task == 'entailment_bank' and condition == 'raw' and shots == 4")
     names = [name.format(number) for number in range(count)]
     table = raw.head(count).assign(model=names, family="f", billions=range(1, count + 1))
-    figure = family_figure(table, "f", LOOK).figure
+    figure = family_figure(table, "f", STYLE).figure
     figure.draw_without_rendering()
     labels = figure.axes[0].get_xticklabels()
     assert [label.get_text().replace("\n", "") for label in labels] == names
@@ -232,7 +234,7 @@ def test_the_names_under_the_bars_are_whole_and_apart(name, count):
 
 def test_six_slanted_sizes_are_a_line_apart():
     profile = pd.read_csv(ROOT / "docs/reference/tables/profile.csv")
-    figure = sizes_figure(profile, LOOK).figure
+    figure = sizes_figure(profile, STYLE).figure
     figure.draw_without_rendering()
     axes = figure.axes[-1]
     labels = axes.get_xticklabels()
@@ -243,7 +245,7 @@ def test_six_slanted_sizes_are_a_line_apart():
 
 def test_a_long_legend_fills_the_width_and_the_label_stays_beside_its_axis():
     table = published_table().query("task == 'entailment_bank' and shots != 8 and billions == 7")
-    figure = family_figure(table, table.family.iloc[0], LOOK).figure
+    figure = family_figure(table, table.family.iloc[0], STYLE).figure
     figure.draw_without_rendering()
     (axes,), (legend,) = figure.axes, figure.legends
     assert 0.6 < legend.get_window_extent().width / figure.bbox.width < 1
@@ -254,10 +256,12 @@ def test_a_long_legend_fills_the_width_and_the_label_stays_beside_its_axis():
 def test_a_caption_names_the_generations_of_the_models_that_it_shows():
     rows = published_table().query("task == 'entailment_bank' and family == 'LLaMA2'")
     *older, newer = rows.model.unique()
-    look = Look.of({}, "accuracy", generations=dict.fromkeys(older, "Two") | {newer: "Three"})
-    for drawing in (family_figure(rows, "LLaMA2", look), scale_figure(rows, look)):
+    style = FigureStyle.of(
+        {}, "accuracy", generations=dict.fromkeys(older, "Two") | {newer: "Three"}
+    )
+    for drawing in (family_figure(rows, "LLaMA2", style), scale_figure(rows, style)):
         assert "LLaMA2 spans the generations Two and Three," in drawing.caption
-    assert "generation" not in scale_figure(rows[rows.model != newer], look).caption
+    assert "generation" not in scale_figure(rows[rows.model != newer], style).caption
 
 
 def checkpoints():
@@ -272,14 +276,14 @@ def checkpoints():
 )
 def test_checkpoints_are_drawn_over_their_steps_or_names(axis, title, first):
     rows, steps = checkpoints()
-    (axes,) = scale_figure(rows, Look.of({}, "accuracy", steps, axis=axis)).figure.axes
+    (axes,) = scale_figure(rows, FigureStyle.of({}, "accuracy", steps, axis=axis)).figure.axes
     assert (axes.get_xlabel(), axes.get_xticklabels()[0].get_text()) == (title, first)
     (raw,) = (curve[0] for curve in axes.containers if curve.get_label() == "Unchanged")
     assert list(raw.get_ydata()) == ([56.4, 76.7, 83.9] if axis else [76.7, 56.4, 83.9])
 
 
 def test_families_can_share_their_axes():
-    drawing = scale_figure(published_table(), Look.of({}, "accuracy", share_axes=True))
+    drawing = scale_figure(published_table(), FigureStyle.of({}, "accuracy", share_axes=True))
     (axes,) = drawing.figure.axes
     sizes = [label.get_text() for label in axes.get_xticklabels()]
     assert sizes == ["7B", "13B", "14B", "70B", "72B", "200B"]
@@ -301,8 +305,8 @@ def test_a_figure_of_committed_answers_shows_only_those():
     rows, _ = checkpoints()
     rows = rows.assign(accuracy_committed=11.0, committed_low=rows.low, committed_high=rows.high)
     rows = rows.assign(n=9, n_committed=(rows.model != "LLaMA2-7B-Chat") * 9)
-    look = Look().for_file(Path("figure3_committed.pdf"))
-    drawing = family_figure(rows, "LLaMA2", look)
+    style = FigureStyle().for_file(Path("figure3_committed.pdf"))
+    drawing = family_figure(rows, "LLaMA2", style)
     assert {bar.get_height() for bar in drawing.figure.axes[0].patches} == {11}
     assert len(drawing.figure.axes[0].get_xticklabels()) == 2
 
@@ -317,7 +321,7 @@ def test_a_cue_with_no_verdict_is_named_in_place_of_its_bars(unjudged, tmp_path)
         for model, size in (("a", 1), ("b", 2))
         for cue in ("word_order", "belief")
     )
-    save(drawing := profile_figure(rows, LOOK), tmp_path / "a.pdf")
-    save(sizes_figure(rows, LOOK), tmp_path / "b.pdf")
+    save(drawing := profile_figure(rows, STYLE), tmp_path / "a.pdf")
+    save(sizes_figure(rows, STYLE), tmp_path / "b.pdf")
     said = [[text.get_text() for text in axes.texts] for axes in drawing.figure.axes]
     assert said == [[], ["no verdict"] * len(unjudged)]

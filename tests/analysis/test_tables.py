@@ -28,9 +28,9 @@ def test_committed_accuracy_stands_beside_the_written_one(items):
     assert list(measured.accuracy_committed) == pytest.approx(list(100 - measured.accuracy))
     assert list(measured.committed_low) == pytest.approx(list(100 - measured.high))
     assert accuracy.loc["text_in", ["accuracy_committed", "committed_high"]].isna().all()
-    gaps = table(items, "differences").pivot(index="condition", columns="measure").difference
-    assert gaps.accuracy_committed["none"] == pytest.approx(-gaps.accuracy["none"])
-    assert pd.isna(gaps.accuracy_committed["text_in"])
+    differences = table(items, "differences").pivot(index="condition", columns="measure").difference
+    assert differences.accuracy_committed["none"] == pytest.approx(-differences.accuracy["none"])
+    assert pd.isna(differences.accuracy_committed["text_in"])
 
 
 def test_a_family_of_differences_is_one_task_model_and_measure(items):
@@ -110,9 +110,9 @@ def test_models_with_no_cell_in_common_are_not_compared(items):
 
 
 def test_the_precision_check_goes_by_the_precision_that_ran(items):
-    """A model with no `dtype` runs in bfloat16 on a GPU, like the twin that names it."""
-    both = pd.concat([items, items.assign(model="twin")]).assign(dtype="bfloat16")
-    found = tabulate(both, ClaimSettings(), {}, (), [["smollm2-1.7b", "twin"]])
+    """A model with no `dtype` runs in bfloat16 on a GPU, like its copy that names it."""
+    both = pd.concat([items, items.assign(model="copy")]).assign(dtype="bfloat16")
+    found = tabulate(both, ClaimSettings(), {}, (), [["smollm2-1.7b", "copy"]])
     assert set(found["model_differences"].precision_check) == {""}
 
 

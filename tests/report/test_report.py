@@ -13,7 +13,7 @@ from mimicry.analysis.display import Display
 from mimicry.analysis.frames import read_items, write_csv
 from mimicry.analysis.tabulate import tabulate
 from mimicry.core.records import plain
-from mimicry.figures.canvas import Look, save
+from mimicry.figures.canvas import FigureStyle, save
 from mimicry.figures.summary import summary_figure
 from mimicry.inference.batches import content, texts
 from mimicry.report.page import render
@@ -38,20 +38,22 @@ def page_of(folder, viewer):
 def study(tmp_path_factory):
     """Twenty draws. Claim 6 is contradicted: a replaced chain hurts, and replaced text does not."""
 
-    def steady(cell, item):
+    def steady(prompt_set, item):
         chain = " ".join(f"[{marker}] {statement}" for marker, statement in item.example.chain)
         return f"{chain}\nAnswer: {item.expected}"
 
-    def fragile(cell, item):
-        exchanged = steady(cell, item).replace("[AND]", "[OR]" if cell.swapped else "[AND]")
-        if cell.key.condition == "none":  # Wrong in two ways.
+    def fragile(prompt_set, item):
+        exchanged = steady(prompt_set, item).replace(
+            "[AND]", "[OR]" if prompt_set.swapped else "[AND]"
+        )
+        if prompt_set.key.condition == "none":  # Wrong in two ways.
             return [exchanged, *item.choices][int(item.example.id, 16) % 5]
-        if cell.key.condition == "define_original" and int(item.example.id, 16) % 4 == 0:
+        if prompt_set.key.condition == "define_original" and int(item.example.id, 16) % 4 == 0:
             return f"Answer: {item.expected}"  # It neither keeps the connective nor exchanges it.
-        return MARKUP if cell.key.condition == "chain_in" else exchanged
+        return MARKUP if prompt_set.key.condition == "chain_in" else exchanged
 
     folder, design = tmp_path_factory.mktemp("report"), {"draws": 20, "items": 4, "shots": [2]}
-    cells = [
+    prompt_sets = [
         *prompt_sets_of(
             "entailment",
             ["none", "raw", "premises_in", "chain_in"],
@@ -60,7 +62,7 @@ def study(tmp_path_factory):
         ),
         *prompt_sets_of("connectives", ["define_original", "define_swapped"], **design),
     ]
-    items_table(folder, cells, {"steady": steady, "fragile": fragile})
+    items_table(folder, prompt_sets, {"steady": steady, "fragile": fragile})
     rows = read_table(folder / "items.parquet")
     chosen = [
         said or ("its choice" if n % 3 else want)
@@ -79,11 +81,11 @@ def study(tmp_path_factory):
     tables = tabulate(items, ClaimSettings(), {"entailment": MARKUP}, [mine])
     for name, table in tables.items():
         write_csv(table, folder / f"tables/{name}.csv")
-    save(summary_figure(tables["claim_parts"], Look()), folder / "figures/summary.pdf")
+    save(summary_figure(tables["claim_parts"], FigureStyle()), folder / "figures/summary.pdf")
     return (
         folder,
-        cells,
-        page_of(folder, sample(folder / "items.parquet", cells, CHAT, TASKS)),
+        prompt_sets,
+        page_of(folder, sample(folder / "items.parquet", prompt_sets, CHAT, TASKS)),
     )
 
 
@@ -240,13 +242,13 @@ def test_only_what_differs_between_two_prompts_is_marked(study, open_page):
 @pytest.mark.parametrize("model", CHAT)
 def test_the_prompt_shown_is_the_prompt_sent(study, open_page, model):
     page = open_page(study[2])
-    for cell in study[1][41::17]:
-        task, seed, shots, condition = cell.key
-        item = cell.items[1]
+    for prompt_set in study[1][41::17]:
+        task, seed, shots, condition = prompt_set.key
+        item = prompt_set.items[1]
         address = f"task={task}&model={model}&condition={shots}:{condition}"
         go(page, f"replies?{address}&item={seed}:{item.example.id}")
         shown = page.locator(".prompt").first.locator("pre").all_text_contents()
-        assert shown == texts(content(cell, plain(item.question), CHAT[model]))
+        assert shown == texts(content(prompt_set, plain(item.question), CHAT[model]))
 
 
 def test_a_swapped_reply_shows_the_exchange_and_each_steps_validity(study, open_page):
@@ -290,7 +292,7 @@ def test_it_fits_a_phone_and_works_by_keyboard(study, open_page):
 
 
 def test_100_000_replies_are_sampled_and_stay_under_20_mb(study, open_page, tmp_path):
-    folder, cells, _ = study
+    folder, prompt_sets, _ = study
     items = read_table(folder / "items.parquet", filters=[("condition", "!=", "none")])
     items = items.set_column(items.column_names.index("reply"), "reply", [["<why> " * 100] * 800])
     copies = [items]
@@ -298,7 +300,9 @@ def test_100_000_replies_are_sampled_and_stay_under_20_mb(study, open_page, tmp_
         names = [f"{model}{n}" for model in items["model"].to_pylist()]
         copies.append(items.set_column(items.column_names.index("model"), "model", [names]))
     write_table(many := pa.concat_tables(copies), tmp_path / "many")
-    viewer = sample(tmp_path / "many", cells, dict.fromkeys(many["model"].to_pylist(), True), TASKS)
+    viewer = sample(
+        tmp_path / "many", prompt_sets, dict.fromkeys(many["model"].to_pylist(), True), TASKS
+    )
     html = page_of(folder, viewer)
     assert len(html.encode()) < 15_000_000  # Leaves 5 MB for figures.
     page = open_page(html)

@@ -1,11 +1,11 @@
 from job import logged, snakemake
 from mimicry.analysis.frames import read_csv
-from mimicry.figures.canvas import Look, save, wanted
+from mimicry.figures.canvas import FigureStyle, save, wanted
 from mimicry.figures.swap import swap_figure
 
 with logged():
     swap = read_csv(snakemake.input.swap)
     for task, path in wanted(snakemake.output):
-        drawing = swap_figure(swap, Look.of(**snakemake.params.look), task)
+        drawing = swap_figure(swap, FigureStyle.of(**snakemake.params.look), task)
         # To restyle this figure alone, change `drawing.figure` here. It is Matplotlib's.
         save(drawing, path)

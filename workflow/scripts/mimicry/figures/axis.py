@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 from matplotlib.axes import Axes
 
-from mimicry.figures.canvas import Look
+from mimicry.figures.canvas import FigureStyle
 
 
 class Axis(NamedTuple):
@@ -16,22 +16,22 @@ class Axis(NamedTuple):
     by_name: bool = False
 
 
-def axis_of(rows: pd.DataFrame, look: Look) -> Axis:
+def axis_of(rows: pd.DataFrame, style: FigureStyle) -> Axis:
     """The config's choice if every model has it, or else the first that tells them apart."""
     models = rows.groupby("model", sort=False)[["family", "billions"]].first()
-    models = models.assign(size=models.billions, step=models.index.map(look.steps))
+    models = models.assign(size=models.billions, step=models.index.map(style.steps))
     for name, title, subject, form in (
         ("size", "Parameters", "model sizes", "{:g}B"),
         ("step", "Training step", "training steps", "{:,.0f}"),
     ):
         tells_apart = models[name].notna().all() and not models.duplicated(["family", name]).any()
-        if tells_apart and look.style.axis in (None, name):
+        if tells_apart and style.settings.axis in (None, name):
             values = sorted(set(models[name]))
             places = {str(model): values.index(value) for model, value in models[name].items()}
             return Axis(title, subject, places, [form.format(value) for value in values])
     names = list(models.index)
     places = {model: place for place, model in enumerate(names)}
-    return Axis("Model", "models", places, [*map(look.name, names)], by_name=True)
+    return Axis("Model", "models", places, [*map(style.name, names)], by_name=True)
 
 
 def label(axes: Axes, axis: Axis, room: int = 36) -> None:

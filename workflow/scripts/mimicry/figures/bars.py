@@ -9,21 +9,26 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mimicry.figures import canvas, marks
-from mimicry.figures.canvas import Look
+from mimicry.figures.canvas import FigureStyle
 from mimicry.figures.selection import at_shots, setting, shot_counts
 
 _MOST_IN_A_COLUMN = 8  # With more conditions, a narrow figure's legend is taller than its bars.
 
 
 def _draw(
-    axes: Axes, rows: pd.DataFrame, column: str, models: list[str], names: list[str], look: Look
+    axes: Axes,
+    rows: pd.DataFrame,
+    column: str,
+    models: list[str],
+    names: list[str],
+    style: FigureStyle,
 ) -> None:
     width, ran = 0.84 / len(names), set(rows.model)
     for x in sorted(map(models.index, set(models) - ran)):
         axes.text(x, 2, "not run", ha="center", va="bottom", size="small")
     for index, condition in enumerate(names):
         bars, shift = rows[rows.condition == condition], width * (index + 0.5) - 0.42
-        # A bare gap would read as a bar of zero.
+        # An empty place would read as a bar of zero.
         for x in sorted(map(models.index, ran - set(bars.model))):
             axes.text(x + shift, 2, "not run", rotation=90, ha="center", va="bottom", size="small")
         if bars.empty:
@@ -38,26 +43,26 @@ def _draw(
             edgecolor=marks.INK,
             linewidth=0.4,
             hatch=mark.hatch,
-            label=look.name(condition),
+            label=style.name(condition),
             error_kw={"ecolor": marks.INK, "elinewidth": 0.7, "path_effects": [halo]},
         )
     axes.set(xlim=(-0.5, len(models) - 0.5), ylim=(0, 102))
     axes.grid(axis="x", visible=False)
 
 
-def _name_groups(figure: Figure, names: list[str], longest: int, look: Look) -> None:
-    """In the longest lines that leave a gap between neighbours."""
-    gap = look.inches(1) * figure.dpi
+def _name_groups(figure: Figure, names: list[str], longest: int, style: FigureStyle) -> None:
+    """In the longest lines that leave space between neighbours."""
+    space = style.inches(1) * figure.dpi
     for across in range(max(longest, 4), 3, -1):
         for axes in figure.axes:
             axes.set_xticks(range(len(names)), [textwrap.fill(name, across) for name in names])
         figure.draw_without_rendering()
         boxes = [label.get_window_extent() for label in figure.axes[0].get_xticklabels()]
-        if all(left.x1 + gap <= right.x0 for left, right in pairwise(boxes)):
+        if all(left.x1 + space <= right.x0 for left, right in pairwise(boxes)):
             break
 
 
-def grouped_bars(table: pd.DataFrame, column: str, label: str, look: Look) -> Figure:
+def grouped_bars(table: pd.DataFrame, column: str, label: str, style: FigureStyle) -> Figure:
     """A panel for each task and number of shots."""
     shown = [
         (task, shots, rows)
@@ -65,15 +70,15 @@ def grouped_bars(table: pd.DataFrame, column: str, label: str, look: Look) -> Fi
         for shots in shot_counts(rows)
     ]
     models, conditions = list(table.model.unique()), marks.in_order(table.condition)
-    longest = max(len(look.name(model)) for model in models)
-    per_model = max(0.095 * len(conditions) + 0.1, look.inches(min(longest, 14) + 1))
-    least = look.style.column_width / len(shown) if len(conditions) > _MOST_IN_A_COLUMN else 0
-    figure, grid = canvas.panels(len(shown), max(per_model * len(models), least, 1.8), look)
+    longest = max(len(style.name(model)) for model in models)
+    per_model = max(0.095 * len(conditions) + 0.1, style.inches(min(longest, 14) + 1))
+    least = style.settings.column_width / len(shown) if len(conditions) > _MOST_IN_A_COLUMN else 0
+    figure, grid = canvas.panels(len(shown), max(per_model * len(models), least, 1.8), style)
     for (task, shots, rows), axes in zip(shown, grid, strict=True):
-        _draw(axes, at_shots(rows, shots), column, models, marks.in_order(rows.condition), look)
-        axes.set(title=setting(task, shots, look) if len(shown) > 1 else "")
+        _draw(axes, at_shots(rows, shots), column, models, marks.in_order(rows.condition), style)
+        axes.set(title=setting(task, shots, style) if len(shown) > 1 else "")
         if column == "accuracy":
             marks.draw_baselines(axes, rows)
     canvas.label_rows(grid, label)
-    _name_groups(figure, [*map(look.name, models)], min(longest, 18), look)
+    _name_groups(figure, [*map(style.name, models)], min(longest, 18), style)
     return figure

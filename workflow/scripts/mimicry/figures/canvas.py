@@ -23,8 +23,8 @@ _MOST_HEIGHT = 7  # Inches. It leaves a page room for the caption.
 
 
 @dataclass(frozen=True)
-class Look(Display):
-    style: FigureSettings = field(default_factory=FigureSettings)
+class FigureStyle(Display):
+    settings: FigureSettings = field(default_factory=FigureSettings)
     steps: Mapping[str, int] = field(default_factory=dict)  # Of the models that are checkpoints.
     generations: Mapping[str, str] = field(default_factory=dict)  # Of the models that name theirs.
     strict: bool = False  # Whether a cell that lacks the measure is left out.
@@ -36,9 +36,9 @@ class Look(Display):
         measure: str,
         steps: Any = (),
         generations: Any = (),
-        **style: Any,
+        **settings: Any,
     ) -> Self:
-        return cls(names, measure, FigureSettings(**style), dict(steps), dict(generations))
+        return cls(names, measure, FigureSettings(**settings), dict(steps), dict(generations))
 
     def for_file(self, path: Path) -> Self:
         other = other_measure(path)
@@ -46,7 +46,7 @@ class Look(Display):
 
     def inches(self, characters: int) -> float:
         """About how wide so many characters are."""
-        return 0.58 * characters * self.style.font_size / 72
+        return 0.58 * characters * self.settings.font_size / 72
 
 
 class Drawing(NamedTuple):
@@ -56,15 +56,15 @@ class Drawing(NamedTuple):
     absent: bool = False  # Whether it only says why there is nothing to draw.
 
 
-def _set_theme(style: FigureSettings) -> None:
-    if style.font not in font_manager.get_font_names():
+def _set_theme(settings: FigureSettings) -> None:
+    if settings.font not in font_manager.get_font_names():
         raise StudyError(
-            f'config.figures.font: "{style.font}" is not installed. DejaVu Sans, DejaVu Serif and '
-            "STIXGeneral always are."
+            f'config.figures.font: "{settings.font}" is not installed. DejaVu Sans, DejaVu Serif '
+            "and STIXGeneral always are."
         )
     sizes = ("font.size", "axes.titlesize", "axes.labelsize", "legend.fontsize")
-    settings = {
-        **dict.fromkeys((*sizes, "xtick.labelsize", "ytick.labelsize"), style.font_size),
+    parameters = {
+        **dict.fromkeys((*sizes, "xtick.labelsize", "ytick.labelsize"), settings.font_size),
         **dict.fromkeys(("xtick.major.pad", "ytick.major.pad"), 0),
         **dict.fromkeys(("axes.spines.top", "axes.spines.right"), False),
         "grid.color": "0.92",
@@ -72,16 +72,16 @@ def _set_theme(style: FigureSettings) -> None:
         "text.parse_math": False,  # Names are text, never mathematics.
         "pdf.fonttype": 42,  # Embedded TrueType fonts pass publishers' checks.
     }
-    sns.set_theme("paper", "whitegrid", "colorblind", style.font, rc=settings)
+    sns.set_theme("paper", "whitegrid", "colorblind", settings.font, rc=parameters)
 
 
 def panels(
-    count: int, width: float, look: Look, height: float = 1.7, sharey: bool = True
+    count: int, width: float, style: FigureStyle, height: float = 1.7, sharey: bool = True
 ) -> tuple[Figure, list[Axes]]:
     """`width` is the least that one panel needs, in inches. The figure fills a column or a page."""
-    _set_theme(style := look.style)
-    narrow = count * width + 0.5 <= style.column_width
-    whole = style.column_width if narrow else style.page_width
+    _set_theme(settings := style.settings)
+    narrow = count * width + 0.5 <= settings.column_width
+    whole = settings.column_width if narrow else settings.page_width
     rows = ceil(count / max(1, int((whole - 0.5) // width)))
     figure = Figure((whole, min(height * rows, _MOST_HEIGHT)), layout="constrained")
     grid = list(figure.subplots(rows, ceil(count / rows), sharey=sharey, squeeze=False).flat)
@@ -115,7 +115,7 @@ def _add_legend(figure: Figure, entries: Mapping[str, Artist]) -> int:
     return rows
 
 
-def finish(figure: Figure, caption: Iterable[str], look: Look) -> Drawing:
+def finish(figure: Figure, caption: Iterable[str], style: FigureStyle) -> Drawing:
     entries = {
         label: handle
         for axes in figure.axes
@@ -124,17 +124,17 @@ def finish(figure: Figure, caption: Iterable[str], look: Look) -> Drawing:
     width, height = figure.get_size_inches()
     if entries:
         rows = _add_legend(figure, entries)
-        figure.set_figheight(height + (1.5 * rows + 1) * look.style.font_size / 72)
+        figure.set_figheight(height + (1.5 * rows + 1) * style.settings.font_size / 72)
     text = " ".join(dict.fromkeys(filter(None, caption)))
-    return Drawing(figure, text, wide=width > look.style.column_width)
+    return Drawing(figure, text, wide=width > style.settings.column_width)
 
 
-def absent(why: str, look: Look) -> Drawing:
-    figure, (axes,) = panels(1, 1, look, height=0.9)
+def absent(why: str, style: FigureStyle) -> Drawing:
+    figure, (axes,) = panels(1, 1, style, height=0.9)
     axes.set_axis_off()
-    across = int(0.9 * figure.get_figwidth() / look.inches(1))
+    across = int(0.9 * figure.get_figwidth() / style.inches(1))
     axes.text(0.5, 0.5, textwrap.fill(f"Absent: {why}", across), ha="center", va="center")
-    return finish(figure, [f"Absent: {why}"], look)._replace(absent=True)
+    return finish(figure, [f"Absent: {why}"], style)._replace(absent=True)
 
 
 def wanted(outputs: Iterable[str]) -> Iterator[tuple[str | None, Path]]:

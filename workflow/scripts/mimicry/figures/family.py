@@ -4,23 +4,23 @@ import pandas as pd
 
 from mimicry.figures import canvas
 from mimicry.figures.bars import grouped_bars
-from mimicry.figures.canvas import Drawing, Look
+from mimicry.figures.canvas import Drawing, FigureStyle
 from mimicry.figures.selection import accuracies, footnotes, settings
 
 
 def family_figure(
-    accuracy: pd.DataFrame, family: str | None, look: Look, task: str | None = None
+    accuracy: pd.DataFrame, family: str | None, style: FigureStyle, task: str | None = None
 ) -> Drawing:
     if family is None:
-        return canvas.absent("this study has no further family of models to show.", look)
-    rows = accuracies(accuracy, task, look)
+        return canvas.absent("this study has no further family of models to show.", style)
+    rows = accuracies(accuracy, task, style)
     if (rows := rows[rows.family == family]).empty:
-        return canvas.absent(f"{look.name(family)} has no such scores on this task.", look)
-    order = rows.assign(step=rows.model.map(look.steps))
+        return canvas.absent(f"{style.name(family)} has no such scores on this task.", style)
+    order = rows.assign(step=rows.model.map(style.steps))
     rows = rows.loc[order.sort_values(["billions", "step"], kind="stable").index]
     subject = (
-        f"Accuracy of {look.name(family)} models on {settings(rows, look)}, as one part of the "
+        f"Accuracy of {style.name(family)} models on {settings(rows, style)}, as one part of the "
         "demonstrations at a time is replaced."
     )
-    figure = grouped_bars(rows, "accuracy", "Accuracy (%)", look)
-    return canvas.finish(figure, [subject, *footnotes(rows, look)], look)
+    figure = grouped_bars(rows, "accuracy", "Accuracy (%)", style)
+    return canvas.finish(figure, [subject, *footnotes(rows, style)], style)

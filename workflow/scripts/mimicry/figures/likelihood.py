@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from mimicry.figures import canvas, marks
-from mimicry.figures.canvas import Drawing, Look
+from mimicry.figures.canvas import Drawing, FigureStyle
 from mimicry.figures.selection import of_task, replacements, setting, settings
 
 MEASURES = {
@@ -14,7 +14,9 @@ MEASURES = {
 }
 
 
-def _draw(axes: Axes, rows: pd.DataFrame, models: list[str], names: list[str], look: Look) -> None:
+def _draw(
+    axes: Axes, rows: pd.DataFrame, models: list[str], names: list[str], style: FigureStyle
+) -> None:
     for model, points in rows.groupby("model", sort=False):
         index = models.index(model)
         axes.errorbar(
@@ -28,15 +30,15 @@ def _draw(axes: Axes, rows: pd.DataFrame, models: list[str], names: list[str], l
             color=marks.SERIES[index % len(marks.SERIES)],
             ecolor="0.45",
             elinewidth=0.6,
-            label=look.name(model),
+            label=style.name(model),
         )
     axes.axvline(0, color=marks.INK, linewidth=0.8)
-    axes.set_yticks(range(len(names)), [*map(look.name, names)])
+    axes.set_yticks(range(len(names)), [*map(style.name, names)])
     axes.set_ylim(len(names) - 0.5, -0.5)
 
 
 def likelihood_figure(
-    differences: pd.DataFrame, accuracy: pd.DataFrame, look: Look, task: str | None = None
+    differences: pd.DataFrame, accuracy: pd.DataFrame, style: FigureStyle, task: str | None = None
 ) -> Drawing:
     chosen = of_task(accuracy, task)
     rows = differences[
@@ -46,20 +48,20 @@ def likelihood_figure(
     ]
     if rows.empty:
         why = "these measures need a local model with `likelihoods`, raw and one replacement."
-        return canvas.absent(why, look)
+        return canvas.absent(why, style)
     models, conditions = list(rows.model.unique()), marks.in_order(rows.condition)
     groups = rows.groupby(["task", "shots", "measure"], sort=False)
     height = 0.6 + len(conditions) * max(0.16, 0.05 * len(models))
-    figure, grid = canvas.panels(len(groups), 2.5, look, height)
+    figure, grid = canvas.panels(len(groups), 2.5, style, height)
     for ((name, shots, measure), points), axes in zip(groups, grid, strict=True):
-        _draw(axes, points, models, conditions, look)
-        axes.set(title=setting(name, shots, look), xlabel=MEASURES[measure])
+        _draw(axes, points, models, conditions, style)
+        axes.set(title=setting(name, shots, style), xlabel=MEASURES[measure])
     caption = [
-        f"How far each condition moves two log-probability measures, on {settings(rows, look)}.",
+        f"How far each condition moves two log-probability measures, on {settings(rows, style)}.",
         "Zero is their value with unchanged demonstrations.",
         "Error bars are paired 95% intervals, not corrected for multiple comparisons; none is "
         "drawn where a sample is too small for one.",
         "The reference reply's log-probability mostly measures format and copying.",
         *chosen.note.unique(),
     ]
-    return canvas.finish(figure, caption, look)
+    return canvas.finish(figure, caption, style)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from mimicry.figures import canvas, marks
 from mimicry.figures.axis import axis_of, label
-from mimicry.figures.canvas import Drawing, Look
+from mimicry.figures.canvas import Drawing, FigureStyle
 from mimicry.figures.selection import generation_notes
 
 _SCORES = {"logic": (marks.BLUE, ""), "mimicry": (marks.ORANGE, "/////")}
@@ -23,11 +23,11 @@ def _whiskers(rows: pd.DataFrame, score: str) -> list[pd.Series] | None:
     return marks.whiskers(rows.assign(low=rows[f"{score}_low"], high=rows[f"{score}_high"]), score)
 
 
-def _finish(figure: Figure, subject: str, profile: pd.DataFrame, look: Look) -> Drawing:
-    unjudged = look.listed(profile.model[profile.verdict == "no verdict"])
+def _finish(figure: Figure, subject: str, profile: pd.DataFrame, style: FigureStyle) -> Drawing:
+    unjudged = style.listed(profile.model[profile.verdict == "no verdict"])
     note = unjudged and f"Scores that get no verdict are left out, for {unjudged}."
     return canvas.finish(
-        figure, [subject, f"{_MEANING}, over {profile.scenes.max()} scenes.", note], look
+        figure, [subject, f"{_MEANING}, over {profile.scenes.max()} scenes.", note], style
     )
 
 
@@ -35,18 +35,18 @@ def _judged(profile: pd.DataFrame) -> pd.DataFrame:
     return profile[profile.verdict != "no verdict"]
 
 
-def profile_figure(profile: pd.DataFrame, look: Look) -> Drawing:
+def profile_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
     if (shown := _judged(profile)).empty:
-        return canvas.absent("no profile got a verdict.", look)
-    names, modes = shown.model.map(look.name), shown["mode"].map(look.name)
+        return canvas.absent("no profile got a verdict.", style)
+    names, modes = shown.model.map(style.name), shown["mode"].map(style.name)
     shown = shown.assign(label=names if modes.nunique() == 1 else names + "\n" + modes)
     labels, cues = list(shown.label.unique()), profile.cue.unique()
-    width = look.style.page_width / (len(cues) + 1)
-    figure, grid = canvas.panels(len(cues), width, look, height=0.7 + 0.33 * len(labels))
+    width = style.settings.page_width / (len(cues) + 1)
+    figure, grid = canvas.panels(len(cues), width, style, height=0.7 + 0.33 * len(labels))
     for cue, axes in zip(cues, grid, strict=True):
         rows = shown[shown.cue == cue]
         places = np.array([labels.index(name) for name in rows.label], float)
-        for place in sorted({*range(len(labels))} - {*places}):  # A gap would read as 0.
+        for place in sorted({*range(len(labels))} - {*places}):  # An empty place reads as 0.
             axes.text(6, place, "no verdict", va="center", size="small")
         for shift, (score, (colour, hatch)) in zip((-0.18, 0.18), _SCORES.items(), strict=True):
             axes.barh(
@@ -60,13 +60,13 @@ def profile_figure(profile: pd.DataFrame, look: Look) -> Drawing:
                 error_kw={"elinewidth": 0.7, "ecolor": marks.INK},
             )
         axes.set_yticks(range(len(labels)), labels)
-        axes.set(title=look.name(cue), xlim=_limits(shown), ylim=(len(labels) - 0.5, -0.5))
+        axes.set(title=style.name(cue), xlim=_limits(shown), ylim=(len(labels) - 0.5, -0.5))
         axes.set_xticks([0, 50, 100])
         axes.grid(axis="y", visible=False)
         axes.axvline(0, color=marks.INK, linewidth=0.6)
     answering = " or ".join(modes.unique())
     subject = f"Each model's profile, answering {answering}, by the cue that could mislead it."
-    return _finish(figure, subject, profile, look)
+    return _finish(figure, subject, profile, style)
 
 
 def _limits(rows: pd.DataFrame) -> tuple[float, float]:
@@ -87,28 +87,28 @@ def _curves(axes: Axes, rows: pd.DataFrame, score: str, series: list[str]) -> No
             )
 
 
-def sizes_figure(profile: pd.DataFrame, look: Look) -> Drawing:
-    shown, unsized = _judged(profile), profile.billions.isna() & ~profile.model.isin(look.steps)
-    if look.style.axis != "name":
+def sizes_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
+    shown, unsized = _judged(profile), profile.billions.isna() & ~profile.model.isin(style.steps)
+    if style.settings.axis != "name":
         shown = shown[~unsized[shown.index]]
-    if shown.empty or len((axis := axis_of(shown, look)).labels) < 2:
-        return canvas.absent("it needs the profiles of two sizes of model, or two steps.", look)
+    if shown.empty or len((axis := axis_of(shown, style)).labels) < 2:
+        return canvas.absent("it needs the profiles of two sizes of model, or two steps.", style)
     shown = shown.assign(
-        series=shown.family.map(look.name) + ", " + shown["mode"].map(look.name),
+        series=shown.family.map(style.name) + ", " + shown["mode"].map(style.name),
         x=shown.model.map(axis.places),
     )
     cues = profile.cue.unique()
-    width = (look.style.page_width - 0.6) / len(cues)
-    figure, grid = canvas.panels(2 * len(cues), width, look, 1.6)
+    width = (style.settings.page_width - 0.6) / len(cues)
+    figure, grid = canvas.panels(2 * len(cues), width, style, 1.6)
     for (score, cue), axes in zip(product(_SCORES, cues), grid, strict=True):
         _curves(axes, shown[shown.cue == cue], score, list(shown.series.unique()))
         label(axes, axis, room=16)
         axes.set(ylim=_limits(shown))
         if score == "logic":
-            axes.set(title=look.name(cue), xlabel="", xticklabels=[])
+            axes.set(title=style.name(cue), xlabel="", xticklabels=[])
         canvas.label_rows([axes], score.capitalize())
     across = f"The profile across {axis.subject}, for each family."
-    subject = " ".join([across, *generation_notes(shown, look)])
-    if look.style.axis != "name" and unsized.any():
-        subject += f" Left out, as no size is stated: {look.listed(profile.model[unsized])}."
-    return _finish(figure, subject, profile, look)
+    subject = " ".join([across, *generation_notes(shown, style)])
+    if style.settings.axis != "name" and unsized.any():
+        subject += f" Left out, as no size is stated: {style.listed(profile.model[unsized])}."
+    return _finish(figure, subject, profile, style)

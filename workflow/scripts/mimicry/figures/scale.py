@@ -8,14 +8,14 @@ from matplotlib.axes import Axes
 
 from mimicry.figures import canvas, marks
 from mimicry.figures.axis import Axis, axis_of, label
-from mimicry.figures.canvas import Drawing, Look
+from mimicry.figures.canvas import Drawing, FigureStyle
 from mimicry.figures.selection import accuracies, at_shots, footnotes, settings, shot_counts
 from mimicry.text.words import listed
 
 SHOTS = 4
 
 
-def _draw(axes: Axes, rows: pd.DataFrame, axis: Axis, look: Look) -> None:
+def _draw(axes: Axes, rows: pd.DataFrame, axis: Axis, style: FigureStyle) -> None:
     """Where families share the axes, a marker's shape shows the family."""
     conditions, families = marks.in_order(rows.condition), list(rows.family.unique())
     shapes = dict(zip(families, cycle(marks.SHAPES[1:]))) if len(families) > 1 else {}
@@ -28,7 +28,7 @@ def _draw(axes: Axes, rows: pd.DataFrame, axis: Axis, look: Look) -> None:
         # Side by side, so that error bars do not hide each other.
         shift = 0 if bars is None else 0.5 * ((index + 0.5) / len(curves) - 0.5)
         colour = "0.55" if mark.colour == "white" else mark.colour
-        style: dict[str, Any] = {
+        keywords: dict[str, Any] = {
             "color": colour,
             "linestyle": mark.line,
             "linewidth": 1,
@@ -41,44 +41,45 @@ def _draw(axes: Axes, rows: pd.DataFrame, axis: Axis, look: Look) -> None:
             *(points.x + shift, points.accuracy, bars),
             marker=shapes.get(family, mark.shape),
             elinewidth=0.6,
-            label=None if shapes else look.name(condition),
+            label=None if shapes else style.name(condition),
             clip_on=False,
-            **style,
+            **keywords,
         )
         if shapes:
-            axes.plot([], marker="o", label=look.name(condition), **style)
+            axes.plot([], marker="o", label=style.name(condition), **keywords)
     for family, shape in shapes.items():
-        axes.plot([], shape, color="0.6", markeredgecolor=marks.INK, ms=4, label=look.name(family))
+        axes.plot([], shape, color="0.6", markeredgecolor=marks.INK, ms=4, label=style.name(family))
     label(axes, axis)
     axes.set(ylim=(0, 102))
     axes.tick_params(axis="x", pad=4)  # Clear of the markers at 0.
     marks.draw_baselines(axes, rows)
 
 
-def scale_figure(accuracy: pd.DataFrame, look: Look, task: str | None = None) -> Drawing:
-    if (rows := accuracies(accuracy, task, look)).empty:
-        return canvas.absent("there are no such scores on this task.", look)
+def scale_figure(accuracy: pd.DataFrame, style: FigureStyle, task: str | None = None) -> Drawing:
+    if (rows := accuracies(accuracy, task, style)).empty:
+        return canvas.absent("there are no such scores on this task.", style)
     shots = SHOTS if SHOTS in shot_counts(rows) else shot_counts(rows)[0]
     notes = [] if shots == SHOTS else [f"The paper shows {SHOTS} shots, which were not run."]
     if left_out := sorted(set(rows.model) - set(rows[rows.shots == shots].model)):
-        notes.append(f"Not run at {shots} shots: {look.listed(left_out)}.")
+        notes.append(f"Not run at {shots} shots: {style.listed(left_out)}.")
     rows = at_shots(rows, shots)
     if rows.groupby("family").model.nunique().max() == 1:
         notes.append("No family has a second model, so there is no trend to see.")
-    shared = look.style.share_axes
+    shared = style.settings.share_axes
     panels = [
         panel for _, panel in rows.groupby("task" if shared else ["task", "family"], sort=False)
     ]
-    along = [axis_of(panel, look) for panel in panels]
+    along = [axis_of(panel, style) for panel in panels]
     width = max(
-        look.style.column_width if shared else 1.8, 0.55 * max(len(axis.labels) for axis in along)
+        style.settings.column_width if shared else 1.8,
+        0.55 * max(len(axis.labels) for axis in along),
     )
-    figure, grid = canvas.panels(len(panels), width, look, height=2)
+    figure, grid = canvas.panels(len(panels), width, style, height=2)
     for panel, axis, axes in zip(panels, along, grid, strict=True):
         tasks = list(panel.task) if shared or rows.task.nunique() > 1 else []
-        axes.set_title(look.listed(tasks if shared else [*panel.family, *tasks]))
-        _draw(axes, panel, axis, look)
+        axes.set_title(style.listed(tasks if shared else [*panel.family, *tasks]))
+        _draw(axes, panel, axis, style)
     canvas.label_rows(grid, "Accuracy (%)")
     across = listed(axis.subject for axis in along)
-    subject = f"Accuracy across {across} under each condition, on {settings(rows, look)}."
-    return canvas.finish(figure, [subject, *footnotes(rows, look), *notes], look)
+    subject = f"Accuracy across {across} under each condition, on {settings(rows, style)}."
+    return canvas.finish(figure, [subject, *footnotes(rows, style), *notes], style)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from mimicry.analysis.display import Display
 from mimicry.analysis.tables.accuracy import truncation_note
-from mimicry.figures.canvas import Look
+from mimicry.figures.canvas import FigureStyle
 from mimicry.kinds import KINDS
 from mimicry.prompts.conditions import CONDITIONS
 from mimicry.text.words import listed
@@ -25,11 +25,11 @@ def of_task(accuracy: pd.DataFrame, task: str | None) -> pd.DataFrame:
     return rows[rows.task.isin(rows.task[:1])] if papers.empty else papers
 
 
-def accuracies(accuracy: pd.DataFrame, task: str | None, look: Look) -> pd.DataFrame:
+def accuracies(accuracy: pd.DataFrame, task: str | None, style: FigureStyle) -> pd.DataFrame:
     rows = of_task(accuracy, task)
-    if look.strict and look.measure == "accuracy_committed":
+    if style.strict and style.measure == "accuracy_committed":
         rows = rows[rows.n_committed > 0]
-    return look.shown(rows)
+    return style.shown(rows)
 
 
 def at_shots(rows: pd.DataFrame, shots: int) -> pd.DataFrame:
@@ -52,11 +52,11 @@ def settings(rows: pd.DataFrame, display: Display) -> str:
     return f"{display.listed(rows.task)} with {counts} {noun}"
 
 
-def generation_notes(rows: pd.DataFrame, look: Look) -> Iterator[str]:
+def generation_notes(rows: pd.DataFrame, style: FigureStyle) -> Iterator[str]:
     for family, models in rows.groupby("family", sort=False).model:
-        if len(spanned := models.map(look.generations).dropna().unique()) > 1:
+        if len(spanned := models.map(style.generations).dropna().unique()) > 1:
             yield (
-                f"{look.name(str(family))} spans the generations {listed(spanned)}, which differ "
+                f"{style.name(str(family))} spans the generations {listed(spanned)}, which differ "
                 "in training as well as in size."
             )
 
@@ -72,15 +72,15 @@ def _in_draws(rows: pd.DataFrame) -> str:
     return f" in {counted} of demonstrations"
 
 
-def footnotes(rows: pd.DataFrame, look: Look) -> Iterator[str]:
-    yield from generation_notes(rows, look)
+def footnotes(rows: pd.DataFrame, style: FigureStyle) -> Iterator[str]:
+    yield from generation_notes(rows, style)
     if rows.low.notna().any():
         yield f"Error bars are 95% intervals, from {_span(rows.n)} answers{_in_draws(rows)}."
-        yield from (look.measure_note(rows), truncation_note(rows, look.name))
+        yield from (style.measure_note(rows), truncation_note(rows, style.name))
         if rows.looped.max() > 0:
             yield f"Up to {rows.looped.max():.0f}% of replies looped, with no written answer."
     papers = [name for name in replacements() if not CONDITIONS[name].control]
     suiting = [name for name in papers if set(rows.kind) & set(CONDITIONS[name].kinds)]
     if missing := [name for name in suiting if name not in set(rows.condition)]:
-        yield f"Not run: {look.listed(missing)}."
+        yield f"Not run: {style.listed(missing)}."
     yield from rows.note.unique()

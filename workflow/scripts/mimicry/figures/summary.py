@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from mimicry.figures import canvas, marks
-from mimicry.figures.canvas import Drawing, Look
+from mimicry.figures.canvas import Drawing, FigureStyle
 
 # By each part's label in claim_parts.csv.
 LABELS = {
@@ -40,24 +40,30 @@ def _draw(axes: Axes, y: int, part: Any) -> None:
     axes.barh(y, high - low, 0.7, low, color="0.89", linewidth=0, label="Where the claim holds")
     shape, colour = _VERDICTS[part.verdict]
     axes.plot(np.clip([part.low, part.high], -200, 200), [y, y], color=marks.INK, linewidth=0.9)
-    style: dict[str, Any] = {"linestyle": "", "markeredgecolor": marks.INK, "markeredgewidth": 0.6}
-    axes.plot(part.estimate, y, marker=shape, color=colour, label=part.verdict.title(), **style)
+    keywords: dict[str, Any] = {
+        "linestyle": "",
+        "markeredgecolor": marks.INK,
+        "markeredgewidth": 0.6,
+    }
+    axes.plot(part.estimate, y, marker=shape, color=colour, label=part.verdict.title(), **keywords)
     if pd.notna(part.paper):
-        axes.plot(part.paper, y - 0.28, "v", color=marks.INK, ms=3, label="The paper", **style)
+        axes.plot(part.paper, y - 0.28, "v", color=marks.INK, ms=3, label="The paper", **keywords)
 
 
-def summary_figure(claim_parts: pd.DataFrame, look: Look, task: str | None = None) -> Drawing:
+def summary_figure(
+    claim_parts: pd.DataFrame, style: FigureStyle, task: str | None = None
+) -> Drawing:
     every = claim_parts[claim_parts.task == (task or claim_parts.task)]
     parts = every[every.verdict != "untested"]
     if parts.empty:
-        return canvas.absent("no claim could be tested.", look)
-    height = 0.55 + (len(parts) + parts.task.nunique()) * 1.7 * look.style.font_size / 72
-    figure, (axes,) = canvas.panels(1, look.style.column_width, look, height)
+        return canvas.absent("no claim could be tested.", style)
+    height = 0.55 + (len(parts) + parts.task.nunique()) * 1.7 * style.settings.font_size / 72
+    figure, (axes,) = canvas.panels(1, style.settings.column_width, style, height)
     labels: list[str] = []
     headings = []
     for name, rows in parts.groupby("task", sort=False):
         headings.append(len(labels))
-        labels.append(look.name(name))
+        labels.append(style.name(name))
         for part in rows.itertuples():
             _draw(axes, len(labels), part)
             size = "" if part.size == "all" else f" ({part.size})"
@@ -86,4 +92,4 @@ def summary_figure(claim_parts: pd.DataFrame, look: Look, task: str | None = Non
         "A star marks an average of models that disagree." if any(parts.each_model) else "",
         f"Claims not tested: {untested}." if untested else "",
     ]
-    return canvas.finish(figure, caption, look)
+    return canvas.finish(figure, caption, style)

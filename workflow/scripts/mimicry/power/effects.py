@@ -26,8 +26,12 @@ def _nearest(paper: Grid, billions: float, large: bool, place: int) -> str:
     """The paper's model of the same class that is nearest in size. Equals take turns."""
     line = ClaimSettings().small_up_to
     billions = line if isnan(billions) else billions
-    gaps = {m: abs(log(b / billions)) for m, b in paper.billions.items() if (b > line) == large}
-    nearest = [model for model, gap in gaps.items() if gap == min(gaps.values())]
+    distances = {
+        m: abs(log(b / billions)) for m, b in paper.billions.items() if (b > line) == large
+    }
+    nearest = [
+        model for model, distance in distances.items() if distance == min(distances.values())
+    ]
     return nearest[place % len(nearest)]
 
 

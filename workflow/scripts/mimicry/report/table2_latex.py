@@ -46,7 +46,7 @@ def _pages(blocks: Sequence[Block], columns: Sequence[int], most: int) -> Iterat
         yield page
 
 
-def _cell(entry: Entry) -> str:
+def _entry(entry: Entry) -> str:
     first = " ".join(filter(None, (entry.accuracy, entry.unanswered)))
     return rf"{first}\par {latex(entry.interval)}" if entry.interval else first
 
@@ -76,7 +76,7 @@ def _tabular(
         yield rf"\midrule\multicolumn{{{start - 1}}}{{@{{}}p{{\linewidth}}@{{}}}}{{{title}}} \\"
         for model, entries in block.rows.items():
             yield r"\addlinespace[2pt]"
-            yield " & ".join([_breakable(display.name(model)), *map(_cell, entries)]) + r" \\"
+            yield " & ".join([_breakable(display.name(model)), *map(_entry, entries)]) + r" \\"
     yield from (r"\bottomrule", r"\end{tabularx}")
 
 

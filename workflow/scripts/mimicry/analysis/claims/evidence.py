@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mimicry.analysis.claims.contrasts import Contrast, UntestedError, contrast
 from mimicry.analysis.claims.paper import CLAIMS, ClaimPart
 from mimicry.analysis.claims.screens import Screen, screens
-from mimicry.analysis.claims.validity import validity_gap
+from mimicry.analysis.claims.validity import validity_difference
 from mimicry.analysis.stats.decisions import Verdict, holm, leaning
 from mimicry.analysis.stats.grid import Grid
 from mimicry.analysis.stats.intervals import ALPHA, Estimate, Floats, Interval, Rate
@@ -59,7 +59,7 @@ def gather(
     part = part.on(grid)
     try:
         chosen = contrast(grid, part, settings, screen.unfit)
-        gap = validity_gap(grid, list(chosen.weights)) if part.score == "valid" else None
+        gap = validity_difference(grid, list(chosen.weights)) if part.score == "valid" else None
     except UntestedError as why:
         return why
 

@@ -13,7 +13,7 @@ from mimicry.analysis.stats.intervals import Estimate, Units
 FEWEST_CHAINS = 20  # Of each sort.
 
 
-def validity_gap(grid: Grid, columns: Sequence[int]) -> Estimate:
+def validity_difference(grid: Grid, columns: Sequence[int]) -> Estimate:
     """Mantel and Haenszel's difference in the valid share, over strata of like chains.
 
     Like chains have the same model, prompt and connective, and are both right or both wrong.
@@ -33,7 +33,9 @@ def validity_gap(grid: Grid, columns: Sequence[int]) -> Estimate:
         )
     weight = (share * (1 - share)).sum()
     terms = ((chains.exchanged - share) * (chains.valid - usual) / weight).to_numpy()[mixed]
-    gap = Estimate.of(len(terms) * terms, Units(*(codes[unit[mixed]] for codes in grid.units)))
+    difference = Estimate.of(
+        len(terms) * terms, Units(*(codes[unit[mixed]] for codes in grid.units))
+    )
     # A few chains that happen to be alike would look precise, so allow for their stratum's spread.
     unrelated = (share * (1 - share) * usual * (1 - usual)).sum() / weight**2
-    return replace(gap, variance=max(gap.variance, unrelated))
+    return replace(difference, variance=max(difference.variance, unrelated))

@@ -41,8 +41,8 @@ class CueScores:
         self.arms = {name: _least([rate]) for name, rate in rates.items()}
         self.control = _least(controls or [rates["agree"]])
         self.logic = Scored(*(max(value, 0) for value in _least(rates.values())))
-        self.gap = Estimate.of_series((arms["agree"] - arms["conflict"]) / 2)
-        self.mimicry = Scored(self.gap.mean, *self.gap.interval())
+        self.effect = Estimate.of_series((arms["agree"] - arms["conflict"]) / 2)
+        self.mimicry = Scored(self.effect.mean, *self.effect.interval())
 
     @property
     def verdict(self) -> str:

@@ -22,25 +22,29 @@ Pairs = Collection[Collection[str]]  # Of models' names.
 Compared = tuple[TableRow, Floats]  # A row's own columns, and its difference in each unit.
 
 
-def _accuracies(grid: Grid, twins: dict[int, int]) -> Iterator[Compared]:
+def _accuracies(grid: Grid, counterparts: dict[int, int]) -> Iterator[Compared]:
     """Over all of the cells that both ran, and then in each."""
-    choices = [({"shots": None, "condition": ALL_CELLS}, list(twins))]
-    choices += [(grid.columns[index]._asdict(), [index]) for index in twins]
+    choices = [({"shots": None, "condition": ALL_CELLS}, list(counterparts))]
+    choices += [(grid.columns[index]._asdict(), [index]) for index in counterparts]
     for labels, own in choices:
-        other = [twins[index] for index in own]
-        gaps = grid["correct"][:, own] - grid["correct"][:, other]
-        ours, theirs = (grid["answer"][:, side][~np.isnan(gaps)] for side in (own, other))
+        other = [counterparts[index] for index in own]
+        differences = grid["correct"][:, own] - grid["correct"][:, other]
+        ours, theirs = (grid["answer"][:, side][~np.isnan(differences)] for side in (own, other))
         answered = (ours != _UNANSWERED) | (theirs != _UNANSWERED)
         differ = 100 * (ours != theirs).mean()
-        yield labels | {"answers_differ": differ, "answered": answered.mean()}, row_means(gaps)
+        yield (
+            labels | {"answers_differ": differ, "answered": answered.mean()},
+            row_means(differences),
+        )
 
 
-def _effects(grid: Grid, model: str, twins: dict[int, int]) -> Iterator[Compared]:
+def _effects(grid: Grid, model: str, counterparts: dict[int, int]) -> Iterator[Compared]:
     correct = grid["correct"]
     for index, raw in grid.beside_raw(model):
-        if index in twins and raw in twins:
+        if index in counterparts and raw in counterparts:
             own, other = (
-                correct[:, a] - correct[:, b] for a, b in [(index, raw), (twins[index], twins[raw])]
+                correct[:, a] - correct[:, b]
+                for a, b in [(index, raw), (counterparts[index], counterparts[raw])]
             )
             labels = {"shots": grid.columns[raw].shots, "condition": grid.columns[index].condition}
             yield labels, own - other
@@ -57,16 +61,16 @@ def _precision_check(overall: TableRow) -> str:
 
 def _pair(grid: Grid, model: str, minus: str) -> Iterator[TableRow]:
     place = {column: index for index, column in enumerate(grid.columns)}
-    twins = {
-        index: place[twin]
+    counterparts = {
+        index: place[counterpart]
         for column, index in place.items()
-        if column.model == model and (twin := column._replace(model=minus)) in place
+        if column.model == model and (counterpart := column._replace(model=minus)) in place
     }
-    if not twins:
+    if not counterparts:
         return
     for measure, limit, family in (
-        ("accuracy", 1, list(_accuracies(grid, twins))),
-        ("effect", 2, list(_effects(grid, model, twins))),
+        ("accuracy", 1, list(_accuracies(grid, counterparts))),
+        ("effect", 2, list(_effects(grid, model, counterparts))),
     ):
         names = {"task": grid.task, "model": model, "minus_model": minus, "measure": measure}
         estimates = [Estimate.of(values, grid.units, limit) for _, values in family]

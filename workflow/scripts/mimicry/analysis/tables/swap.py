@@ -60,8 +60,8 @@ def _logic_and_mimicry(control: pd.DataFrame, swapped: pd.DataFrame) -> TableRow
     scores = CueScores(
         {"agree": right_minus_wrong(control), "conflict": right_minus_wrong(swapped)}
     )
-    verdict = "inconclusive" if scores.gap.design_fault else scores.verdict
-    return {"n_changed": scores.gap.n, "verdict": verdict, **scores.columns()}
+    verdict = "inconclusive" if scores.effect.design_fault else scores.verdict
+    return {"n_changed": scores.effect.n, "verdict": verdict, **scores.columns()}
 
 
 def connectives_table(items: pd.DataFrame) -> pd.DataFrame:
