@@ -21,7 +21,7 @@ def units(draws, items, pool=None, group=1):
 
 
 def verdict(estimate, low, high):
-    lean = leaning(Interval(low, high), estimate, estimate)
+    lean = leaning(Interval(low, high), estimate)
     return lean.verdict(lean.p)
 
 
@@ -95,7 +95,7 @@ def test_repeating_the_same_items_adds_no_certainty():
 
 def test_two_conditions_can_be_shown_to_be_alike_on_195_items():
     same = Estimate.of(np.zeros(640), units(80, 8, pool=195))
-    assert leaning(Interval(-0.05, 0.05), same, same).p < 0.05 / 17
+    assert leaning(Interval(-0.05, 0.05), same).p < 0.05 / 17
 
 
 LAYOUTS = [units(1, 80), units(5, 16), units(5, 16, 55), units(40, 8, 195), units(20, 20, group=4)]

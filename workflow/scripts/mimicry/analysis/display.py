@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
+from mimicry.wording import say
+
 if TYPE_CHECKING:  # The terminal's summary has no other use for it.
     import pandas as pd
 
@@ -72,8 +74,12 @@ class Display:
         """What a reader sees for a condition, task, model or family."""
         return self.names.get(key) or NAMES.get(key, key)
 
+    def named(self, keys: Iterable[str]) -> list[str]:
+        """Give the names that a reader sees for some keys, in order and with each key once."""
+        return [self.name(key) for key in dict.fromkeys(keys)]
+
     def listed(self, keys: Iterable[str]) -> str:
-        return ", ".join(map(self.name, dict.fromkeys(keys)))
+        return ", ".join(self.named(keys))
 
     def shown(self, accuracy: pd.DataFrame) -> pd.DataFrame:
         """With the accuracy that the verdicts rest on, in each task where every cell has it."""
@@ -87,9 +93,9 @@ class Display:
         return accuracy.assign(committed=committed, **replaced)
 
     def measure_note(self, shown: pd.DataFrame) -> str:
-        if not shown.committed.any():
-            return "Unanswered replies count as wrong." if shown.low.notna().any() else ""
-        note = "Accuracy is of committed answers: the option that a model picks when made to choose"
-        if written := self.listed(shown.task[~shown.committed]):
-            note += f", except on {written}, where answers are read as written"
-        return f"{note}."
+        return say(
+            "captions.measure",
+            committed=shown.committed.any(),
+            as_written=self.listed(shown.task[~shown.committed]),
+            our_own=shown.low.notna().any(),  # The paper's numbers have no intervals.
+        )

@@ -11,8 +11,8 @@ from mimicry.analysis.tables.accuracy import accuracy_table
 from mimicry.analysis.tables.differences import differences_table
 from mimicry.analysis.tables.model_differences import Pairs, model_differences_table
 from mimicry.analysis.tables.profile import profile_examples, profile_table
+from mimicry.analysis.tables.summaries import summaries_table
 from mimicry.analysis.tables.swap import connectives_table, swap_table
-from mimicry.core.records import PROFILE
 from mimicry.settings import ClaimSettings, Comparison
 
 
@@ -21,23 +21,29 @@ def tabulate(
     settings: ClaimSettings,
     notes: Mapping[str, str],
     comparisons: Sequence[Comparison] = (),
-    twins: Pairs = (),
+    same_weights: Pairs = (),
 ) -> dict[str, pd.DataFrame]:
-    """`twins` are the pairs of models that can differ only in their precision."""
-    puzzles, items = items[items.kind == PROFILE], items[items.kind != PROFILE]
+    """Give all of a study's tables, by their file names, from the rows of items.parquet.
+
+    `notes` holds what must be said beside each task's numbers. `same_weights` are the pairs of
+    models that can differ only in their precision.
+    """
+    puzzles, items = items[items.cue.notna()], items[items.cue.isna()]
     exact = set(items.model[items["dtype"] == "float32"])
-    precisions = [(a, b) for a, b in twins if (a in exact) != (b in exact)]
+    precisions = [(a, b) for a, b in same_weights if (a in exact) != (b in exact)]
     tasks = grids(items)
     skipped = items.groupby("task").note.first().dropna()  # Conditions that the data cannot serve.
     notes = {**notes, **{t: f"{notes.get(t, '')} {n}".strip() for t, n in skipped.items()}}
+    accuracy, connectives = accuracy_table(items, notes), connectives_table(items)
     return {
         "profile": profile_table(puzzles),
         "profile_examples": profile_examples(puzzles),
-        "accuracy": accuracy_table(items, notes),
+        "accuracy": accuracy,
         "differences": differences_table(tasks),
         "model_differences": model_differences_table(tasks, precisions),
         "swap": swap_table(items),
-        "connectives": connectives_table(items),
+        "connectives": connectives,
+        "summaries": summaries_table(tasks, accuracy, connectives, settings),
         "comparisons": comparisons_table(tasks, comparisons, settings, notes),
         **verdict_tables(tasks, settings, notes),
     }

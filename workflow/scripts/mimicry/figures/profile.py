@@ -11,12 +11,9 @@ from mimicry.figures import canvas, marks
 from mimicry.figures.axis import axis_of, label
 from mimicry.figures.canvas import Drawing, FigureStyle
 from mimicry.figures.selection import generation_notes
+from mimicry.wording import say
 
 _SCORES = {"logic": (marks.BLUE, ""), "mimicry": (marks.ORANGE, "/////")}
-_MEANING = (
-    "Logic is 100 for a model that is right whatever a cue suggests, and Mimicry is 100 for "
-    "one that always follows the cue. A coin scores 0 on both. Error bars are 95% intervals"
-)
 
 
 def _whiskers(rows: pd.DataFrame, score: str) -> list[pd.Series] | None:
@@ -26,9 +23,8 @@ def _whiskers(rows: pd.DataFrame, score: str) -> list[pd.Series] | None:
 def _finish(figure: Figure, subject: str, profile: pd.DataFrame, style: FigureStyle) -> Drawing:
     unjudged = style.listed(profile.model[profile.verdict == "no verdict"])
     note = unjudged and f"Scores that get no verdict are left out, for {unjudged}."
-    return canvas.finish(
-        figure, [subject, f"{_MEANING}, over {profile.scenes.max()} scenes.", note], style
-    )
+    intervals = f"Error bars are 95% intervals, over {profile.scenes.max()} scenes."
+    return canvas.finish(figure, [subject, say("profile.meaning"), intervals, note], style)
 
 
 def _judged(profile: pd.DataFrame) -> pd.DataFrame:
@@ -78,7 +74,9 @@ def _curves(axes: Axes, rows: pd.DataFrame, score: str, series: list[str]) -> No
         if len(points := rows[rows.series == name].sort_values("x")):
             shift = 0.3 * ((series.index(name) + 0.5) / len(series) - 0.5)
             axes.errorbar(
-                *(points.x + shift, points[score], _whiskers(points, score)),
+                x=points.x + shift,
+                y=points[score],
+                yerr=_whiskers(points, score),
                 color=colour,
                 marker=shape,
                 markersize=4,

@@ -11,6 +11,7 @@ from mimicry.figures.axis import Axis, axis_of, label
 from mimicry.figures.canvas import Drawing, FigureStyle
 from mimicry.figures.selection import accuracies, at_shots, footnotes, settings, shot_counts
 from mimicry.text.words import listed
+from mimicry.wording import say
 
 SHOTS = 4
 
@@ -38,7 +39,9 @@ def _draw(axes: Axes, rows: pd.DataFrame, axis: Axis, style: FigureStyle) -> Non
             "markeredgewidth": 0.5,
         }
         axes.errorbar(
-            *(points.x + shift, points.accuracy, bars),
+            x=points.x + shift,
+            y=points.accuracy,
+            yerr=bars,
             marker=shapes.get(family, mark.shape),
             elinewidth=0.6,
             label=None if shapes else style.name(condition),
@@ -59,12 +62,15 @@ def scale_figure(accuracy: pd.DataFrame, style: FigureStyle, task: str | None = 
     if (rows := accuracies(accuracy, task, style)).empty:
         return canvas.absent("there are no such scores on this task.", style)
     shots = SHOTS if SHOTS in shot_counts(rows) else shot_counts(rows)[0]
-    notes = [] if shots == SHOTS else [f"The paper shows {SHOTS} shots, which were not run."]
-    if left_out := sorted(set(rows.model) - set(rows[rows.shots == shots].model)):
-        notes.append(f"Not run at {shots} shots: {style.listed(left_out)}.")
+    left_out = sorted(set(rows.model) - set(rows[rows.shots == shots].model))
     rows = at_shots(rows, shots)
-    if rows.groupby("family").model.nunique().max() == 1:
-        notes.append("No family has a second model, so there is no trend to see.")
+    notes = say(
+        "captions.scale",
+        shots=shots,
+        papers_shots=SHOTS,
+        left_out=style.listed(left_out),
+        largest_family=rows.groupby("family").model.nunique().max(),
+    )
     shared = style.settings.share_axes
     panels = [
         panel for _, panel in rows.groupby("task" if shared else ["task", "family"], sort=False)
@@ -82,4 +88,4 @@ def scale_figure(accuracy: pd.DataFrame, style: FigureStyle, task: str | None = 
     canvas.label_rows(grid, "Accuracy (%)")
     across = listed(axis.subject for axis in along)
     subject = f"Accuracy across {across} under each condition, on {settings(rows, style)}."
-    return canvas.finish(figure, [subject, *footnotes(rows, style), *notes], style)
+    return canvas.finish(figure, [subject, *footnotes(rows, style), notes], style)

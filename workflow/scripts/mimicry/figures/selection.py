@@ -9,7 +9,7 @@ from mimicry.analysis.tables.accuracy import truncation_note
 from mimicry.figures.canvas import FigureStyle
 from mimicry.kinds import KINDS
 from mimicry.prompts.conditions import CONDITIONS
-from mimicry.text.words import listed
+from mimicry.wording import say
 
 
 def replacements() -> list[str]:
@@ -47,38 +47,31 @@ def setting(task: str, shots: int, display: Display) -> str:
 
 def settings(rows: pd.DataFrame, display: Display) -> str:
     """Such as "FOLIO with 4 and 8 demonstrations"."""
-    counts = " and ".join(map(str, shot_counts(rows)))
-    noun = "demonstration" if counts == "1" else "demonstrations"
-    return f"{display.listed(rows.task)} with {counts} {noun}"
+    return say("captions.setting", tasks=display.listed(rows.task), shots=shot_counts(rows))
 
 
 def generation_notes(rows: pd.DataFrame, style: FigureStyle) -> Iterator[str]:
     for family, models in rows.groupby("family", sort=False).model:
         if len(spanned := models.map(style.generations).dropna().unique()) > 1:
-            yield (
-                f"{style.name(str(family))} spans the generations {listed(spanned)}, which differ "
-                "in training as well as in size."
-            )
+            yield say("captions.generations", family=style.name(str(family)), generations=spanned)
 
 
-def _span(counts: pd.Series) -> str:
-    return " to ".join(map(str, sorted({counts.min(), counts.max()})))
-
-
-def _in_draws(rows: pd.DataFrame) -> str:
-    if (draws := rows.draws[rows.shots > 0]).empty:
-        return ""
-    counted = "one draw" if draws.max() == 1 else f"{_span(draws)} draws"
-    return f" in {counted} of demonstrations"
+def _extremes(counts: pd.Series) -> list[int]:
+    """Give the least and the greatest of some counts, or just one if they are equal."""
+    return sorted({counts.min(), counts.max()}) if len(counts) else []
 
 
 def footnotes(rows: pd.DataFrame, style: FigureStyle) -> Iterator[str]:
     yield from generation_notes(rows, style)
     if rows.low.notna().any():
-        yield f"Error bars are 95% intervals, from {_span(rows.n)} answers{_in_draws(rows)}."
-        yield from (style.measure_note(rows), truncation_note(rows, style.name))
-        if rows.looped.max() > 0:
-            yield f"Up to {rows.looped.max():.0f}% of replies looped, with no written answer."
+        yield say(
+            "captions.error_bars",
+            answers=_extremes(rows.n),
+            draws=_extremes(rows.draws[rows.shots > 0]),
+            measure=style.measure_note(rows),
+            truncation=truncation_note(rows, style.name),
+            looped=rows.looped.max(),
+        )
     papers = [name for name in replacements() if not CONDITIONS[name].control]
     suiting = [name for name in papers if set(rows.kind) & set(CONDITIONS[name].kinds)]
     if missing := [name for name in suiting if name not in set(rows.condition)]:

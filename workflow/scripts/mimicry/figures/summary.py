@@ -9,24 +9,6 @@ from matplotlib.axes import Axes
 from mimicry.figures import canvas, marks
 from mimicry.figures.canvas import Drawing, FigureStyle
 
-# By each part's label in claim_parts.csv.
-LABELS = {
-    "raw minus none": "Demonstrations vs none",
-    "8 minus 4 shots": "Eight vs four demonstrations",
-    "text minus raw": "Replaced vs unchanged text",
-    "text_out minus text_in": "Out-of- vs in-domain text",
-    "chain_in minus text_in": "Replaced chain vs replaced text",
-    "chain_out minus chain_in": "Out-of- vs in-domain chain",
-    "pattern_random minus raw": "Random vs unchanged markers",
-    "marker copying": "Copies the new markers, %",
-    "format adherence, raw minus none": "Format kept, demonstrations vs none",
-    "format adherence, raw minus none_described": "Format kept, shown vs described",
-    "chain_in minus premises_in": "Replaced chain vs replaced premises",
-    "exchange rate, define_swapped": "Exchanges AND and OR, %",
-    "exchange rate, swap_prompt minus define_swapped": "Exchanges them, told to vs not",
-    "exchange rate, swap_example": "Exchanges them after an example, %",
-    "valid share, exchanged minus kept": "Valid chains, exchanged vs not",
-}
 _VERDICTS = {
     "supported": ("o", marks.BLUE),
     "contradicted": ("X", marks.ORANGE),
@@ -67,9 +49,7 @@ def summary_figure(
         for part in rows.itertuples():
             _draw(axes, len(labels), part)
             size = "" if part.size == "all" else f" ({part.size})"
-            labels.append(
-                f"{part.claim}. {LABELS[part.part]}{size}{' *' if part.each_model else ''}"
-            )
+            labels.append(f"{part.claim}. {part.label}{size}{' *' if part.each_model else ''}")
     axes.axvline(0, color=marks.INK, linewidth=0.6)
     axes.set_yticks(range(len(labels)), labels)
     for index in headings:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mimicry.analysis.claims.claim import ClaimPart
 from mimicry.analysis.claims.contrasts import UntestedError, contrast
-from mimicry.analysis.claims.paper import CLAIMS, ClaimPart
+from mimicry.analysis.claims.paper import CLAIMS
 from mimicry.analysis.stats.decisions import Verdict, holm, leaning
 from mimicry.analysis.stats.grid import Column, Grid
 from mimicry.analysis.stats.intervals import ALPHA, Estimate, Floats, Rate, Units
@@ -50,7 +51,9 @@ def expected_estimates(
     found = {}
     for part in (part for claim in CLAIMS.values() for part in claim.parts):
         with suppress(UntestedError):
-            chosen = contrast(truth, part, settings.but(measure="accuracy"))
+            chosen = contrast(
+                truth, part.on(truth), settings.model_copy(update={"measure": "accuracy"})
+            )
             if chosen.score in units:
                 weights = chosen.weights
                 found[part] = _expected(
@@ -78,7 +81,7 @@ def chances(
     counts: dict[int, Counter[Verdict]] = {number: Counter() for number in CLAIMS}
     for _ in range(_TRIALS):
         study = {part: _one_study(*typical, random) for part, typical in expected.items()}
-        leanings = [leaning(part.band(margin).scaled(0.01), e, e) for part, e in study.items()]
+        leanings = [leaning(part.band(margin).scaled(0.01), e) for part, e in study.items()]
         verdicts = {
             part: lean._replace(allowed=not study[part].design_fault).verdict(p)
             for part, lean, p in zip(study, leanings, holm([x.p for x in leanings]), strict=True)

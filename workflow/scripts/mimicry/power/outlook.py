@@ -1,13 +1,14 @@
 """plan.txt: what each task's design can detect, in words for a researcher."""
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import isnan
+from typing import Any
 
 import numpy as np
 
-from mimicry.analysis.claims.paper import CLAIMS, size_of
-from mimicry.analysis.claims.parts import scope
+from mimicry.analysis.claims.claim import size_of
+from mimicry.analysis.claims.paper import CLAIMS
 from mimicry.analysis.stats.decisions import Verdict
 from mimicry.analysis.stats.grid import Grid
 from mimicry.analysis.stats.intervals import Units
@@ -22,18 +23,9 @@ from mimicry.power.design import Design
 from mimicry.settings import ClaimSettings
 from mimicry.settings.design import DESIGN_REMEDY, design_fault
 from mimicry.text.chains import sole_connective
+from mimicry.wording import lay_out
 
 _LABEL, _FIGURE = 64, 18
-_NOTES = (
-    "The smallest difference is the one that four studies in five would detect, between two "
-    f"conditions in one model whose accuracy is near {TYPICAL_ACCURACY:.0%}.",
-    "For the chances, each model is given the accuracies of the paper's model that is nearest in "
-    "size. The paper has no table for marker copying or claims 9 to 11, so their rates are "
-    "assumed. Claim 12 depends on how many chains a model exchanges, and is not planned. A star "
-    "marks a claim that the paper's own numbers would contradict.",
-    "These are approximations, for models that beat chance and replies that are not cut off. "
-    "docs/statistics.md gives the assumptions.",
-)
 
 
 def _units(design: Design, pool: Pool) -> dict[str, Units]:
@@ -63,39 +55,46 @@ def _chance(shares: Mapping[Verdict, float]) -> str:
 
 def task_outlook(
     name: str, pool: Pool, design: Design, truth: Grid, settings: ClaimSettings, comparisons: int
-) -> Iterator[str]:
-    """`comparisons` counts the user's own, over all tasks."""
+) -> dict[str, Any]:
+    """Work out what a task can detect, as configured and with twice the draws of half the items.
+
+    `truth` holds the scores to assume. `comparisons` counts the user's own, over all tasks.
+    """
     designs = [design, design.doubled()] if design.items > 1 else [design]
     units = [_units(design, pool) for design in designs]
-    yield f"Task {name}"
-    yield _line("Draws x items", [f"{d.draws} x {d.items}" for d in designs])
-    yield _line("Distinct items", [f"{len(set(u['correct'].item)):,}" for u in units])
-    if fault := design_fault(design.draws, design.items):
-        yield textwrap.indent(textwrap.fill(f"No verdicts: {fault}. {DESIGN_REMEDY}", 96), "  ")
     families = {
-        "in differences.csv": max(len([*truth.beside_raw(model)]) for model in truth.billions),
-        f"in your {comparisons} `comparisons`": comparisons,
-        "with no correction": 1,
+        "differences": max(len([*truth.beside_raw(model)]) for model in truth.billions),
+        "comparisons": comparisons,
+        "alone": 1,
     }
-    for where, size in families.items():
-        if size:
-            smallest = [_points(smallest_difference(u["correct"], size)) for u in units]
-            yield _line(f"Smallest difference, {where}", smallest)
+    found = [chances(expected_estimates(truth, settings, u), settings.margin) for u in units]
+    planned = [number for number, claim in CLAIMS.items() if claim.planned]
+    untested = [number for number in planned if "untested" in found[0][number]]
+    judged = [b for m, b in truth.billions.items() if m in (settings.models or truth.billions)]
+    return {
+        "name": name,
+        "designs": [f"{d.draws} x {d.items}" for d in designs],
+        "distinct_items": [f"{len(set(u['correct'].item)):,}" for u in units],
+        "fault": design_fault(design.draws, design.items),
+        "comparisons": comparisons,
+        "smallest": {
+            family: [_points(smallest_difference(u["correct"], size)) for u in units]
+            for family, size in families.items()
+            if size
+        },
+        "sizes": {size_of(billions, settings.small_up_to) for billions in judged},
+        "chances": {n: [_chance(each[n]) for each in found] for n in planned if n not in untested},
+        "untested": untested,
+    }
 
-    expected = [expected_estimates(truth, settings, u) for u in units]
-    found = [chances(estimates, settings.margin) for estimates in expected]
-    if planned := [number for number in CLAIMS if "untested" not in found[0][number]]:
-        judged = [b for m, b in truth.billions.items() if m in (settings.models or truth.billions)]
-        sizes = {size_of(billions, settings.small_up_to) for billions in judged}
-        yield f"  Chance of a verdict if the paper's effects are true ({scope(sizes)}):"
-    for number in planned:
-        yield _line(f"{number:2}. {CLAIMS[number].statement}", [_chance(f[number]) for f in found])
-    if untested := [str(number) for number in CLAIMS if number not in (*planned, 12)]:
-        yield f"  Claims that this task will leave untested: {', '.join(untested)}."
-    yield ""
 
-
-def plan_text(tasks: Sequence[Iterator[str]]) -> str:
-    title = "What this study can find, as configured and with twice the draws of half the items\n"
-    lines = [line for task in tasks for line in task]
-    return "\n".join([title, *lines, *(textwrap.fill(note, 100) for note in _NOTES), ""])
+def plan_text(tasks: Sequence[Mapping[str, Any]]) -> str:
+    """Give the text of plan.txt, from each task's outlook."""
+    return lay_out(
+        "plan.txt",
+        tasks=tasks,
+        claims=CLAIMS,
+        row=_line,
+        remedy=DESIGN_REMEDY,
+        typical_accuracy=TYPICAL_ACCURACY,
+    )

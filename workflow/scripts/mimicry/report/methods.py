@@ -1,5 +1,6 @@
-"""A methods paragraph, from what a study really ran."""
+"""A methods paragraph, from what a study really ran. Its words are in methods.yaml."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -11,155 +12,97 @@ from mimicry.analysis.display import Display
 from mimicry.prompts.conditions import CONDITIONS
 from mimicry.report.references import Reference, on_the_hub, paper_on
 from mimicry.text.markup import latex, markdown
-from mimicry.text.words import listed
+from mimicry.wording import say
 
-Piece = str | Reference | None
+Facts = Mapping[str, Any]
 
-_REMOTE = ("openai", "batch")
+_SERVED = ("openai", "batch")
 _SAMPLING = ["temperature", "top_p", "top_k"]
-_FILLERS = {
-    "builtin": "a model-written filler",
-    "xquad": "the Wikipedia paragraphs of XQuAD",
-    "wikipedia": "a random sample of English Wikipedia",
-    "file": "a file of our own",
-}
+
+
+def _tasks(provenance: Facts, accuracy: pd.DataFrame) -> Iterator[Facts]:
+    """Give each task's settings, with its largest cell, its token budgets and the work to cite."""
+    for task in provenance["config"]["tasks"]:
+        name, dataset = task["name"], task.get("dataset", "")
+        if (rows := accuracy[accuracy.task == name]).empty:
+            continue
+        runs = [run for run in provenance["models"] if name in run["max_new_tokens"]]
+        budgets = [run["max_new_tokens"][name] for run in runs]
+        budgets += [n for run in runs for n in run.get("budgets", {}).get(name, {}).values()]
+        hub = None if Path(dataset).exists() else on_the_hub(dataset, "datasets/")
+        yield task | {
+            "largest": rows.sort_values(["n", "draws"]).iloc[-1],
+            "budgets": sorted(budgets),
+            "work": paper_on(task["source"]) or hub,
+        }
+
+
+def _models(provenance: Facts, ran: set[str]) -> Iterator[Facts]:
+    """Give the settings of each model that ran, with its recorded identity and the work to cite."""
+    identities = {run["model"]: run["identity"] for run in provenance["models"]}
+    for model in (model for model in provenance["config"]["models"] if model["name"] in ran):
+        identity, served = identities[model["name"]], model["backend"] in _SERVED
+        public = "" if served else identity.get("model") or ""
+        work = paper_on(public) or on_the_hub(public)
+        yield model | {"identity": identity, "served": served, "work": work}
+
+
+def _by_decoding(models: Sequence[Facts]) -> list[tuple[tuple[bool, tuple[str, ...]], list[str]]]:
+    """Group the models' names by whether they were served, and by their sampling settings."""
+    groups = defaultdict(list)
+    for model in models:
+        decoding = model["identity"].get("decoding")
+        stated = decoding if isinstance(decoding, dict) else {}
+        keys = _SAMPLING if stated.get("temperature") else ["temperature"]
+        sampling = tuple(f"{key} {stated[key]}" for key in keys if stated.get(key) is not None)
+        groups[model["served"], sampling].append(model["name"])
+    return sorted(groups.items())
 
 
 class Methods:
+    """A study's methods paragraph, which it gives as LaTeX or Markdown, and with its BibTeX."""
+
     def __init__(
-        self,
-        provenance: Mapping[str, Any],
-        accuracy: pd.DataFrame,
-        display: Display,
-        profiles: pd.DataFrame | None = None,
+        self, provenance: Facts, accuracy: pd.DataFrame, display: Display, profile: pd.DataFrame
     ):
-        self._provenance, self._config = provenance, provenance["config"]
-        self._accuracy, self._display = accuracy, display
-        self._profiles = pd.DataFrame(columns=["model"]) if profiles is None else profiles
-        experiments = (self._design, self._tasks, self._models, self._scoring)
-        parts = (*experiments, self._profile) if len(accuracy) else (self._profile, self._models)
-        self._pieces = [piece for part in parts for piece in part() if piece]
-
-    def _design(self) -> Iterator[Piece]:
-        rows, commit = self._accuracy, self._provenance["commit"]
-        yield from ("We follow the design of Yan et al.", paper_on("the paper"))
-        yield f", as implemented in logic-or-mimicry{f' (commit {commit[:10]})' if commit else ''}."
-        if commit and commit.endswith("-dirty"):
-            yield " We ran it with changes of our own."
-        if len(shown := rows[rows.shots > 0]):
-            yield f" Prompts held {listed(sorted(shown.shots))} demonstrations."
-        names = listed(self._display.name(name).lower() for name in rows.condition)
-        yield f" The conditions were: {names.replace('and, or', 'AND, OR')}."
-        if any(CONDITIONS[name].needs_filler for name in rows.condition):
-            source = self._config["out_of_domain"]["source"]
-            yield from (f" Out-of-domain text came from {_FILLERS[source]}", paper_on(source), ".")
-
-    def _profile(self) -> Iterator[Piece]:
-        if not len(rows := self._profiles):
-            return
-        yield (
-            f" The profile of logic-or-mimicry asked about {rows.scenes.max()} scenes of generated"
-            f" puzzles at depth {self._config['profile']['depth']}, answered"
-            f" {listed(map(self._display.name, rows['mode']))}. In them, word order, belief, an"
-            " example or a definition agrees or conflicts with the logic. Its intervals are at"
-            " 95%, over scenes."
+        self._cited: list[Reference] = []
+        models = list(_models(provenance, {*accuracy.model, *profile.model}))
+        self._text = say(
+            "methods.paragraph",
+            commit=provenance["commit"],
+            config=provenance["config"],
+            accuracy=accuracy,
+            profile=profile,
+            shots=sorted(set(accuracy.shots) - {0}),
+            used_filler=any(CONDITIONS[name].needs_filler for name in accuracy.condition),
+            tasks=list(_tasks(provenance, accuracy)),
+            models=models,
+            decodings=_by_decoding(models),
+            display=display,
+            paper_on=paper_on,
+            cite=self._cite,
         )
 
-    def _tasks(self) -> Iterator[Piece]:
-        for task in self._config["tasks"]:
-            if (rows := self._accuracy[self._accuracy.task == task["name"]]).empty:
-                continue
-            most, source = rows.sort_values(["n", "draws"]).iloc[-1], task["source"]
-            dataset = task.get("dataset", "")
-            hub = on_the_hub(dataset, "datasets/") if not Path(dataset).exists() else None
-            yield from (f" On {self._display.name(task['name'])}", paper_on(source) or hub)
-            yield " (generated items)" if source == "builtin" else None
-            yield " with distracting facts added" if task.get("distractors") else None
-            yield f", each accuracy rests on up to {most.n:,} answers"
-            if most.draws:
-                yield f" from {most.draws} draw{'' if most.draws == 1 else 's'} of demonstrations"
-            budgets = sorted(self._budgets(task["name"]))
-            yield f"; replies could have up to {listed(budgets)} tokens."
+    def _cite(self, work: Reference | None) -> str:
+        """Give a placeholder for a citation, which survives the escaping of the text around it."""
+        if work is None:
+            return ""
+        self._cited.append(work)
+        return f"\0{len(self._cited) - 1}\0"
 
-    def _budgets(self, task: str) -> Iterator[int]:
-        for run in self._provenance["models"]:
-            if task in run["max_new_tokens"]:
-                yield run["max_new_tokens"][task]
-                yield from run.get("budgets", {}).get(task, {}).values()
-
-    def _models(self) -> Iterator[Piece]:
-        runs = {run["model"]: run["identity"] for run in self._provenance["models"]}
-        ran = {*self._accuracy.model, *self._profiles.model}
-        models = [model for model in self._config["models"] if model["name"] in ran]
-        for place, model in enumerate(models):
-            identity, served = runs[model["name"]], model["backend"] in _REMOTE
-            facts = [f"served as {model['model']}"] if served else [identity.get("dtype", "")]
-            if revision := identity.get("revision"):
-                facts.append(f"revision {revision[:10]}")
-            facts += [f"{key}: {value}" for key, value in model["chat_template_kwargs"].items()]
-            if "think_tag" in identity:
-                facts.append("made to think first")
-            facts += [
-                f"standing in for {name}" for name in filter(None, [model.get("stands_in_for")])
-            ]
-            public = "" if served else identity.get("model") or ""
-            yield " We ran " if not place else " and " if place == len(models) - 1 else ", "
-            yield f"{self._display.name(model['name'])} ({', '.join(filter(None, facts))})"
-            yield paper_on(public) or on_the_hub(public)
-        yield "."
-        yield from self._decoding(models, runs)
-
-    def _decoding(self, models: Sequence[Any], runs: Mapping[str, Any]) -> Iterator[Piece]:
-        """Of a server, we know only what it was sent."""
-        groups = defaultdict(list)
-        for model in models:
-            decoding = runs[model["name"]].get("decoding")
-            stated = decoding if isinstance(decoding, dict) else {}
-            keys = _SAMPLING if stated.get("temperature") else ["temperature"]
-            settings = [f"{key} {stated[key]}" for key in keys if stated.get(key) is not None]
-            groups[model["backend"] in _REMOTE, tuple(settings)].append(model["name"])
-        for (remote, sampling), names in sorted(groups.items()):
-            who = self._display.listed(names)
-            if remote and sampling:
-                yield f" Requests for {who} asked for {listed(sampling)};"
-                yield " whether it held is not known."
-            elif remote:
-                yield f" Requests for {who} named no temperature, so the server's own held,"
-                yield " and it may have sampled."
-            elif sampling:
-                yield f" We sampled one seeded reply to each prompt from {who},"
-                yield f" with {listed(sampling)}."
-            else:
-                yield f" Decoding was greedy{f' for {who}' if len(groups) > 1 else ''}."
-
-    def _scoring(self) -> Iterator[Piece]:
-        claims = self._config["claims"]
-        yield f" {self._display.measure_note(self._display.shown(self._accuracy))}"
-        yield (
-            " Intervals are at 95%, and allow for the sampling of both demonstrations and items."
-            " Conditions are compared on the same items, and the tests of each task's claims are"
-            f" corrected by Holm's method. An effect within {claims['margin']:g} percentage points"
-            f" counts as none, and a model of up to {claims['small_up_to']:g} billion parameters"
-            " as small."
-        )
-        if pooled := claims.get("models"):
-            yield f" The verdicts are those of {self._display.listed(pooled)}."
-
-    def _text(self, escape: Callable[[str], str], cite: Callable[[Reference], str]) -> str:
-        def written(piece: str | Reference) -> str:
-            if isinstance(piece, Reference):
-                return cite(piece)
-            return piece.replace(piece.strip(), escape(piece), 1)  # Escaping drops outer spaces.
-
-        return "".join(map(written, self._pieces)).lstrip() + "\n"
+    def _written(self, escape: Callable[[str], str], cite: Callable[[Reference], str]) -> str:
+        """Give the escaped paragraph, with a citation in the place of each placeholder."""
+        return re.sub(r"\0(\d+)\0", lambda at: cite(self._cited[int(at[1])]), escape(self._text))
 
     def as_latex(self) -> str:
-        paragraph = self._text(latex, lambda work: rf"~\cite{{{work.key}}}")
-        return f"\\begin{{sloppypar}}\n{paragraph}\\end{{sloppypar}}\n"
+        """Give the paragraph as LaTeX, with citations of the keys in `bibtex`."""
+        paragraph = self._written(latex, lambda work: rf"~\cite{{{work.key}}}")
+        return f"\\begin{{sloppypar}}\n{paragraph}\n\\end{{sloppypar}}\n"
 
     def as_markdown(self) -> str:
-        return self._text(markdown, lambda work: f" ([source]({work.url}))")
+        """Give the paragraph as Markdown, with a link for each citation."""
+        return self._written(markdown, lambda work: f" ([source]({work.url}))") + "\n"
 
     def bibtex(self) -> str:
-        cited = {piece.key: piece for piece in self._pieces if isinstance(piece, Reference)}
-        return "\n".join(work.bibtex() for work in cited.values())
+        """Give one BibTeX entry for each work that the paragraph cites."""
+        return "\n".join({work.key: work.bibtex() for work in self._cited}.values())

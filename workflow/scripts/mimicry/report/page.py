@@ -14,25 +14,13 @@ from mimicry.analysis.frames import read_csv
 from mimicry.analysis.tables.model_differences import ALL_CELLS
 from mimicry.prompts.conditions import CONDITIONS, CONTROL
 from mimicry.report.cards import read_cards
-from mimicry.report.claim_table import claim_rows, judged_models, tally
+from mimicry.report.findings import read_findings
 from mimicry.report.glossary import TEMPLATES, Glossary, with_code
 from mimicry.report.pictures import pictures
-from mimicry.report.portraits import read_portraits
-from mimicry.report.statements import read_claims, read_comparisons
 from mimicry.report.viewer import Sample, script_json
+from mimicry.wording import counted, say
 
-_TABLES = ("accuracy", "swap", "connectives", "claims_by_model", "model_differences")
-_ASKS = {
-    "entailment": "Which of several conclusions follows from some statements.",
-    "translation": "How a sentence is written in first-order logic.",
-    "reading": "Which of several options answers a question about a passage.",
-    "connectives": "Whether a rule with AND or OR applies, by the definitions in the prompt.",
-    "short_answer": "A question with a short answer, and no options.",
-}
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+_TABLES = ("accuracy", "swap", "connectives", "claims", "claims_by_model", "model_differences")
 
 
 def _templates(display: Display) -> Environment:
@@ -74,20 +62,14 @@ def render(
     }
     names = {key: display.name(key) for key in (*conditions, *sample.totals, *sample.forms)}
     data = sample.data() | {"conditions": conditions, "names": names}
-    cards, claims = list(read_cards(tables)), read_claims(tables)
-    portraits = read_portraits(tables, display)
+    cards, findings = list(read_cards(tables)), read_findings(tables, display)
     page = _templates(display).get_template("report.html")
     return page.render(
         tables={name: read_csv(tables / f"{name}.csv") for name in _TABLES},
         cards=cards,
-        portraits=portraits,
-        models=list(dict.fromkeys([*(card.model for card in cards), *portraits])),
-        claims=claims,
-        claim_rows=(rows := claim_rows(claims)),
-        tally=tally(rows) if rows else "",
-        judged=judged_models(claims),
-        asks=_ASKS,
-        comparisons=read_comparisons(tables),
+        **findings._asdict(),
+        models=list(dict.fromkeys([*(card.model for card in cards), *findings.summaries])),
+        say=say,
         committed_first=display.measure == "accuracy_committed",
         all_cells=ALL_CELLS,
         figures=list(pictures(figures)),

@@ -45,12 +45,14 @@ def pictures(figures: Mapping[str, Path]) -> Iterator[Picture]:
             seen.add(hash(pixels))
             small, measure = BytesIO(), other_measure(within)
             image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(small, "PNG")
+            title, table = _FIGURES[within.stem.removesuffix(f"_{measure}")]
             yield Picture(
-                *_FIGURES[within.stem.removesuffix(f"_{measure}")],
-                within.parent.name if len(within.parts) > 2 else "",
-                measure,
-                str(within.with_suffix("")),
-                caption,
-                round(image.width * _SCREEN_DPI / image.info["dpi"][0]),
-                base64.b64encode(small.getvalue()).decode(),
+                title=title,
+                table=table,
+                task=within.parent.name if len(within.parts) > 2 else "",
+                measure=measure,
+                stem=str(within.with_suffix("")),
+                caption=caption,
+                width=round(image.width * _SCREEN_DPI / image.info["dpi"][0]),
+                data=base64.b64encode(small.getvalue()).decode(),
             )

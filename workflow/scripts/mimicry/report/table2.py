@@ -9,6 +9,7 @@ from mimicry.analysis.display import Display
 from mimicry.analysis.tables.accuracy import truncation_note
 from mimicry.prompts.conditions import CONDITIONS
 from mimicry.text.markup import markdown, markdown_grid
+from mimicry.wording import say
 
 
 class Entry(NamedTuple):
@@ -63,20 +64,19 @@ def lay_out(accuracy: pd.DataFrame, display: Display) -> Table2:
     shown = display.shown(accuracy[accuracy.condition.isin(order)])
     ran = set(zip(shown.shots, shown.condition, strict=True))
     columns = sorted(ran, key=lambda column: (column[0], order.index(column[1])))
-    notes = ["Accuracy in percent under each condition.", display.measure_note(shown)]
-    if shown.empty:
-        notes.append("This study ran none of the conditions of Table 2.")
-    elif left_out := display.listed(accuracy.task[~accuracy.task.isin(shown.task)]):
-        notes.append(f"Left out, as they ran only the conditions with definitions: {left_out}.")
-    if shown.low.notna().any():
-        unanswered = "" if shown.committed.all() else ", and parentheses the share unanswered"
-        notes.append(f"Brackets hold the 95% interval{unanswered}.")
-        notes.append(truncation_note(shown, display.name))
-    notes.append("A blank cell's condition does not apply to its task.")
-    if "suspect" in shown and shown.suspect.any():
-        notes.append("A question mark flags a likely typing error in the paper.")
+    has_intervals = shown.low.notna().any()  # The paper's own numbers have none.
+    caption = say(
+        "captions.table2",
+        measure=display.measure_note(shown),
+        is_empty=shown.empty,
+        left_out=display.listed(accuracy.task[~accuracy.task.isin(shown.task)]),
+        has_intervals=has_intervals,
+        all_committed=shown.committed.all(),
+        truncation=truncation_note(shown, display.name) if has_intervals else "",
+        has_suspects="suspect" in shown and shown.suspect.any(),
+    )
     blocks = [_block(task, rows, columns) for task, rows in shown.groupby("task", sort=False)]
-    return Table2(columns, blocks, [*filter(None, [*notes, *shown.note.unique()])])
+    return Table2(columns, blocks, [caption, *filter(None, shown.note.unique())])
 
 
 def as_markdown(table: Table2) -> str:

@@ -1,98 +1,113 @@
-"""What a reader should know about a finding: its caveats, and what would settle it."""
+"""Decide what a reader should know about a finding: its caveats, and what would settle it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from math import ceil, sqrt
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
+from mimicry.analysis.claims.contrasts import by_reason
 from mimicry.analysis.claims.evidence import Evidence, Finding
 from mimicry.analysis.stats.decisions import leaning
-from mimicry.analysis.stats.grid import Grid
 from mimicry.analysis.stats.intervals import ALPHA, POWER, Interval
 from mimicry.settings.design import DESIGN_REMEDY, ENOUGH_DRAWS, MANY_TRUNCATED, MOST_DRAWS
 
 _PAPER_SMALLEST = 7
 
 
-def absent_models(grid: Grid, named: Iterable[str] | None) -> str:
-    absent = ", ".join(model for model in named or () if model not in grid.billions)
-    return f"Named in `models` and not run here: {absent}." if absent else ""
+class Remark(NamedTuple):
+    """Something to tell the reader: its code in claims.yaml, and the facts that go in it."""
+
+    code: str
+    facts: dict[str, Any]
 
 
-def caveats(evidence: Evidence) -> Iterator[str]:
-    grid, chosen = evidence.grid, evidence.contrast
-    for why in dict.fromkeys(chosen.left_out.values()):
-        names = ", ".join(model for model, reason in chosen.left_out.items() if reason == why)
-        yield f"Left out because {why}: {names}."
-    columns = list(chosen.weights)
-    if chosen.score == "correct_committed":
-        unscored = np.isnan(grid[chosen.score][:, columns]) & ~np.isnan(grid["correct"][:, columns])
-        if unscored.any():
-            yield f"Left out for having no committed answer: {unscored.sum():,} of the replies."
-    if any(grid.billions[model] < _PAPER_SMALLEST for model in chosen.models):
-        yield "Rests on models under the paper's 7B."
+def obstacle(finding: Finding) -> str:
+    """Give a code for why a finding is inconclusive, or "" if its interval is reason enough."""
+    estimate, band = finding.evidence.estimate, finding.evidence.band
+    if finding.verdict != "inconclusive":
+        return ""
+    if finding.withheld:
+        return "cut_off"
+    if estimate.design_fault:
+        return "design"
+    if finding.p_adjusted < ALPHA:
+        return "sign_test"
+    shown = estimate.interval(finding.alpha)
+    return "skew" if shown.inside(band) or shown.apart_from(band) else ""
+
+
+def caveats(evidence: Evidence) -> Iterator[Remark]:
+    """Give what limits a result: models or replies left out, small models, and truncation."""
+    grid, score, columns = evidence.grid, evidence.contrast.score, list(evidence.contrast.weights)
+    for reason, models in by_reason(evidence.contrast.left_out).items():
+        yield Remark("left_out", {"reason": reason, "models": models, "score": score})
+    unscored = np.isnan(grid[score][:, columns]) & ~np.isnan(grid["correct"][:, columns])
+    if score == "correct_committed" and unscored.any():
+        yield Remark("no_committed_answer", {"replies": unscored.sum()})
+    if any(grid.billions[model] < _PAPER_SMALLEST for model in evidence.contrast.models):
+        yield Remark("small_models", {"billions": _PAPER_SMALLEST})
     if (grid["truncated"][:, columns] == 1).mean(axis=0).max() > MANY_TRUNCATED:
-        yield "Over a tenth of a model's replies under one condition ran out of tokens."
+        yield Remark("often_cut_off", {})
 
 
 def draws_needed(finding: Finding, new_items: bool) -> int | None:
-    """The draws at which four studies in five would give a verdict, if the estimate holds."""
+    """Give the number of draws at which four studies in five would reach a verdict.
+
+    It takes the present estimate for the truth, and is None if `MOST_DRAWS` would not do.
+    """
     estimate, band = finding.evidence.estimate, finding.evidence.band
     draws = max(estimate.draws + 1, ENOUGH_DRAWS)
     while draws <= MOST_DRAWS:
         larger = estimate.with_draws(draws, new_items)
         # A weak effect's signs are mostly noise, so they count only where they alone bar a verdict.
-        signs_agree = finding.p_adjusted >= ALPHA or leaning(band, larger, larger).allowed
+        signs_agree = finding.p_adjusted >= ALPHA or leaning(band, larger).allowed
         luck = ndtri(POWER) * sqrt(larger.variance)
         for verdict, inward in (("supported", luck), ("contradicted", -luck)):
-            unlucky = leaning(Interval(band.low + inward, band.high - inward), larger, larger)
+            unlucky = leaning(Interval(band.low + inward, band.high - inward), larger)
             if signs_agree and unlucky.toward == verdict and unlucky.p < finding.alpha:
                 return draws
         draws = ceil(draws * 1.1)
     return None
 
 
-def _more_draws(finding: Finding) -> str:
+def _roughly(number: float) -> int:
+    """Round a number to two significant figures."""
+    return round(float(f"{number:.2g}"))
+
+
+def _more_draws(finding: Finding) -> Remark:
+    """Advise how many more draws a finding needs, and whether they must have new items."""
     estimate = finding.evidence.estimate
-    # Once items recur, more draws may bring no new ones.
-    recur = estimate.items < estimate.n
-    for new_items in (False, True)[not recur :]:
+    items_recur = estimate.items < estimate.n  # Then more draws of the same items might do.
+    for new_items in (False, True) if items_recur else (True,):
         if draws := draws_needed(finding, new_items):
-            more = round(float(f"{draws - estimate.draws:.2g}"))
-            advice = f"If the estimate holds, about {more:,} more {'draws' if more > 1 else 'draw'}"
-            if not new_items:
-                return f"{advice}."
-            items = round(float(f"{estimate.n * draws / estimate.draws:.2g}"))
-            return f"{advice}, with new items in each: about {items:,} distinct items in all."
-    return (
-        "If the estimate holds, it is so near the claim's edge that "
-        f"{MOST_DRAWS:,} draws would not tell."
-    )
+            more, items = draws - estimate.draws, estimate.n * draws / estimate.draws
+            facts = {"draws": _roughly(more), "new_items": new_items, "items": _roughly(items)}
+            return Remark("more_draws", facts)
+    return Remark("too_near", {"draws": MOST_DRAWS})
 
 
-def _larger_budget(evidence: Evidence) -> str:
-    worst = max(evidence.cut, key=evidence.cut.__getitem__)
-    model, _, condition = evidence.grid.columns[worst]
-    cut = dict.fromkeys(evidence.grid.columns[i].condition for i, x in evidence.cut.items() if x)
-    return (
-        f"Replies were cut off, at worst {100 * evidence.cut[worst]:.3g}% of {model}'s under "
-        f"{condition}. Raise `max_new_tokens`, or set "
-        f"`budgets: {{{', '.join(f'{name}: N' for name in cut)}}}` on the task or the model."
-    )
-
-
-def to_settle(finding: Finding) -> Iterator[str]:
+def to_settle(finding: Finding) -> Iterator[Remark]:
+    """Give what an inconclusive finding needs: a safer design, more draws or more tokens."""
     if finding.verdict != "inconclusive":
         return
     evidence = finding.evidence
     if evidence.estimate.design_fault:
-        yield DESIGN_REMEDY
+        yield Remark("design", {"remedy": DESIGN_REMEDY})
     elif not finding.withheld:
         yield _more_draws(finding)
+    if not (cut := {evidence.grid.columns[i]: share for i, share in evidence.cut.items() if share}):
+        return
     # No number of draws helps while the cut-off replies could carry the estimate over an edge.
-    reach = Interval(evidence.lowest.mean, evidence.highest.mean)
-    if reach.low < reach.high and any(reach.low <= edge <= reach.high for edge in evidence.band):
-        yield _larger_budget(evidence)
-    elif finding.withheld:
-        yield f"{_larger_budget(evidence)} More draws may settle it too."
+    means = [estimate.mean for estimate in evidence.possible_estimates()]
+    spans_edge = any(min(means) <= edge <= max(means) for edge in evidence.band)
+    if spans_edge or finding.withheld:
+        facts = {
+            "worst": max(cut, key=cut.__getitem__),
+            "share": 100 * max(cut.values()),
+            "conditions": list(dict.fromkeys(column.condition for column in cut)),
+            "or_more_draws": not spans_edge,
+        }
+        yield Remark("more_tokens", facts)

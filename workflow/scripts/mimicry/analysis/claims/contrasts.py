@@ -2,39 +2,27 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mimicry.analysis.claims.paper import ClaimPart, Side, size_of
-from mimicry.analysis.claims.screens import REMEDIES
+from mimicry.analysis.claims.claim import ClaimPart, Side, size_of
 from mimicry.analysis.stats.grid import MEASURES, Grid, row_means
-from mimicry.analysis.stats.intervals import Floats
-from mimicry.prompts.conditions import CONDITIONS, CONTROL
+from mimicry.analysis.stats.intervals import Estimate, Floats, Rate, Units
+from mimicry.prompts.conditions import CONDITIONS
 from mimicry.settings import ClaimSettings
-
-# For replies that ran and lack a score: why, and what would give it.
-_UNSCORED = {
-    "correct_committed": (
-        "no committed answer was recorded",
-        "Set `committed: true` on a local model or `follow_up: true` on a served one. A task with "
-        "no options or no answer line has no committed answer: judge it by `accuracy`.",
-    ),
-    "valid": ("no chain could be checked", "Run a generated task."),
-    "exchanged": (
-        f"no item's connective was kept under `{CONTROL}`",
-        f"Run `{CONTROL}`, on items whose chain has only AND or only OR, such as generated ones.",
-    ),
-    "markers_copied": ("no item calls for a marker", "Run a task whose answers have markers."),
-}
 
 
 class UntestedError(Exception):
-    """The study cannot test this part."""
+    """The study cannot test a part. `code` names the reason under `untested` in claims.yaml."""
 
-    def __init__(self, why: str, remedy: str):
-        super().__init__(why)
-        self.remedy = remedy
+    def __init__(self, code: str, **facts: Any):
+        self.code, self.facts = code, facts
+
+
+def by_reason(reasons: Mapping[str, str]) -> dict[str, list[str]]:
+    """Turn each model's reason for being left out into each reason's list of models."""
+    return {why: [m for m in reasons if reasons[m] == why] for why in reasons.values()}
 
 
 class Term(NamedTuple):
@@ -96,6 +84,12 @@ class Contrast:
         values, moves = pooled[0] - pooled[1] if pooled[1:] else pooled[0]
         return values, moves, most_trials
 
+    def estimate(self, scores: Floats, units: Units) -> Estimate:
+        """Estimate the contrast from a task's matrix of scores, as a difference or as a rate."""
+        values, moves, most_trials = self.values(scores)
+        kind = Estimate if any(term.minus for term in self.pools[0].values()) else Rate
+        return kind.of(values, units, limit=len(self.pools), most_trials=most_trials, moves=moves)
+
 
 def _columns(grid: Grid, side: Side | None, models: Collection[str]) -> dict[str, list[int]]:
     """Each model's columns on one side. `fewest` is the fewest shots that they all ran."""
@@ -106,8 +100,7 @@ def _columns(grid: Grid, side: Side | None, models: Collection[str]) -> dict[str
     wanted = side.shots if side else None
     if wanted == "fewest" and found:
         if not (common := set.intersection(*(set(own.values()) for own in found.values()))):
-            why = "the models have no number of shots in common"
-            raise UntestedError(why, "Give the models one number of `shots` in common.")
+            raise UntestedError("no_common_shots")
         wanted = min(common)
     return {
         model: [index for index, shots in own.items() if wanted in (None, shots)]
@@ -115,24 +108,20 @@ def _columns(grid: Grid, side: Side | None, models: Collection[str]) -> dict[str
     }
 
 
-def _a_model(size: str, line: float) -> str:
-    sizes = {"small": f"a model of up to {line:g}B", "large": f"a model over {line:g}B"}
-    return sizes.get(size, "a model")
-
-
 def _not_run(grid: Grid, part: ClaimPart, line: float) -> UntestedError:
+    """Give the reason for a part whose conditions did not run, with what would have to run."""
     sides = list(filter(None, (part.side, part.minus)))
     names = list(dict.fromkeys(name for side in sides for name in side.conditions))
-    remedy = f"Run {' and '.join(f'`{name}`' for name in names)}"
-    if shots := sorted({side.shots for side in sides if isinstance(side.shots, int)} - {0}):
-        remedy += f" with `shots: {shots}`"
-    if part.size != "all":
-        remedy += f" on {' and '.join(_a_model(size, line) for size in part.sizes)}"
     kinds = [k for k in CONDITIONS[names[0]].kinds if all(k in CONDITIONS[n].kinds for n in names)]
-    if grid.kind in kinds:
-        return UntestedError("its conditions did not run on this task", f"{remedy}.")
-    why = f"its conditions do not apply to {grid.kind} tasks"
-    return UntestedError(why, f"{remedy}, in a task of kind {' or '.join(kinds)}.")
+    return UntestedError(
+        "not_run" if grid.kind in kinds else "other_kind",
+        conditions=names,
+        shots=sorted({side.shots for side in sides if isinstance(side.shots, int)} - {0}),
+        sizes=part.sizes,
+        line=line,
+        kind=grid.kind,
+        kinds=kinds,
+    )
 
 
 def _terms(grid: Grid, part: ClaimPart, models: Collection[str]) -> Iterator[tuple[str, Term]]:
@@ -145,38 +134,26 @@ def _terms(grid: Grid, part: ClaimPart, models: Collection[str]) -> Iterator[tup
 def contrast(
     grid: Grid, part: ClaimPart, settings: ClaimSettings, unfit: Mapping[str, str] = {}
 ) -> Contrast:
-    """`unfit` are the models too weak to count, each with the reason."""
-    line, part = settings.small_up_to, part.on(grid)
+    """Choose the models and columns that test a part, or raise `UntestedError` if there are none.
+
+    `unfit` holds the models that a screen left out, each with the code of its reason.
+    """
+    line = settings.small_up_to
     if part.score == "exchanged" and grid.kind == "connectives":
-        why = "a reply may quote its rule's marker here, so this task is scored by meaning"
-        raise UntestedError(why, "Run it on entailment. Here, read connectives.csv.")
+        raise UntestedError("scored_by_meaning")
     score = MEASURES[settings.measure] if part.score == "correct" else part.score
     if not (terms := dict(_terms(grid, part, settings.models or grid.billions))):
         raise _not_run(grid, part, line)
     measured, pools = grid.measured(score), []
     left_out: dict[str, str] = {}
     for size in part.sizes:
-        ran = [m for m in terms if size in ("all", size_of(grid.billions[m], line))]
-        if not ran:
-            why = f"no {size} model ran it (the line is {line:g}B)"
-            raise UntestedError(why, f"Run it on {_a_model(size, line)}.")
+        if not (ran := [m for m in terms if size in ("all", size_of(grid.billions[m], line))]):
+            raise UntestedError("no_such_size", size=size, line=line)
         scored = [m for m in ran if all(any(measured[i] for i in s) for s in terms[m] if s)]
-        unscored, remedy = _UNSCORED.get(score, (f"no reply has `{score}`", "Score it again."))
-        if not scored:
-            raise UntestedError(unscored, remedy)
-        left_out |= {model: unscored for model in ran if model not in scored}
+        left_out |= {model: "unscored" for model in ran if model not in scored}
         left_out |= {model: unfit[model] for model in scored if model in unfit}
-        if not (pool := {model: terms[model] for model in scored if model not in unfit}):
-            whose = {
-                why: ", ".join(model for model in scored if unfit[model] == why)
-                for why in (unfit[model] for model in scored)
-            }
-            usual = f"Run {_a_model(size, line)} that is clearly above chance on this task."
-            raise UntestedError(
-                "; ".join(f"{why} ({models})" for why, models in whose.items()),
-                " ".join(
-                    {REMEDIES.get(why, usual).format(models): 0 for why, models in whose.items()}
-                ),
-            )
+        if not (pool := {model: terms[model] for model in ran if model not in left_out}):
+            reasons = by_reason({model: left_out[model] for model in ran})
+            raise UntestedError("all_left_out", reasons=reasons, score=score, size=size, line=line)
         pools.append(pool)
     return Contrast(score, pools, left_out)

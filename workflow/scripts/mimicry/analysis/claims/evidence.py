@@ -1,116 +1,134 @@
-"""Weigh the evidence on the parts of claims, and judge a family of parts together."""
+"""Estimate the parts of claims, and judge a family of parts together."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mimicry.analysis.claims.claim import ClaimPart
 from mimicry.analysis.claims.contrasts import Contrast, UntestedError, contrast
-from mimicry.analysis.claims.paper import CLAIMS, ClaimPart
+from mimicry.analysis.claims.paper import CLAIMS
 from mimicry.analysis.claims.screens import Screen, screens
 from mimicry.analysis.claims.validity import validity_difference
 from mimicry.analysis.stats.decisions import Verdict, holm, leaning
 from mimicry.analysis.stats.grid import Grid
-from mimicry.analysis.stats.intervals import ALPHA, Estimate, Floats, Interval, Rate
+from mimicry.analysis.stats.intervals import ALPHA, Estimate, Floats, Interval
+from mimicry.analysis.stats.truncation import Outcomes, unfinished
 from mimicry.settings import ClaimSettings
-
-# The column that says when no ending could have given a reply the score.
-_RULED_OUT = {"format_kept": "format_broken", "exchanged": "connective_kept"}
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """What one task's scores show about one part, before it is judged with its family."""
+
     grid: Grid
     part: ClaimPart
     contrast: Contrast
-    band: Interval
+    band: Interval  # As shares, like the estimate.
     penalty: float  # Multiplies its p-value, where luck may have chosen its models.
     estimate: Estimate
-    cut: Mapping[int, float]  # For each column, the share of replies whose outcome was cut off.
-    lowest: Estimate  # What the estimate could be, had those replies finished.
-    highest: Estimate
+    outcomes: Outcomes
+
+    @property
+    def cut(self) -> dict[int, float]:
+        """For each of the part's columns, the share of replies whose outcome was cut off."""
+        return {i: self.outcomes.unfinished[:, i].mean() for i in self.contrast.weights}
+
+    def possible_estimates(self) -> list[Estimate]:
+        """Give the most extreme estimates that the cut-off replies could have led to."""
+        return [self.contrast.estimate(s, self.grid.units) for s in self.outcomes.completions()]
 
 
 class Finding(NamedTuple):
+    """The verdict on a part that could be tested, corrected for the other tests in its family."""
+
     evidence: Evidence
     verdict: Verdict
     p_adjusted: float
     alpha: float  # Bonferroni's level in its family.
     withheld: bool  # It would have a verdict, but for the replies that were cut off.
 
+    @property
+    def interval(self) -> Interval:
+        """The estimate's interval with Bonferroni's correction, in points."""
+        return self.evidence.estimate.interval(self.alpha).scaled(100)
 
-def _cut_off(grid: Grid, score: str, columns: list[int]) -> NDArray[np.bool_]:
-    """The replies that were cut off before they had shown their outcome."""
-    scores = grid[score][:, columns]
-    cut = (grid["truncated"][:, columns] == 1) & ~np.isnan(scores)
-    if score in ("correct", "correct_committed"):
-        return np.asarray(cut & grid.cut_before_answer()[:, columns])
-    cut &= scores == 0  # A form that a reply has shown stands.
-    if score in _RULED_OUT:
-        cut &= grid[_RULED_OUT[score]][:, columns] != 1
-    return np.asarray(cut)
+
+Findings = Mapping[ClaimPart, Finding | UntestedError]
 
 
 def gather(
     grid: Grid, part: ClaimPart, settings: ClaimSettings, screen: Screen
 ) -> Evidence | UntestedError:
-    part = part.on(grid)
+    """Estimate a part on the models that pass `screen`, or give the reason that it is untested."""
     try:
         chosen = contrast(grid, part, settings, screen.unfit)
-        gap = validity_difference(grid, list(chosen.weights)) if part.score == "valid" else None
+        if part.score == "valid":
+            estimate = validity_difference(grid, list(chosen.weights))
+        else:
+            estimate = chosen.estimate(grid[chosen.score], grid.units)
     except UntestedError as why:
         return why
+    weights = np.zeros(len(grid.columns))
+    weights[list(chosen.weights)] = list(chosen.weights.values())
+    return Evidence(
+        grid=grid,
+        part=part,
+        contrast=chosen,
+        band=part.band(settings.margin).scaled(0.01),
+        penalty=screen.penalty(chosen.models, chosen.left_out),
+        estimate=estimate,
+        outcomes=Outcomes(
+            scores=grid[chosen.score],
+            unfinished=unfinished(grid, chosen.score) & (weights != 0),
+            first_side=weights > 0,
+        ),
+    )
 
-    def estimated(scores: Floats) -> Estimate:
-        values, moves, most_trials = chosen.values(scores)
-        kind = Estimate if part.minus else Rate
-        return kind.of(values, grid.units, len(chosen.pools), most_trials, moves)
 
-    scores, weights = grid[chosen.score], chosen.weights
-    columns, adds = list(weights), np.array([weight > 0 for weight in weights.values()])
-    cut = _cut_off(grid, chosen.score, columns)
+def _conclusion(evidence: Evidence, others: list[float], scores: Floats) -> tuple[Verdict, bool]:
+    """Give the verdict that other `scores` would get, and whether they lie above the band.
 
-    def finished(outcomes: NDArray[np.bool_]) -> Estimate:
-        filled = scores.copy()
-        filled[:, columns] = np.where(cut, outcomes, scores[:, columns])
-        return estimated(filled)
-
-    estimate, band = gap or estimated(scores), part.band(settings.margin).scaled(0.01)
-    extremes = (finished(~adds), finished(adds)) if cut.any() else (estimate, estimate)
-    shares = dict(zip(columns, cut.mean(axis=0), strict=True))
-    penalty = screen.penalty(chosen.models, chosen.left_out)
-    return Evidence(grid, part, chosen, band, penalty, estimate, shares, *extremes)
+    `others` are the p-values of the rest of the family. The side matters, because scores that
+    could lie above a band or below it could also lie inside it.
+    """
+    estimate = evidence.contrast.estimate(scores, evidence.grid.units)
+    lean = leaning(evidence.band, estimate)
+    p_adjusted = holm([lean.p * evidence.penalty, *others])[0]
+    return lean.verdict(p_adjusted), estimate.mean > evidence.band.high
 
 
 def judge(family: Sequence[Evidence | UntestedError]) -> list[Finding | UntestedError]:
-    """Untested parts pass through, and do not count in the correction."""
+    """Give each part its verdict under Holm's correction, unless truncation could explain it.
+
+    Untested parts are passed through, and do not count in the correction.
+    """
     tested = [evidence for evidence in family if isinstance(evidence, Evidence)]
-    leanings = [leaning(e.band, e.estimate, e.estimate) for e in tested]
+    leanings = [leaning(evidence.band, evidence.estimate) for evidence in tested]
     p_values = [lean.p * e.penalty for lean, e in zip(leanings, tested, strict=True)]
     findings = []
     for index, (evidence, p) in enumerate(zip(tested, holm(p_values), strict=True)):
-        verdict, withheld = leanings[index].verdict(p), False
-        if verdict != "inconclusive" and any(evidence.cut.values()):
-            worst = leaning(evidence.band, evidence.lowest, evidence.highest)
-            others = p_values[:index] + p_values[index + 1 :]
-            worst_p = holm([worst.p * evidence.penalty, *others])[0]
-            if withheld := worst.verdict(worst_p) != verdict:
-                verdict = "inconclusive"
+        verdict = leanings[index].verdict(p)
+        decide = partial(_conclusion, evidence, p_values[:index] + p_values[index + 1 :])
+        withheld = verdict != "inconclusive" and evidence.outcomes.truncation_could_explain(decide)
         alpha = ALPHA / len(tested) / evidence.penalty
-        findings.append(Finding(evidence, verdict, p, alpha, withheld))
+        findings.append(
+            Finding(evidence, "inconclusive" if withheld else verdict, p, alpha, withheld)
+        )
     in_order = iter(findings)
     return [part if isinstance(part, UntestedError) else next(in_order) for part in family]
 
 
-def judge_claims(grid: Grid, settings: ClaimSettings) -> dict[ClaimPart, Finding | UntestedError]:
-    """One task's parts are one family."""
+def judge_claims(grid: Grid, settings: ClaimSettings) -> Findings:
+    """Judge every part of every claim on one task, as one family of tests."""
     by_name = screens(grid, settings)
-    parts = [part for claim in CLAIMS.values() for part in claim.parts]
-    family = [gather(grid, part, settings, by_name[part.screen]) for part in parts]
+    parts = {part: part.on(grid) for claim in CLAIMS.values() for part in claim.parts}
+    family = [gather(grid, part, settings, by_name[part.screen]) for part in parts.values()]
     return dict(zip(parts, judge(family), strict=True))
 
 
 def verdict_of(finding: Finding | UntestedError) -> Verdict:
+    """Give a finding's verdict, or "untested" for a part that could not be tested."""
     return "untested" if isinstance(finding, UntestedError) else finding.verdict

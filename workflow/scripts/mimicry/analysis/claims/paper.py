@@ -1,196 +1,255 @@
-"""The paper's twelve claims, each as the comparisons that would bear it out."""
+"""The paper's claims, each with its tests and its words.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+A claim that is added to `CLAIMS` appears in the tables, the summary figure, the report, the
+terminal and plan.txt. `ClaimPart` explains the fields.
+"""
+
+from dataclasses import replace
 from math import inf
-from typing import Literal, NamedTuple, Self
 
-from mimicry.analysis.stats.decisions import Verdict
-from mimicry.analysis.stats.grid import Grid
+from mimicry.analysis.claims.claim import BANDS, Claim, ClaimPart, Side, between
 from mimicry.analysis.stats.intervals import Interval
 
-Size = Literal["all", "small", "large", "large minus small"]
-Band = Callable[[float], Interval]  # From the margin to where the truth must lie, in points.
-
-
-def size_of(billions: float, line: float) -> str:
-    """Empty for a model of unknown size."""
-    return "large" if billions > line else "small" if billions <= line else ""
-
-
-class Side(NamedTuple):
-    conditions: tuple[str, ...]
-    shots: int | Literal["fewest"] | None = None  # None: all that both sides ran.
-
-
-@dataclass(frozen=True)
-class ClaimPart:
-    label: str
-    size: Size
-    band: Band
-    side: Side
-    minus: Side | None = None  # With nothing to subtract, the part is about a rate.
-    score: str = "correct"  # Which stands for the accuracy that `claims.measure` names.
-    screen: str = ""  # What a model must be, to count: a name in screens.py.
-    suffices: bool = True  # Whether it can support its claim with the other part untested.
-
-    @property
-    def title(self) -> str:
-        return self.label if self.size == "all" else f"{self.label} ({self.size} models)"
-
-    @property
-    def sizes(self) -> tuple[str, ...]:
-        """Of each pool of models. A second pool is subtracted from the first."""
-        return ("large", "small") if self.size == "large minus small" else (self.size,)
-
-    @property
-    def is_difference(self) -> bool:
-        return bool(self.minus) or self.score == "valid"
-
-    def on(self, grid: Grid) -> Self:
-        """The part as it is judged on one task, so that its two sides differ in one way only."""
-        if self.minus == _side("text_in") and self.side == _side("chain_in") and grid.names_option:
-            # `text_in` would also take the demonstration's answer off its list of options.
-            return replace(self, label="chain_in minus premises_in", minus=_side("premises_in"))
-        if self.score == "format_kept" and self.minus == _NONE and not grid.format_described:
-            label = "format adherence, raw minus none_described"
-            return replace(self, label=label, minus=Side(("none_described",), 0))
-        return self
-
-
-class Claim(NamedTuple):
-    statement: str
-    parts: tuple[ClaimPart, ...]
-
-    def verdict(self, of_parts: Sequence[Verdict]) -> Verdict:
-        """That of the parts that were tested."""
-        for verdict in ("contradicted", "inconclusive"):
-            if verdict in of_parts:
-                return verdict
-        supported = [p for p, v in zip(self.parts, of_parts, strict=True) if v == "supported"]
-        if not supported:
-            return "untested"
-        return "supported" if any(part.suffices for part in supported) else "inconclusive"
-
-
-def _between(low: float, high: float) -> Band:
-    return lambda margin: Interval(low, high)
-
-
-def _no_effect(margin: float) -> Interval:
-    return Interval(-margin, margin)
-
-
-def _no_worse(margin: float) -> Interval:
-    return Interval(-margin, inf)
-
-
-def _forty_to_fifty(margin: float) -> Interval:
-    return Interval(40 - margin, 50 + margin)
-
-
-def _side(*conditions: str) -> Side:
-    return Side(conditions)
-
-
-def _replacement(size: Size, band: Band, replaced: str, against: str) -> ClaimPart:
-    side = _side("text_in", "text_out") if replaced == "text" else _side(replaced)
-    label = f"{replaced} minus {against}"
-    return ClaimPart(label, size, band, side, _side(against), screen="above_chance")
-
-
-def _rate(size: Size, band: Band, condition: str) -> ClaimPart:
-    label = f"exchange rate, {condition}"
-    return ClaimPart(label, size, band, _side(condition), score="exchanged", screen=condition)
-
-
-_RISES, _FALLS = _between(0, inf), _between(-inf, 0)
-_FEWEST, _NONE = Side(("raw",), "fewest"), Side(("none",), 0)
-_SWAPPED = _side("define_swapped", "swap_prompt", "swap_example")
-
-# What a user's own comparison can expect.
-EXPECTATIONS = {"higher": _RISES, "lower": _FALLS, "same": _no_effect, "no_worse": _no_worse}
+_DEMONSTRATIONS = ClaimPart(
+    id="demonstrations",
+    name="raw minus none",
+    label="Demonstrations vs none",
+    effect="showing demonstrations changed {measure} by {amount}",
+    band=BANDS["higher"],
+    side=Side(("raw",), "fewest"),
+    minus=Side(("none",), 0),
+)
+_TEXT = ClaimPart(
+    id="text_small",
+    name="text minus raw",
+    label="Replaced vs unchanged text",
+    effect="replacing the demonstrations' text changed {measure} by {amount}",
+    band=BANDS["lower"],
+    side=Side(("text_in", "text_out")),
+    minus=Side(("raw",)),
+    size="small",
+    screen="above_chance",
+    halves=("premises_in", "options_in"),
+)
+_CHAIN_DOMAIN = ClaimPart(
+    id="chain_domain_small",
+    name="chain_out minus chain_in",
+    label="Out-of- vs in-domain chain",
+    effect="unrelated sentences in place of other examples' reasoning changed {measure} by "
+    "{amount}",
+    band=BANDS["higher"],
+    side=Side(("chain_out",)),
+    minus=Side(("chain_in",)),
+    size="small",
+    screen="above_chance",
+)
+_SWAP = ClaimPart(
+    id="swap_small",
+    name="exchange rate, define_swapped",
+    label="Exchanges AND and OR, %",
+    effect="swapping their definitions made {amount} of replies exchange an AND or OR that they "
+    "had kept before",
+    band=between(-inf, 1),
+    side=Side(("define_swapped",)),
+    size="small",
+    score="exchanged",
+    screen="define_swapped",
+)
 
 CLAIMS = {
-    1: Claim(
-        "Demonstrations raise accuracy",
-        (ClaimPart("raw minus none", "all", _RISES, _FEWEST, _NONE, screen="off_the_floor"),),
-    ),
+    1: Claim("Demonstrations raise accuracy", [replace(_DEMONSTRATIONS, screen="off_the_floor")]),
     2: Claim(
         "Eight demonstrations add little over four",
-        (ClaimPart("8 minus 4 shots", "all", _no_effect, Side(("raw",), 8), Side(("raw",), 4)),),
+        [
+            ClaimPart(
+                id="more_demonstrations",
+                name="8 minus 4 shots",
+                label="Eight vs four demonstrations",
+                effect="eight demonstrations in place of four changed {measure} by {amount}",
+                band=BANDS["same"],
+                side=Side(("raw",), 8),
+                minus=Side(("raw",), 4),
+            )
+        ],
     ),
     3: Claim(
         "Large models gain more from demonstrations",
-        (ClaimPart("raw minus none", "large minus small", _RISES, _FEWEST, _NONE),),
+        [replace(_DEMONSTRATIONS, id="demonstrations_by_size", size="large minus small")],
     ),
     4: Claim(
         "Replacing the text hurts small models, and hardly large ones",
-        (
-            _replacement("small", _FALLS, "text", "raw"),
-            _replacement("large", _no_effect, "text", "raw"),
-        ),
+        [_TEXT, replace(_TEXT, id="text_large", size="large", band=BANDS["same"])],
+        by_size={
+            "small": "Replacing the text hurts small models",
+            "large": "Replacing the text hardly hurts large models",
+        },
     ),
     5: Claim(
         "Out-of-domain text is no worse than in-domain text",
-        (_replacement("all", _no_worse, "text_out", "text_in"),),
+        [
+            ClaimPart(
+                id="text_domain",
+                name="text_out minus text_in",
+                label="Out-of- vs in-domain text",
+                effect="unrelated text in place of other examples' text changed {measure} by "
+                "{amount}",
+                band=BANDS["no_worse"],
+                side=Side(("text_out",)),
+                minus=Side(("text_in",)),
+                screen="above_chance",
+            )
+        ],
     ),
     6: Claim(
         "Replacing the chain hurts less than replacing the text",
-        (_replacement("all", _RISES, "chain_in", "text_in"),),
+        [
+            ClaimPart(
+                id="chain_vs_text",
+                name="chain_in minus text_in",
+                label="Replaced chain vs replaced text",
+                effect="replacing the reasoning rather than the text changed {measure} by {amount}",
+                band=BANDS["higher"],
+                side=Side(("chain_in",)),
+                minus=Side(("text_in",)),
+                screen="above_chance",
+                # `text_in` would also take the demonstration's answer off its list of options.
+                confounded=lambda grid: grid.names_option,
+                instead=ClaimPart(
+                    id="chain_vs_premises",
+                    name="chain_in minus premises_in",
+                    label="Replaced chain vs replaced premises",
+                    effect="replacing the reasoning rather than the premises changed {measure} by "
+                    "{amount}",
+                    statement="Replacing the chain hurts less than replacing the text's premises",
+                    band=BANDS["higher"],
+                    side=Side(("chain_in",)),
+                    minus=Side(("premises_in",)),
+                    screen="above_chance",
+                ),
+            )
+        ],
     ),
     7: Claim(
         "Out-of-domain chains hurt small models less than in-domain ones, and large models more",
-        (
-            _replacement("small", _RISES, "chain_out", "chain_in"),
-            _replacement("large", _FALLS, "chain_out", "chain_in"),
-        ),
+        [
+            _CHAIN_DOMAIN,
+            replace(_CHAIN_DOMAIN, id="chain_domain_large", size="large", band=BANDS["lower"]),
+        ],
+        by_size={
+            "small": "Out-of-domain chains hurt small models less than in-domain ones",
+            "large": "Out-of-domain chains hurt large models more than in-domain ones",
+        },
     ),
     8: Claim(
         "Replacing the markers barely matters, and models copy the new ones",
-        (
-            _replacement("all", _no_effect, "pattern_random", "raw"),
+        [
             ClaimPart(
-                "marker copying",
-                "all",
-                _between(50, inf),
-                _side("pattern_random"),
+                id="markers",
+                name="pattern_random minus raw",
+                label="Random vs unchanged markers",
+                effect="replacing markers such as BECAUSE with unrelated words changed {measure} "
+                "by {amount}",
+                band=BANDS["same"],
+                side=Side(("pattern_random",)),
+                minus=Side(("raw",)),
+                screen="above_chance",
+            ),
+            ClaimPart(
+                id="marker_copying",
+                name="marker copying",
+                label="Copies the new markers, %",
+                effect="the share of replies that copied the new markers was {amount}",
+                band=between(50, inf),
+                side=Side(("pattern_random",)),
                 score="markers_copied",
                 suffices=False,
             ),
-        ),
+        ],
     ),
     9: Claim(
         "Demonstrations standardise the output format",
-        (
+        [
             ClaimPart(
-                "format adherence, raw minus none", "all", _RISES, _FEWEST, _NONE, "format_kept"
-            ),
-        ),
+                id="format",
+                name="format adherence, raw minus none",
+                label="Format kept, demonstrations vs none",
+                effect="showing demonstrations changed the share of replies in their format by "
+                "{amount}",
+                band=BANDS["higher"],
+                side=Side(("raw",), "fewest"),
+                minus=Side(("none",), 0),
+                score="format_kept",
+                # Under `none`, the model would not even have been told what the format is.
+                confounded=lambda grid: not grid.format_described,
+                instead=ClaimPart(
+                    id="format_vs_described",
+                    name="format adherence, raw minus none_described",
+                    label="Format kept, shown vs described",
+                    effect="showing demonstrations, rather than describing their format, changed "
+                    "the share of replies in that format by {amount}",
+                    band=BANDS["higher"],
+                    side=Side(("raw",), "fewest"),
+                    minus=Side(("none_described",), 0),
+                    score="format_kept",
+                ),
+            )
+        ],
     ),
     10: Claim(
         "Swapped definitions are followed in under 1% (small models) and 5% (large) of outputs",
-        (
-            _rate("small", _between(-inf, 1), "define_swapped"),
-            _rate("large", _between(-inf, 5), "define_swapped"),
-        ),
+        [_SWAP, replace(_SWAP, id="swap_large", size="large", band=between(-inf, 5))],
+        by_size={
+            "small": "Small models follow swapped definitions in under 1% of outputs",
+            "large": "Large models follow swapped definitions in under 5% of outputs",
+        },
     ),
     11: Claim(
         "An instruction to swap raises that rate; a worked example brings large models to 40-50%",
-        (
+        [
             ClaimPart(
-                "exchange rate, swap_prompt minus define_swapped",
-                "all",
-                _RISES,
-                _side("swap_prompt"),
-                _side("define_swapped"),
-                "exchanged",
+                id="swap_instruction",
+                name="exchange rate, swap_prompt minus define_swapped",
+                label="Exchanges them, told to vs not",
+                effect="an instruction to swap changed the share of replies that exchanged AND and "
+                "OR by {amount}",
+                band=BANDS["higher"],
+                side=Side(("swap_prompt",)),
+                minus=Side(("define_swapped",)),
+                score="exchanged",
             ),
-            _rate("large", _forty_to_fifty, "swap_example"),
-        ),
+            ClaimPart(
+                id="swap_example",
+                name="exchange rate, swap_example",
+                label="Exchanges them after an example, %",
+                effect="a worked example of the swap made {amount} of replies exchange an AND or "
+                "OR that they had kept before",
+                band=lambda margin: Interval(40 - margin, 50 + margin),
+                side=Side(("swap_example",)),
+                size="large",
+                score="exchanged",
+                screen="swap_example",
+            ),
+        ],
+        by_size={
+            "small": "An instruction to swap makes small models follow the swap more often",
+            "large": "In large models, an instruction to swap raises that rate, and an example "
+            "brings it to 40-50%",
+        },
     ),
     12: Claim(
         "Outputs written with swapped connectives are not logically valid",
-        (ClaimPart("valid share, exchanged minus kept", "all", _FALLS, _SWAPPED, score="valid"),),
+        [
+            ClaimPart(
+                id="validity",
+                name="valid share, exchanged minus kept",
+                label="Valid chains, exchanged vs not",
+                effect="exchanging AND and OR, beside like replies that did not, changed the share "
+                "with valid reasoning by {amount}",
+                band=BANDS["lower"],
+                side=Side(("define_swapped", "swap_prompt", "swap_example")),
+                score="valid",
+            )
+        ],
+        planned=False,  # Its power depends on how many chains a model exchanges.
     ),
 }

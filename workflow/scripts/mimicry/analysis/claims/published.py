@@ -6,8 +6,8 @@ from math import nan
 
 import pandas as pd
 
+from mimicry.analysis.claims.claim import ClaimPart
 from mimicry.analysis.claims.contrasts import UntestedError, contrast
-from mimicry.analysis.claims.paper import ClaimPart
 from mimicry.analysis.frames import read_csv
 from mimicry.analysis.stats.grid import Grid
 from mimicry.core.paths import RESOURCES

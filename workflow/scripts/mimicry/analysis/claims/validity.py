@@ -26,11 +26,7 @@ def validity_difference(grid: Grid, columns: Sequence[int]) -> Estimate:
     mixed = ((share > 0) & (share < 1)).to_numpy()
     fewest = int(min(chains.exchanged[mixed].sum(), (1 - chains.exchanged[mixed]).sum()))
     if fewest < FEWEST_CHAINS:
-        raise UntestedError(
-            f"it needs {FEWEST_CHAINS} exchanged chains and as many like ones that are not, and "
-            f"has {fewest}",
-            "Run more generated items, on a model that exchanges AND and OR in some replies.",
-        )
+        raise UntestedError("few_chains", needed=FEWEST_CHAINS, found=fewest)
     weight = (share * (1 - share)).sum()
     terms = ((chains.exchanged - share) * (chains.valid - usual) / weight).to_numpy()[mixed]
     difference = Estimate.of(

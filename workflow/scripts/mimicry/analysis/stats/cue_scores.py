@@ -1,11 +1,12 @@
 """Logic, Mimicry and a verdict, from the scores of one cue's arms. See docs/profile.md."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 import pandas as pd
 
 from mimicry.analysis.stats.intervals import ALPHA, Estimate, Rate
+from mimicry.analysis.stats.truncation import Flags, Outcomes, unfinished
 
 ABLE, SLIGHT = 0.5, 0.2  # The scores at which a model can do a task, and leans on a cue.
 
@@ -60,3 +61,17 @@ class CueScores:
 
     def columns(self) -> dict[str, float]:
         return self.logic.in_percent("logic") | self.mimicry.in_percent("mimicry")
+
+
+def truncation_could_explain(
+    rows: pd.DataFrame, in_conflict: Flags, score: Callable[[pd.Series], CueScores]
+) -> bool:
+    """Say whether replies that ran out of tokens could have changed the verdict on a cue.
+
+    `score` gives the cue's scores from each row's outcome, as `right_minus_wrong` counts it.
+    """
+    shares = (right_minus_wrong(rows).to_numpy() + 1) / 2
+    outcomes = Outcomes(shares, unfinished(rows, "correct"), first_side=in_conflict)
+    return outcomes.truncation_could_explain(
+        lambda shares: score(pd.Series(2 * shares - 1, rows.index)).verdict
+    )

@@ -30,12 +30,12 @@ def _beyond(estimate: Estimate, edge: float, below: bool) -> tuple[float, bool]:
     return estimate.tails(edge)[below], not rules_out_zero or estimate.sign_tails()[below] < ALPHA
 
 
-def leaning(band: Interval, lowest: Estimate, highest: Estimate) -> Leaning:
-    """The two estimates are the same, unless some outcomes are unknown and were bounded."""
-    within = [_beyond(lowest, band.low, False), _beyond(highest, band.high, True)]
+def leaning(band: Interval, estimate: Estimate) -> Leaning:
+    """Test whether the truth is inside a band or outside it, and give the stronger result."""
+    within = [_beyond(estimate, band.low, False), _beyond(estimate, band.high, True)]
     p_support = max(p for p, _ in within)
-    p_contra, agree = min(_beyond(highest, band.low, True), _beyond(lowest, band.high, False))
-    safe = not lowest.design_fault
+    p_contra, agree = min(_beyond(estimate, band.low, True), _beyond(estimate, band.high, False))
+    safe = not estimate.design_fault
     if p_support < p_contra:
         return Leaning("supported", min(1, 2 * p_support), safe and all(ok for _, ok in within))
     return Leaning("contradicted", min(1, 2 * p_contra), safe and agree)
@@ -50,7 +50,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 def against_zero(family: Sequence[Estimate], scale: float) -> list[dict[str, object]]:
     """A table's columns for each of a family of differences."""
-    leanings = [leaning(Interval(0, inf), estimate, estimate) for estimate in family]
+    leanings = [leaning(Interval(0, inf), estimate) for estimate in family]
     rows: list[dict[str, object]] = []
     for estimate, lean, p in zip(family, leanings, holm([x.p for x in leanings]), strict=True):
         alpha = ALPHA / len(family)
@@ -77,8 +77,7 @@ def against_zero(family: Sequence[Estimate], scale: float) -> list[dict[str, obj
     return rows
 
 
-DIFFERENCE_COLUMNS = (
-    *("n", "draws", "difference", "low", "high", "adjusted_low", "adjusted_high"),
-    *("p_exact", "comparisons", "significant", "detectable", "seed_sd", "p_adjusted"),
-    "design_fault",
-)
+DIFFERENCE_COLUMNS = [
+    "n", "draws", "difference", "low", "high", "adjusted_low", "adjusted_high", "p_exact",
+    "comparisons", "significant", "detectable", "seed_sd", "p_adjusted", "design_fault",
+]  # fmt: skip

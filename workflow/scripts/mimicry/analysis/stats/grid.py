@@ -6,7 +6,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from mimicry.analysis.frames import UNIT
 from mimicry.analysis.stats.intervals import Floats, Units
@@ -22,12 +21,10 @@ MEASURES = {
     "accuracy_committed": "correct_committed",
 }
 ACCURACIES = ("accuracy", "accuracy_committed")
-_COLUMNS = (
-    *MEASURES.values(),
-    *("markers_copied", "modified", "valid", "truncated", "unanswered", "answer"),
-    *("format_broken", "connective_kept", "answer_line_ended"),
-    *("exchanged", "restored", "joins_by_or"),
-)
+_COLUMNS = [
+    *MEASURES.values(), "markers_copied", "modified", "valid", "truncated", "unanswered", "answer",
+    "format_broken", "connective_kept", "answer_line_ended", "exchanged", "restored", "joins_by_or",
+]  # fmt: skip
 
 
 class Column(NamedTuple):
@@ -92,11 +89,6 @@ class Grid:
     def accuracy(self, named: str) -> str:
         """With no options to commit to, as in translation, answers can only be read as written."""
         return named if self.chance else "accuracy"
-
-    def cut_before_answer(self) -> NDArray[np.bool_]:
-        """An answer that was read from unfinished prose may not be the one that was coming."""
-        given = (self["unanswered"] == 0) & (self["answer_line_ended"] == 1)
-        return np.asarray((self["truncated"] == 1) & ~given)
 
     def measured(self, score: str) -> list[bool]:
         """Whether each column has the score for any reply."""

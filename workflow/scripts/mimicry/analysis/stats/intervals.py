@@ -101,7 +101,14 @@ class Estimate:
         totals = np.bincount(units.group, values if moves is None else moves[kept]).round(12)
         draw_means = n * by_draw[sizes[0] > 0] / sizes[0][sizes[0] > 0]
         return cls(
-            *(mean, variance, n, draws, groups, items, limit, most_trials),
+            mean=mean,
+            variance=variance,
+            n=n,
+            draws=draws,
+            groups=groups,
+            items=items,
+            limit=limit,
+            most_trials=most_trials,
             item_variance=min(variance, recurring * n**2 / groups / pairs) if pairs else 0,
             unit_variance=float(values.var()),
             third_moment=float((by_draw**3).sum()) if draws >= ENOUGH_DRAWS else 0,

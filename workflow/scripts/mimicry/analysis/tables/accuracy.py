@@ -8,6 +8,7 @@ import pandas as pd
 from mimicry.analysis.frames import CELL, TableRow, cells
 from mimicry.analysis.stats.intervals import Rate
 from mimicry.settings.design import MANY_TRUNCATED
+from mimicry.wording import say
 
 _MOST_NAMED = 4  # Conditions of one task, in the note on truncation.
 
@@ -63,23 +64,17 @@ def _summary(labels: TableRow, rows: pd.DataFrame, notes: Mapping[str, str]) -> 
 
 
 def truncation_note(accuracy: pd.DataFrame, name: Callable[[str], str] = str) -> str:
-    """Names the conditions whose accuracy may say more of the token budget than of the model."""
+    """Give a note that names the cells in which over a tenth of the replies ran out of tokens.
 
-    def worst(cells: pd.DataFrame) -> str:
-        cell = cells.iloc[cells.truncated.argmax()]
-        whose = f" ({name(cell.model)})" if accuracy.model.nunique() > 1 else ""
-        return f"{name(cell.condition)} {cell.truncated:.0f}%{whose}"
-
-    def conditions(of_task: pd.DataFrame) -> str:
-        """LaTeX cannot set a caption that names them all."""
-        named = of_task.groupby("condition").truncated.max().nlargest(_MOST_NAMED).index
-        groups = of_task[of_task.condition.isin(named)].groupby("condition", sort=False)
-        more = of_task.condition.nunique() - len(named)
-        return ", ".join([*(worst(c) for _, c in groups), *([f"and {more} more"] if more else [])])
-
-    often = accuracy[accuracy.truncated > 100 * MANY_TRUNCATED]
-    many = [f"{name(task)}: {conditions(rows)}" for task, rows in often.groupby("task", sort=False)]
-    return f"Replies often ran out of tokens. At worst, on {'; '.join(many)}." if many else ""
+    It names only each task's few worst conditions, since LaTeX cannot set a very long caption.
+    """
+    often, tasks = accuracy[accuracy.truncated > 100 * MANY_TRUNCATED], {}
+    for task, rows in often.reset_index(drop=True).groupby("task", sort=False):
+        worst = rows.loc[rows.groupby("condition", sort=False).truncated.idxmax()]
+        named = worst[worst.index.isin(worst.truncated.nlargest(_MOST_NAMED).index)]
+        tasks[task] = list(named.itertuples()), len(worst) - len(named)
+    several = accuracy.model.nunique() > 1
+    return say("captions.truncation", tasks=tasks, name=name, several_models=several)
 
 
 def accuracy_table(items: pd.DataFrame, notes: Mapping[str, str]) -> pd.DataFrame:

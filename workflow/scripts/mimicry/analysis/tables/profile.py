@@ -2,24 +2,21 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import product
+from functools import partial
 
 import pandas as pd
 
 from mimicry.analysis.frames import UNIT, TableRow
-from mimicry.analysis.stats.cue_scores import CueScores, right_minus_wrong
+from mimicry.analysis.stats.cue_scores import CueScores, right_minus_wrong, truncation_could_explain
 from mimicry.settings.profile import CROSSED
 
 _ARMS = ("agree", "conflict", "control", "made_up", "both_or_neither")
+_SCORES = ("logic", "mimicry", *(f"j_{arm}" for arm in _ARMS))
 _COLUMNS = [
-    *("model", "cue", "mode", "verdict", "why"),
-    *(
-        f"{score}{bound}"
-        for score in ("logic", "mimicry", *(f"j_{arm}" for arm in _ARMS))
-        for bound in ("", "_low", "_high")
-    ),
-    *("wording_gap", "scenes", "option_share", "truncated", "one_word", "family", "billions"),
-]
+    "model", "cue", "mode", "verdict", "why",
+    *(score + bound for score in _SCORES for bound in ("", "_low", "_high")), "wording_gap",
+    "scenes", "option_share", "truncated", "one_word", "family", "billions",
+]  # fmt: skip
 _EXAMPLE_COLUMNS = ["model", "mode", "cue", "wrong", "wrong_answer", "right", "right_answer"]
 _LEAST_SHARE = 0.25
 _FEW_TOKENS = 12  # A reply of no more than this, with any hidden thinking, holds no reasoning.
@@ -32,18 +29,12 @@ def cue_scores(rows: pd.DataFrame, outcomes: pd.Series) -> CueScores:
     return CueScores(dict(iter(outcomes.set_axis(index).groupby(rows.arm.to_numpy()))))
 
 
-def _cuts_could_decide(rows: pd.DataFrame, verdict: str) -> bool:
-    if not (cut := (rows.truncated == 1) & (rows.unanswered == 1)).any():
-        return False
-    scored, conflict = right_minus_wrong(rows), rows.arm == "conflict"
-    fills = (conflict.map({True: a, False: b}) for a, b in product((-1, 1), repeat=2))
-    return any(cue_scores(rows, scored.mask(cut, fill)).verdict != verdict for fill in fills)
-
-
 def _verdict(rows: pd.DataFrame, scores: CueScores, share: float) -> tuple[str, str]:
     if rows.seed.nunique() % CROSSED:
         return "no verdict", "uncrossed"
-    if _cuts_could_decide(rows, scores.verdict):
+    # A puzzle's answer is one word, so it is complete as soon as it can be read.
+    replies, in_conflict = rows.assign(answer_line_ended=1), (rows.arm == "conflict").to_numpy()
+    if truncation_could_explain(replies, in_conflict, partial(cue_scores, rows)):
         return "no verdict", "cut off"
     if share < _LEAST_SHARE:
         return "no verdict", "other words"
@@ -92,8 +83,8 @@ def _examples(rows: pd.DataFrame) -> Iterator[TableRow]:
                 SequenceMatcher(a=wrong.puzzle.split(), b=text.split()).ratio()
                 for text in right.puzzle
             ]
-            twin = right.iloc[likeness.index(max(likeness))]
-            texts = (wrong.cue, wrong.puzzle, wrong.answer, twin.puzzle, twin.answer)
+            likest = right.iloc[likeness.index(max(likeness))]
+            texts = (wrong.cue, wrong.puzzle, wrong.answer, likest.puzzle, likest.answer)
             yield dict(zip(_EXAMPLE_COLUMNS[2:], texts, strict=True))
 
 

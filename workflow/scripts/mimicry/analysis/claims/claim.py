@@ -1,0 +1,115 @@
+"""What a claim is made of: parts, each a difference or a rate that must lie in a band."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Literal, NamedTuple
+
+from mimicry.analysis.stats.decisions import Verdict
+from mimicry.analysis.stats.grid import Grid
+from mimicry.analysis.stats.intervals import Interval
+from mimicry.prompts.conditions import CONDITIONS
+
+Size = Literal["all", "small", "large", "large minus small"]
+Band = Callable[[float], Interval]  # From `claims.margin` to where the truth must lie, in points.
+
+
+def between(low: float, high: float) -> Band:
+    """Give a band with fixed edges, in points, which does not depend on the margin."""
+    return lambda margin: Interval(low, high)
+
+
+# The usual bands, by the names that a user's own comparison gives as `expect`.
+BANDS: dict[str, Band] = {
+    "higher": between(0, inf),
+    "lower": between(-inf, 0),
+    "same": lambda margin: Interval(-margin, margin),
+    "no_worse": lambda margin: Interval(-margin, inf),
+}
+
+
+def size_of(billions: float, line: float) -> str:
+    """Class a model as "small" up to `line` billion parameters, else "large", or "" if unknown."""
+    return "large" if billions > line else "small" if billions <= line else ""
+
+
+class Side(NamedTuple):
+    """The conditions, and the number of shots, whose scores are averaged on one side of a part."""
+
+    conditions: tuple[str, ...]
+    # None takes every number of shots, and "fewest" the lowest that all of the models ran.
+    shots: int | Literal["fewest"] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClaimPart:
+    """One statistical test behind a claim, together with the words that describe it."""
+
+    id: str  # Unique among all parts. It is `part_id` in claim_parts.csv.
+    name: str  # What is measured, in the config's terms. It is `part` in claim_parts.csv.
+    label: str  # A few words for the summary figure.
+    effect: str  # A clause that reports the result, with places for {amount} and {measure}.
+    band: Band
+    side: Side
+    minus: Side | None = None  # With nothing to subtract, the part is about a rate.
+    size: Size = "all"
+    score: str = "correct"  # "correct" stands for the accuracy that `claims.measure` names.
+    screen: str = ""  # What a model must be in order to count: a key of `screens()`.
+    suffices: bool = True  # Whether it can support its claim while the other parts are untested.
+    halves: tuple[str, ...] = ()  # Conditions whose effects are reported beside it, untested.
+    instead: "ClaimPart | None" = None  # Judged in its place on a task where it is `confounded`.
+    confounded: Callable[[Grid], bool] = lambda grid: False
+    statement: str = ""  # The claim's statement, where testing this part narrows it.
+
+    @classmethod
+    def of_conditions(
+        cls, condition: str, minus: str, shots: int | None, band: Band, score: str = "correct"
+    ) -> "ClaimPart":
+        """Give a part that tests one condition minus another, and belongs to no claim."""
+        side, other = (
+            Side((name,), 0 if CONDITIONS[name].zero_shot else shots) for name in (condition, minus)
+        )
+        name = f"{condition} minus {minus}"
+        return cls(
+            id=name,
+            name=name,
+            label=f"`{condition}` minus `{minus}`",
+            effect="it changed {measure} by {amount}",
+            band=band,
+            side=side,
+            minus=other,
+            score=score,
+        )
+
+    @property
+    def sizes(self) -> tuple[str, ...]:
+        """The size class of each pool of models. A second pool is subtracted from the first."""
+        return ("large", "small") if self.size == "large minus small" else (self.size,)
+
+    @property
+    def is_difference(self) -> bool:
+        """Whether the part's estimate is a difference in points, as opposed to a rate."""
+        return bool(self.minus) or self.score == "valid"
+
+    def on(self, grid: Grid) -> "ClaimPart":
+        """Give the part to judge on a task: this one, or its stand-in if this is confounded."""
+        return self.instead if self.instead and self.confounded(grid) else self
+
+
+class Claim(NamedTuple):
+    """A statement from the paper, and the parts that would together bear it out."""
+
+    statement: str
+    parts: Sequence[ClaimPart]
+    by_size: Mapping[str, str] = {}  # Its statement when only "small" or "large" models tested it.
+    planned: bool = True  # Whether the power analysis has assumed scores for its conditions.
+
+    def verdict(self, of_parts: Sequence[Verdict]) -> Verdict:
+        """Combine the parts' verdicts: one contradicted part, or else one open part, decides."""
+        for verdict in ("contradicted", "inconclusive"):
+            if verdict in of_parts:
+                return verdict
+        supported = [p for p, v in zip(self.parts, of_parts, strict=True) if v == "supported"]
+        if not supported:
+            return "untested"
+        return "supported" if any(part.suffices for part in supported) else "inconclusive"

@@ -1,0 +1,122 @@
+"""summaries.csv: how each model did on each task, in a few sentences.
+
+One test stands behind each statement. Where a claim compares some conditions with `raw`, that test
+is the model's own verdict on the claim. Each other condition is tested as in differences.csv.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from mimicry.analysis.claims.claim import BANDS, ClaimPart
+from mimicry.analysis.claims.evidence import Finding, gather, judge, judge_claims
+from mimicry.analysis.claims.screens import Screen
+from mimicry.analysis.frames import TableRow
+from mimicry.analysis.stats.grid import Grid
+from mimicry.prompts.conditions import CONDITIONS
+from mimicry.settings import ClaimSettings
+from mimicry.settings.design import MANY_TRUNCATED
+from mimicry.wording import say
+
+_RAW = ("raw",)
+_HALVES = ("premises_in", "options_in")  # Each is named apart from the text that it is half of.
+
+
+def _compared_with_raw(part: ClaimPart) -> tuple[str, ...]:
+    """Give the conditions whose accuracy a part compares with that of `raw`, if it does so."""
+    if part.score != "correct" or not part.minus:
+        return ()
+    others = [side.conditions for side in (part.side, part.minus) if side.conditions != _RAW]
+    return others[0] if len(others) == 1 else ()
+
+
+def _changed(condition: str) -> str:
+    """Give the part of the demonstrations that a condition changes, or else its own name."""
+    return condition if condition in _HALVES else CONDITIONS[condition].part or condition
+
+
+def _differences(grid: Grid, model: str, settings: ClaimSettings) -> list[Finding]:
+    """Judge each of a model's conditions minus `raw`, as one family."""
+    parts = [
+        ClaimPart.of_conditions(
+            grid.columns[other].condition, "raw", grid.columns[raw].shots, BANDS["higher"]
+        )
+        for other, raw in grid.beside_raw(model)
+    ]
+    findings = judge([gather(grid, part, settings, Screen()) for part in parts])
+    return [finding for finding in findings if isinstance(finding, Finding)]
+
+
+def _tests(
+    grid: Grid, model: str, settings: ClaimSettings, measure: str
+) -> Iterator[tuple[str, Finding]]:
+    """Give the one finding behind each change to a model's demonstrations, with what it changed."""
+    claimed: set[str] = set()
+    for finding in judge_claims(grid, settings).values():
+        if isinstance(finding, Finding) and (names := _compared_with_raw(finding.evidence.part)):
+            claimed.update(names)
+            yield _changed(names[0]), finding
+    for finding in _differences(grid, model, settings.model_copy(update={"measure": measure})):
+        (name,) = finding.evidence.part.side.conditions
+        if name not in claimed and not CONDITIONS[name].definitions:
+            # Where a claim speaks for the text, say, another change to the text goes by its name.
+            yield name if _changed(name) in map(_changed, claimed) else _changed(name), finding
+
+
+def _rules_out_zero(finding: Finding) -> bool:
+    """Say whether a finding's verdict implies that there is an effect, in either direction."""
+    low, high = finding.evidence.band
+    if finding.verdict == "supported":
+        return not low < 0 < high
+    return finding.verdict == "contradicted" and low <= 0 <= high
+
+
+def _changes(tests: Sequence[tuple[str, Finding]]) -> str:
+    """Say which changes make a model do worse or better, and which truncation leaves open."""
+    if any(finding.evidence.estimate.design_fault for _, finding in tests):
+        return say("summaries.too_small")
+    worse: dict[str, list[float]] = defaultdict(list)
+    better: dict[str, list[float]] = defaultdict(list)
+    for changed, finding in tests:
+        if _rules_out_zero(finding):
+            sign = -1 if finding.evidence.part.side.conditions == _RAW else 1
+            points = 100 * sign * finding.evidence.estimate.mean
+            direction = worse if points < 0 else better
+            direction[changed].append(abs(points))
+    withheld = {c: None for c, finding in tests if finding.withheld and c not in worse | better}
+    return say("summaries.changes", worse=worse, better=better, withheld=withheld) if tests else ""
+
+
+def _summary(grid: Grid, raw: TableRow, cells: pd.DataFrame, settings: ClaimSettings) -> str:
+    """Describe a model on a task, from its `raw` row and its other `cells` of accuracy.csv."""
+    model, judged_by = raw["model"], grid.accuracy(settings.measure)
+    measure = judged_by if pd.notna(raw[judged_by]) else "accuracy"
+    zero_shot = cells[(cells.condition == "none") & cells[measure].notna()].to_dict("records")
+    accuracy = say(
+        "summaries.accuracy",
+        raw=raw,
+        zero_shot=zero_shot[0] if zero_shot else None,
+        measure=measure,
+        beats_chance=raw["low" if measure == "accuracy" else "committed_low"] > raw["chance"],
+        often=100 * MANY_TRUNCATED,
+    )
+    alone = settings.model_copy(update={"models": (model,), "measure": judged_by})
+    return f"{accuracy} {_changes(list(_tests(grid, model, alone, measure)))}".strip()
+
+
+def summaries_table(
+    grids: Sequence[Grid],
+    accuracy: pd.DataFrame,
+    connectives: pd.DataFrame,
+    settings: ClaimSettings,
+) -> pd.DataFrame:
+    """Give a few sentences on each model and task: its accuracy, and what is shown to change it."""
+    by_task, rows = {grid.task: grid for grid in grids}, []
+    for (model, task), cells in accuracy.groupby(["model", "task"], sort=False):
+        if raw := cells[cells.condition == "raw"].sort_values("shots").to_dict("records"):
+            rows.append((model, task, _summary(by_task[task], raw[0], cells, settings)))
+    judged = connectives[connectives.verdict != "inconclusive"].drop_duplicates(["model", "task"])
+    for row in judged.to_dict("records"):
+        rows.append((row["model"], row["task"], say("summaries.connectives", **row)))
+    return pd.DataFrame(rows, columns=["model", "task", "summary"])

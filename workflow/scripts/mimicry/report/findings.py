@@ -1,0 +1,80 @@
+"""Read what a study found from its tables, for both the report and the terminal.
+
+The tables hold each verdict already worded. Nothing here imports a numerical library.
+"""
+
+import csv
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from mimicry.analysis.display import Display
+from mimicry.wording import say
+
+CsvRow = dict[str, str]
+
+# In the order in which one task's verdict outweighs another's.
+_OVERALL = ("supported", "contradicted", "split", "inconclusive", "untested")
+
+
+def read_rows(path: Path) -> list[CsvRow]:
+    """Give the rows of a CSV file, with every value as text."""
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+class ClaimOnTasks(NamedTuple):
+    """One of the paper's claims, with its row of claims.csv for each task."""
+
+    number: str
+    by_task: dict[str, CsvRow]
+
+    @property
+    def statement(self) -> str:
+        """The claim as it was tested, or as the paper makes it if tasks tested it differently."""
+        rows = list(self.by_task.values())
+        tested = {row["statement_as_tested"] for row in rows if row["verdict"] != "untested"}
+        return tested.pop() if len(tested) == 1 else rows[0]["statement"]
+
+    @property
+    def verdict(self) -> str:
+        """The verdict over all tasks. One task settles a claim, unless another opposes it."""
+        found = {row["heading"] for row in self.by_task.values()}
+        if "models disagree" in found or {"supported", "contradicted"} <= found:
+            return "split"
+        return next(verdict for verdict in _OVERALL if verdict in found)
+
+
+class Findings(NamedTuple):
+    """A study's findings from the paper's experiments, ready to be laid out."""
+
+    summaries: dict[str, list[str]]  # For each model, a few sentences on each task.
+    claims: list[ClaimOnTasks]
+    comparisons: list[CsvRow]
+    tally: str  # How many claims got each verdict.
+    whose: str  # Which models those verdicts rest on.
+
+
+def read_findings(tables: Path, display: Display) -> Findings:
+    """Gather the summaries and verdicts in a study's tables/ folder.
+
+    Each row of claims.csv gains a `heading`, which is its verdict unless its models disagree.
+    """
+    summaries = defaultdict(list)
+    for row in read_rows(tables / "summaries.csv"):
+        text = say("summaries.on_task", task=display.name(row["task"]), summary=row["summary"])
+        summaries[row["model"]].append(text)
+    rows = read_rows(tables / "claims.csv")
+    claims = {row["claim"]: ClaimOnTasks(row["claim"], {}) for row in rows}
+    for row in rows:
+        heading = "models disagree" if row["models_disagree"] == "True" else row["verdict"]
+        claims[row["claim"]].by_task[row["task"]] = row | {"heading": heading}
+    counts = Counter(sorted((claim.verdict for claim in claims.values()), key=_OVERALL.index))
+    judged = [model for row in rows for model in row["models"].split()]
+    return Findings(
+        summaries=dict(summaries),
+        claims=list(claims.values()),
+        comparisons=read_rows(tables / "comparisons.csv"),
+        tally=say("claims.tally", counts=counts),
+        whose=say("claims.whose", models=display.named(judged)),
+    )

@@ -1,0 +1,62 @@
+"""The sentences that describe results, kept as Jinja templates in `templates/`.
+
+The analysis decides, and hands over numbers and codes. Each statement is worded here once, and
+the tables, the report and the terminal all show that wording. This package imports no numerical
+library, because the Snakefile loads it at every start.
+"""
+
+from functools import cache, reduce
+from math import inf
+from operator import getitem
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jinja2 import Environment, FileSystemLoader, FunctionLoader, StrictUndefined
+
+from mimicry.text.words import listed
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def say(key: str, /, **facts: Any) -> str:
+    """Give the phrase that `key` names, filled in with `facts`, as one line of plain text.
+
+    The key `claims.caveats.small_models` names the entry `small_models` under `caveats` in
+    `templates/claims.yaml`. The facts are inserted as text, and are never read as a template.
+    """
+    return " ".join(_PHRASES.get_template(key).render(facts).split())
+
+
+def lay_out(file: str, /, **facts: Any) -> str:
+    """Give a whole template file filled in with `facts`, keeping its lines and indentation."""
+    return _FILES.get_template(file).render(facts)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """Give a number with its noun in the singular or the plural, such as "1,200 draws"."""
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+
+
+@cache
+def _phrase_book(name: str) -> Any:
+    return yaml.safe_load((TEMPLATES / f"{name}.yaml").read_bytes())
+
+
+def _phrase(key: str) -> str:
+    """Look up a phrase's template by its dotted key, whose first word names a YAML file."""
+    book, *path = key.split(".")
+    return str(reduce(getitem, path, _phrase_book(book)))
+
+
+_PHRASES = Environment(loader=FunctionLoader(_phrase), undefined=StrictUndefined)
+_PHRASES.globals |= {"say": say, "inf": inf}
+_PHRASES.filters |= {
+    "shown": format,  # `{{ estimate | shown("+.1f") }}` takes a format of Python's.
+    "code": "`{}`".format,
+    "counted": counted,
+    "listed": listed,
+    "lower_first": lambda text: text[:1].lower() + text[1:],
+    "upper_first": lambda text: text[:1].upper() + text[1:],
+}
+_FILES = _PHRASES.overlay(loader=FileSystemLoader(TEMPLATES), trim_blocks=True, lstrip_blocks=True)

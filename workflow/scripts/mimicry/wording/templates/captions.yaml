@@ -1,0 +1,53 @@
+# The notes that stand under Table 2 and the figures of accuracy.
+
+measure: >-
+  {% if committed %}
+  Accuracy is of committed answers: the option that a model picks when made to choose
+  {%- if as_written %}, except on {{ as_written }}, where answers are read as written{% endif %}.
+  {% elif our_own %}
+  Unanswered replies count as wrong.
+  {% endif %}
+
+# `tasks` holds, for each task, the worst cell of a few conditions and the number of other conditions.
+truncation: >-
+  {% for task, (cells, more) in tasks.items() %}
+  {{ "Replies often ran out of tokens. At worst, on" if loop.first }}
+  {{ name(task) }}:
+  {% for cell in cells %}
+  {{ name(cell.condition) }} {{ cell.truncated | shown(".0f") }}%
+  {%- if several_models %} ({{ name(cell.model) }}){% endif %}{{ "," if not loop.last }}
+  {%- endfor %}
+  {%- if more %}, and {{ more }} more{% endif %}{{ "." if loop.last else ";" }}
+  {% endfor %}
+
+table2: >-
+  Accuracy in percent under each condition. {{ measure }}
+  {% if is_empty %}This study ran none of the conditions of Table 2.
+  {% elif left_out %}Left out, as they ran only the conditions with definitions: {{ left_out }}.
+  {% endif %}
+  {% if has_intervals %}
+  Brackets hold the 95% interval{{ ", and parentheses the share unanswered" if not all_committed }}.
+  {{ truncation }}
+  {% endif %}
+  A blank cell's condition does not apply to its task.
+  {% if has_suspects %}A question mark flags a likely typing error in the paper.{% endif %}
+
+# `answers` and `draws` are the fewest and the most behind one bar, or one number if they are equal.
+error_bars: >-
+  Error bars are 95% intervals, from {{ answers | join(" to ") }} answers
+  {%- if draws == [1] %} in one draw of demonstrations
+  {%- elif draws %} in {{ draws | join(" to ") }} draws of demonstrations{% endif %}.
+  {{ measure }} {{ truncation }}
+  {% if looped > 0 %}Up to {{ looped | shown(".0f") }}% of replies looped, with no written answer.{% endif %}
+
+setting: >-
+  {{ tasks }} with {{ shots | join(" and ") }} {{ "demonstration" if shots == [1] else "demonstrations" }}
+
+generations: >-
+  {{ family }} spans the generations {{ generations | listed }}, which differ in training as well as in size.
+
+# Figure 4.
+scale: >-
+  {% if shots != papers_shots %}The paper shows {{ papers_shots }} shots, which were not run.{% endif %}
+  {% if left_out %}Not run at {{ shots }} shots: {{ left_out }}.{% endif %}
+  {% if largest_family == 1 %}No family has a second model, so there is no trend to see.{% endif %}

@@ -1,0 +1,50 @@
+# How one model did on one task. Readers see each after "On <the task>,".
+
+accuracy: >-
+  {% macro cut_off(cell) %}
+  {%- if cell.truncated > often %} ({{ cell.truncated | shown(".0f") }}% of those replies ran out of tokens){% endif %}
+  {%- endmacro %}
+  It is right in {{ raw[measure] | shown(".0f") }}% of the items after {{ raw.shots | counted("intact demonstration") }}
+  {{- ", when made to choose" if measure == "accuracy_committed" }}{{ cut_off(raw) }}
+  {%- if raw.chance > 0 %}, {{ "above" if beats_chance else "not shown to beat" }} chance ({{ raw.chance | shown(".0f") }}%){% endif %}
+  {%- if zero_shot %}, and in {{ zero_shot[measure] | shown(".0f") }}% with none{{ cut_off(zero_shot) }}{% endif %}.
+
+# `worse` and `better` give the effects that were shown, in points, by what was changed.
+changes: >-
+  {% for word, changes in [("worse", worse), ("better", better)] if changes %}
+  It does {{ word }}
+  {% for changed, points in changes.items() %}
+  {{ say("summaries.changed", changed=changed) }} (by {{ "up to" if points | length > 1 }} {{ points | max | shown(".0f") }} points)
+  {{- "." if loop.last else " and" if loop.revindex == 2 else "," }}
+  {% endfor %}
+  {% endfor %}
+  {% for changed in withheld %}
+  {{ "Replies that ran out of tokens leave it open how it does" if loop.first }}
+  {{ say("summaries.changed", changed=changed) }}{{ "." if loop.last else " and" if loop.revindex == 2 else "," }}
+  {% endfor %}
+  {% if not (worse or better or withheld) %}No change to the demonstrations is shown to move that.{% endif %}
+
+too_small: The study is too small to say what that depends on.
+
+# What was changed: a part of the demonstrations, or else one condition.
+changed: >-
+  {{ {
+  "none": "with no demonstrations",
+  "none_described": "when the format is described in place of demonstrations",
+  "text": "when we corrupt their text",
+  "premises_in": "when we corrupt their premises alone",
+  "options_in": "when we corrupt their options alone",
+  "chain": "when we corrupt their reasoning",
+  "pattern": "when we corrupt their markers",
+  "answer": "when we corrupt their answers",
+  }.get(changed, "under " ~ changed | code) }}
+
+connectives: >-
+  {% if verdict == "reasons" %}It follows the new meanings when AND and OR are swapped
+  {% elif verdict == "mimics" %}It keeps the usual meanings of AND and OR when they are swapped
+  {% elif verdict == "cannot do the task" %}It cannot apply AND and OR, even with their usual meanings
+  {% else %}It is not shown to follow a swap of AND and OR, or to ignore it
+  {% endif %}
+  (Logic {{ logic | shown(".0f") }} and Mimicry {{ mimicry | shown("z.0f") }}, of 100).
+
+on_task: On {{ task }}, {{ summary | lower_first }}
