@@ -7,7 +7,6 @@ import pandas as pd
 
 from mimicry.analysis.display import Display
 from mimicry.analysis.frames import CELL, read_csv, read_items
-from mimicry.figures.summary import LABELS
 from mimicry.scoring.reply_log import replayed
 from mimicry.text.markup import markdown_table
 
@@ -56,7 +55,7 @@ def verdicts(study: Results) -> str:
             paper = "" if pd.isna(part.paper) else f"{part.paper:.1f}"
             scope = part.scope_of_claim.removesuffix(_SMALL).rstrip("; ")
             judged = [study.name(part.task), ", ".join(filter(None, (verdict, scope)))]
-            rows.append(["" if place else claim, *judged, LABELS[part.part], ours, paper])
+            rows.append(["" if place else claim, *judged, part.label, ours, paper])
     return markdown_table(rows, 2)
 
 

@@ -98,7 +98,9 @@ def stamp(rule, *shipped, module=lambda wildcards: None, folder=SCHEDULE.folder)
             plugins, notes, conditions = EXTENSIONS.values()
             extensions = [contents(*plugins), edited(Path(notes)), conditions]
             modules += ["mimicry.api"] if plugins else []
-        code = fingerprint(script, *shipped, modules=tuple(modules))
+        worded = SCRIPTS / "mimicry/wording/__init__.py" in sources(script)
+        templates = ["workflow/scripts/mimicry/wording/templates/*"] if worded else []
+        code = fingerprint(script, *shipped, *templates, modules=tuple(modules))
         # A cluster's job runs under the lock of the process that submitted it.
         executing = workflow.executor_plugin and not workflow.dryrun
         file = stamp_file(

@@ -15,6 +15,7 @@ rule tables:
         claim_parts="<study>/tables/claim_parts.csv",
         claims_by_model=report("<study>/tables/claims_by_model.csv", category="Tables"),
         comparisons=report("<study>/tables/comparisons.csv", category="Tables"),
+        summaries="<study>/tables/summaries.csv",
         model_differences=report("<study>/tables/model_differences.csv", category="Tables"),
     log:
         "<study>/logs/tables.log",
