@@ -46,7 +46,7 @@ DECIDED: tuple[Verdict, ...] = ("supported", "contradicted")
 
 
 def on_the_edges(billions: Mapping[str, float]) -> Grid:
-    """Every part's truth is on an edge of its band, so that any verdict is false."""
+    """Give true rates that put every part on an edge of its band, so that any verdict is false."""
     raw = {"none": 0.6, "raw": 0.6, "raw@8": 0.65, "pattern_random": 0.575}
     text = {"text_in": (0.65, 0.6), "text_out": (0.6, 0.55)}
     rare = (0.01, 0.05)
@@ -65,7 +65,7 @@ def on_the_edges(billions: Mapping[str, float]) -> Grid:
 
 
 def papers_table(task: str = "entailment_bank") -> Grid:
-    """The cells of paper.yaml, with the paper's accuracies as their truth."""
+    """Give the cells of paper.yaml on one task, with the paper's accuracies as their true rates."""
     columns = [
         Column(m, *setting) for m, cells in PAPER.treatments.items() for setting in cells[task]
     ]
@@ -74,11 +74,12 @@ def papers_table(task: str = "entailment_bank") -> Grid:
 
 
 def papers_design(task: str, pool: int | None) -> Design:
+    """Give the draws and items that paper.yaml has for a task, from a pool of the given size."""
     return design(PAPER.study.draws, PAPER.tasks[task].items or 0, pool)
 
 
 def smollm2() -> Grid:
-    """SmolLM2-1.7B's rates in docs/reference/bench/pilot.parquet."""
+    """Give SmolLM2-1.7B's rates in docs/reference/bench/pilot.parquet, as true rates to simulate."""
     replaced = {"text_in": 0.0875, "text_out": 0.275, "chain_in": 0.325, "chain_out": 0.5125}
     return truth(
         {"smollm2-1.7b": 1.7},
@@ -93,7 +94,7 @@ def _findings(study: Grid) -> list[Finding]:
 
 
 def true_value(planted: Grid, evidence: Evidence) -> float:
-    """A simulated chain's validity never depends on whether it is exchanged."""
+    """Give the planted value of what `evidence` estimates. A planted swap never affects validity."""
     (true,), *_ = evidence.contrast.values(planted[evidence.contrast.score])
     return 0 if evidence.part.score == "valid" else float(true)
 
@@ -101,7 +102,10 @@ def true_value(planted: Grid, evidence: Evidence) -> float:
 def errors(
     planted: Grid, sampling: Design, scenario: Scenario, runs: int, seed: int = 0
 ) -> TableRow:
-    """Coverage is of each part, and of the first model's accuracies and differences from `raw`."""
+    """Give how often 95% intervals cover the truth, and how often a study has any false verdict.
+
+    Coverage is of each part, and of the first model's accuracies and differences from `raw`.
+    """
     covered: dict[object, list[bool]] = {}
     false, rates = 0, planted["correct"][0]
     pairs = [p for p in planted.beside_raw(planted.columns[0].model) if not np.isnan(rates[p[0]])]
@@ -129,7 +133,7 @@ def errors(
 
 
 def false_differences(sampling: Design, scenario: Scenario, runs: int, seed: int = 0) -> float:
-    """How often differences.csv calls anything significant, for a model that nothing affects."""
+    """Give how often differences.csv calls anything significant, for a model that nothing affects."""
     flat = truth({"m": 7}, correct={c.condition: 0.6 for c in smollm2().columns})
     found = studies(flat, sampling, runs, scenario, seed)
     rows = (difference_rows(study, "m", "accuracy") for study in found)
@@ -137,6 +141,7 @@ def false_differences(sampling: Design, scenario: Scenario, runs: int, seed: int
 
 
 def planned_chances(planted: Grid, sampling: Design, seed: int) -> dict[int, float]:
+    """Give the power analysis's own chance of a verdict on each claim, in percent."""
     units = dict.fromkeys(
         planted.scores, sampling.units(sampling.deal(np.random.default_rng(seed)))
     )
@@ -145,7 +150,7 @@ def planned_chances(planted: Grid, sampling: Design, seed: int) -> dict[int, flo
 
 
 def power(planted: Grid, sampling: Design, runs: int, seed: int = 0) -> Iterator[TableRow]:
-    """For each claim: how often it is supported, or has any verdict, and what the planner says."""
+    """Give how often each claim is supported or gets any verdict, beside the planned chance of one."""
     counts: Counter[tuple[int, str]] = Counter()
     for study in studies(planted, sampling, runs, seed=seed):
         found = judge_claims(study, SETTINGS)
@@ -163,6 +168,7 @@ def power(planted: Grid, sampling: Design, runs: int, seed: int = 0) -> Iterator
 
 
 def weak_models(rates: Iterable[Mapping[str, float]]) -> Grid:
+    """Give true rates for several small models, from each one's accuracy by condition."""
     each = [truth({str(index): 1}, correct=own) for index, own in enumerate(rates)]
     return replace(
         each[0],
@@ -173,7 +179,7 @@ def weak_models(rates: Iterable[Mapping[str, float]]) -> Grid:
 
 
 def screening(planted: Grid, claim: int, sampling: Design, runs: int, seed: int = 0) -> TableRow:
-    """A claim's first part, with and without the rule that leaves weak models out.
+    """Give how often a claim's first part gets a verdict, with and without leaving weak models out.
 
     It is judged as a family of its own, so that no correction hides an excess of false verdicts.
     """
@@ -191,12 +197,14 @@ def screening(planted: Grid, claim: int, sampling: Design, runs: int, seed: int 
 
 
 def _name(sampling: Design) -> str:
+    """Describe a design for a table, by its draws, its items and its pool."""
     pool = "generated" if sampling.generated else f"pool of {len(sampling.groups)}"
     groups = ", in groups" if len(set(sampling.groups)) < len(sampling.groups) else ""
     return f"{sampling.draws} × {sampling.items}, {pool}{groups}"
 
 
 def error_rows(runs: int, seeds: Iterator[int]) -> Iterator[TableRow]:
+    """Give the rows of errors.csv: coverage and false verdicts, for each design and scenario."""
     one = {"m": 7.0}
     advised = [design(40, 8, BANK), design(80, 8, BANK)]
     others = [design(80, 20), design(40, 8, 544, group=8), design(20, 4, BANK), design(10, 96)]
@@ -212,6 +220,7 @@ def error_rows(runs: int, seeds: Iterator[int]) -> Iterator[TableRow]:
 
 
 def power_rows(runs: int, seeds: Iterator[int]) -> Iterator[TableRow]:
+    """Give the rows of power.csv: how often each claim is found, for each truth and design."""
     cases = [
         ("The paper's Table 2", papers_table(), design(5, BANK, BANK)),
         ("The paper's Table 2", papers_table(), papers_design("entailment_bank", BANK)),
@@ -226,6 +235,7 @@ def power_rows(runs: int, seeds: Iterator[int]) -> Iterator[TableRow]:
 
 
 def screening_rows(runs: int, seeds: Iterator[int]) -> Iterator[TableRow]:
+    """Give the rows of screening.csv, which checks the rules that leave weak models out."""
     floor = [{"none": 0.07, "raw": 0.07}] * 5
     cases = [(1, "SmolLM2-1.7B and five at 7%", [{"none": 0.125, "raw": 0.65}, *floor])]
     for claim, names, levels in (
@@ -239,6 +249,7 @@ def screening_rows(runs: int, seeds: Iterator[int]) -> Iterator[TableRow]:
 
 
 def main(runs: int = 2000) -> None:
+    """Run the three simulations, and write and print their tables."""
     seeds = count()
     for name, rows in (
         ("errors", error_rows(runs, seeds)),

@@ -22,6 +22,8 @@ Rates = Mapping[str, float | tuple[float, float]]  # By condition; a pair is sma
 
 
 class Scenario(NamedTuple):
+    """The noise of a simulated study, and how badly its occasional failed draws do."""
+
     noise: Noise = Noise()
     # How far a failed draw falls, in standard deviations. It fails for every model at once.
     drop: float = 0.0
@@ -36,12 +38,17 @@ SCENARIOS = {
 
 
 def design(draws: int, items: int, pool: int | None = None, group: int = 1) -> Design:
-    """With no `pool`, the items are generated."""
+    """Give a design of so many draws and items, from a `pool` in groups, or else of generated
+    items.
+    """
     return Design(draws, items, np.arange(pool or draws * items) // group, generated=not pool)
 
 
 def truth(billions: Mapping[str, float], shots: tuple[int, ...] = (4,), **scores: Rates) -> Grid:
-    """A condition such as `raw@8` has a rate of its own at that number of shots."""
+    """Give a grid of one row with each cell's true rates, from each score's rates by condition.
+
+    A condition such as `raw@8` has a rate of its own at that number of shots.
+    """
     names = dict.fromkeys(name.split("@")[0] for rates in scores.values() for name in rates)
     cells = product(billions, shots, names)
     columns = list(dict.fromkeys(Column(m, CONDITIONS[c].shots(n), c) for m, n, c in cells))
@@ -55,7 +62,7 @@ def truth(billions: Mapping[str, float], shots: tuple[int, ...] = (4,), **scores
 
 
 class _Score:
-    """Samples one score, in the columns that have it."""
+    """A sampler of one score's outcomes, in the cells that have that score."""
 
     def __init__(self, planted: Grid, name: str, scenario: Scenario):
         self._width, self._kept = len(planted.columns), np.flatnonzero(planted.measured(name))
@@ -75,6 +82,9 @@ class _Score:
         ]
 
     def sample(self, units: Units, random: np.random.Generator) -> Floats:
+        """Give a random matrix of outcomes, 0 or 1, for some units. Cells without the score hold
+        NaN.
+        """
         n = len(units.draw)
         failed = random.random((units.draw.max() + 1, len(FAILING))) < FAILING_SHARE
         latent = (failed @ self._drops)[units.draw]
@@ -92,6 +102,7 @@ def studies(
     scenario: Scenario = SCENARIOS["as fitted"],
     seed: int = 0,
 ) -> Iterator[Grid]:
+    """Give `count` random studies of one design, whose true rates are those of `planted`."""
     random = np.random.default_rng(seed)
     scores = {n: _Score(planted, n, scenario) for n in planted.scores if any(planted.measured(n))}
     for _ in range(count):
@@ -101,7 +112,7 @@ def studies(
 
 
 def as_items(study: Grid) -> pd.DataFrame:
-    """The study as items.parquet would hold it, with no reply cut off."""
+    """Give a simulated study's rows as items.parquet would hold them, with no reply cut off."""
     units = {"seed": study.units.draw, "group": study.units.group, "item": study.units.item}
     scores = ("correct", "format_kept", "markers_copied", "exchanged", "valid", "correct_committed")
     rows = pd.concat(

@@ -1,1 +1,1 @@
-"""Stage 5: from scores to tables and verdicts."""
+"""From scores to tables: the statistics, and the verdicts that rest on them."""

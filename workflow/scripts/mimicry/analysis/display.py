@@ -62,16 +62,19 @@ OTHER_MEASURES = {"committed": "accuracy_committed", "written": "accuracy"}
 
 
 def other_measure(figure: PurePath) -> str:
+    """Give "committed" or "written" if a figure's file name ends that way, and otherwise ""."""
     return next((name for name in OTHER_MEASURES if figure.stem.endswith(f"_{name}")), "")
 
 
 @dataclass(frozen=True)
 class Display:
+    """The names that readers see, and which of the two accuracies the tables and figures show."""
+
     names: Mapping[str, str] = field(default_factory=dict)
     measure: str = "accuracy"
 
     def name(self, key: str) -> str:
-        """What a reader sees for a condition, task, model or family."""
+        """Give the name that a reader sees for a condition, task, model or family."""
         return self.names.get(key) or NAMES.get(key, key)
 
     def named(self, keys: Iterable[str]) -> list[str]:
@@ -79,10 +82,16 @@ class Display:
         return [self.name(key) for key in dict.fromkeys(keys)]
 
     def listed(self, keys: Iterable[str]) -> str:
+        """Give the names that a reader sees for some keys, joined by commas."""
         return ", ".join(self.named(keys))
 
     def shown(self, accuracy: pd.DataFrame) -> pd.DataFrame:
-        """With the accuracy that the verdicts rest on, in each task where every cell has it."""
+        """Give accuracy.csv with committed accuracy in place of written, if the verdicts rest on
+        that.
+
+        A task keeps its written accuracy unless every one of its cells has committed answers. The
+        added column `committed` says which a row holds.
+        """
         if self.measure != "accuracy_committed" or "n_committed" not in accuracy:
             return accuracy.assign(committed=False)
         committed = accuracy.groupby("task").n_committed.transform("min") > 0
@@ -93,6 +102,7 @@ class Display:
         return accuracy.assign(committed=committed, **replaced)
 
     def measure_note(self, shown: pd.DataFrame) -> str:
+        """Give a caption's sentence on which accuracy the rows from `shown` hold."""
         return say(
             "captions.measure",
             committed=shown.committed.any(),

@@ -1,1 +1,1 @@
-"""Stage 6: from tables to figures."""
+"""From tables to figures and their captions."""

@@ -9,6 +9,10 @@ from mimicry.figures.canvas import FigureStyle
 
 
 class Axis(NamedTuple):
+    """The horizontal axis of a curve over models: its title, its labels and each model's place on
+    it.
+    """
+
     title: str
     subject: str  # For a caption: "across ...".
     places: dict[str, int]  # Of each model. Models of one size or step share theirs.
@@ -17,7 +21,11 @@ class Axis(NamedTuple):
 
 
 def axis_of(rows: pd.DataFrame, style: FigureStyle) -> Axis:
-    """The config's choice if every model has it, or else the first that tells them apart."""
+    """Choose whether to order models by size, by training step or by name.
+
+    It takes the config's choice, or else the first of these, if that tells each family's models
+    apart.
+    """
     models = rows.groupby("model", sort=False)[["family", "billions"]].first()
     models = models.assign(size=models.billions, step=models.index.map(style.steps))
     for name, title, subject, form in (
@@ -35,7 +43,7 @@ def axis_of(rows: pd.DataFrame, style: FigureStyle) -> Axis:
 
 
 def label(axes: Axes, axis: Axis, room: int = 36) -> None:
-    """Labels of more characters than there is `room` for are slanted, steeply if crowded."""
+    """Put an axis's title and tick labels on a panel, slanted if they need over `room` characters."""
     slant: dict[str, Any] = {}
     if axis.by_name or sum(len(text) + 2 for text in axis.labels) > room:
         angle = 60 if 3 * len(axis.labels) > room else 30

@@ -23,6 +23,7 @@ def _draw(
     names: list[str],
     style: FigureStyle,
 ) -> None:
+    """Draw one panel: for each model, a bar for each condition in `names`, or "not run"."""
     width, ran = 0.84 / len(names), set(rows.model)
     for x in sorted(map(models.index, set(models) - ran)):
         axes.text(x, 2, "not run", ha="center", va="bottom", size="small")
@@ -51,7 +52,7 @@ def _draw(
 
 
 def _name_groups(figure: Figure, names: list[str], longest: int, style: FigureStyle) -> None:
-    """In the longest lines that leave space between neighbours."""
+    """Write the models' names under their bars, wrapped just enough that neighbours do not touch."""
     space = style.inches(1) * figure.dpi
     for across in range(max(longest, 4), 3, -1):
         for axes in figure.axes:
@@ -63,7 +64,7 @@ def _name_groups(figure: Figure, names: list[str], longest: int, style: FigureSt
 
 
 def grouped_bars(table: pd.DataFrame, column: str, label: str, style: FigureStyle) -> Figure:
-    """A panel for each task and number of shots."""
+    """Draw a table's `column` as bars by model and condition, in a panel for each task and shots."""
     shown = [
         (task, shots, rows)
         for task, rows in table.groupby("task", sort=False)

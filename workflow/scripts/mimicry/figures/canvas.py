@@ -24,6 +24,10 @@ _MOST_HEIGHT = 7  # Inches. It leaves a page room for the caption.
 
 @dataclass(frozen=True)
 class FigureStyle(Display):
+    """How a study's figures look: their names, measure, font and widths, and how models are
+    ordered.
+    """
+
     settings: FigureSettings = field(default_factory=FigureSettings)
     steps: Mapping[str, int] = field(default_factory=dict)  # Of the models that are checkpoints.
     generations: Mapping[str, str] = field(default_factory=dict)  # Of the models that name theirs.
@@ -38,18 +42,26 @@ class FigureStyle(Display):
         generations: Any = (),
         **settings: Any,
     ) -> Self:
+        """Build a style from a rule's parameters. Further keywords are keys of the config's
+        `figures`.
+        """
         return cls(names, measure, FigureSettings(**settings), dict(steps), dict(generations))
 
     def for_file(self, path: Path) -> Self:
+        """Give the style for one file, switching accuracy if its name ends in `_committed` or
+        `_written`.
+        """
         other = other_measure(path)
         return replace(self, measure=OTHER_MEASURES[other], strict=True) if other else self
 
     def inches(self, characters: int) -> float:
-        """About how wide so many characters are."""
+        """Give the approximate width in inches of so many characters, in the figures' font size."""
         return 0.58 * characters * self.settings.font_size / 72
 
 
 class Drawing(NamedTuple):
+    """A finished figure, with its caption."""
+
     figure: Figure
     caption: str
     wide: bool  # Whether it spans both columns of a page.
@@ -57,6 +69,9 @@ class Drawing(NamedTuple):
 
 
 def _set_theme(settings: FigureSettings) -> None:
+    """Set Matplotlib's fonts and grid for all later figures. A font that is not installed is an
+    error.
+    """
     if settings.font not in font_manager.get_font_names():
         raise StudyError(
             f'config.figures.font: "{settings.font}" is not installed. DejaVu Sans, DejaVu Serif '
@@ -78,7 +93,10 @@ def _set_theme(settings: FigureSettings) -> None:
 def panels(
     count: int, width: float, style: FigureStyle, height: float = 1.7, sharey: bool = True
 ) -> tuple[Figure, list[Axes]]:
-    """`width` is the least that one panel needs, in inches. The figure fills a column or a page."""
+    """Give an empty figure as wide as a column or a page, and its `count` panels.
+
+    `width` is the least that one panel needs and `height` that of a row of them, both in inches.
+    """
     _set_theme(settings := style.settings)
     narrow = count * width + 0.5 <= settings.column_width
     whole = settings.column_width if narrow else settings.page_width
@@ -91,13 +109,14 @@ def panels(
 
 
 def label_rows(grid: Iterable[Axes], label: str) -> None:
+    """Label the vertical axis of the leftmost panel in each row."""
     for axes in grid:
         if (place := axes.get_subplotspec()) and place.is_first_col():
             axes.set_ylabel(label)
 
 
 def _add_legend(figure: Figure, entries: Mapping[str, Artist]) -> int:
-    """Under the panels, in the fewest rows that fit the figure's width. Gives that number."""
+    """Put a legend under the panels in the fewest rows that fit, and give that number of rows."""
     for rows in range(1, len(entries) + 1):
         figure.legends.clear()
         legend = figure.legend(
@@ -116,6 +135,7 @@ def _add_legend(figure: Figure, entries: Mapping[str, Artist]) -> int:
 
 
 def finish(figure: Figure, caption: Iterable[str], style: FigureStyle) -> Drawing:
+    """Add one legend for all of a figure's panels, and join the caption's sentences into a drawing."""
     entries = {
         label: handle
         for axes in figure.axes
@@ -130,6 +150,7 @@ def finish(figure: Figure, caption: Iterable[str], style: FigureStyle) -> Drawin
 
 
 def absent(why: str, style: FigureStyle) -> Drawing:
+    """Give a placeholder figure, which only says why there is nothing to draw."""
     figure, (axes,) = panels(1, 1, style, height=0.9)
     axes.set_axis_off()
     across = int(0.9 * figure.get_figwidth() / style.inches(1))
@@ -138,13 +159,14 @@ def absent(why: str, style: FigureStyle) -> Drawing:
 
 
 def wanted(outputs: Iterable[str]) -> Iterator[tuple[str | None, Path]]:
-    """Each PDF among a rule's outputs, with its task if it is in `figures/tasks/<task>/`."""
+    """Give each PDF among a rule's outputs, with its task if it is in `figures/tasks/<task>/`."""
     for path in map(Path, outputs):
         if path.suffix == ".pdf":
             yield path.parent.name if path.parts[-4:-2] == ("figures", "tasks") else None, path
 
 
 def save_png(drawing: Drawing, path: Path) -> None:
+    """Write a drawing as a PNG file."""
     with atomic(path) as scratch:
         drawing.figure.savefig(scratch, dpi=220)
 

@@ -11,6 +11,7 @@ from mimicry.figures.selection import accuracies, footnotes, settings
 def family_figure(
     accuracy: pd.DataFrame, family: str | None, style: FigureStyle, task: str | None = None
 ) -> Drawing:
+    """Draw Figure 2 or 3: the accuracy of one family's models under each condition, as bars."""
     if family is None:
         return canvas.absent("this study has no further family of models to show.", style)
     rows = accuracies(accuracy, task, style)

@@ -28,6 +28,8 @@ _OF_PLUGINS = [("#882255", "*"), ("#DDCC77", "h"), ("#88CCEE", "<"), ("#117733",
 
 
 class Mark(NamedTuple):
+    """The colour, hatching, marker and line with which one condition is drawn."""
+
     colour: str
     hatch: str
     shape: str
@@ -36,7 +38,10 @@ class Mark(NamedTuple):
 
 
 def mark_of(name: str) -> Mark:
-    """The part that it changes gives the colour and shape, and the rest tells it from its like."""
+    """Give a condition's colour, hatching, marker and line, which are the same in every figure.
+
+    Conditions that change the same part of a demonstration share a colour, and differ in the rest.
+    """
     if name not in NAMES:  # A plugin's has a colour and a shape that none of ours has.
         lap, place = divmod([n for n in CONDITIONS if n not in NAMES].index(name), len(_OF_PLUGINS))
         colour, shape = _OF_PLUGINS[place]
@@ -57,16 +62,23 @@ def mark_of(name: str) -> Mark:
 
 
 def in_order(conditions: Iterable[str]) -> list[str]:
+    """Give some conditions once each, in the order in which the project lists all conditions."""
     return sorted(set(conditions), key=list(CONDITIONS).index)
 
 
 def whiskers(rows: pd.DataFrame, column: str) -> list[pd.Series] | None:
+    """Give the lengths of the error bars below and above `column`, or None if there are no
+    intervals.
+    """
     if rows.low.isna().all():
         return None
     return [(rows[column] - rows.low).clip(lower=0), (rows.high - rows[column]).clip(lower=0)]
 
 
 def draw_baselines(axes: Axes, rows: pd.DataFrame) -> None:
+    """Draw horizontal lines at chance and at the best shallow rule's accuracy, where those are
+    known.
+    """
     first = rows.sort_values("shots").iloc[-1]
     for label, value, style in (
         ("Chance", first.chance, ":"),

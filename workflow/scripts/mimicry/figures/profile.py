@@ -17,10 +17,14 @@ _SCORES = {"logic": (marks.BLUE, ""), "mimicry": (marks.ORANGE, "/////")}
 
 
 def _whiskers(rows: pd.DataFrame, score: str) -> list[pd.Series] | None:
+    """Give the lengths of the error bars for Logic or for Mimicry."""
     return marks.whiskers(rows.assign(low=rows[f"{score}_low"], high=rows[f"{score}_high"]), score)
 
 
 def _finish(figure: Figure, subject: str, profile: pd.DataFrame, style: FigureStyle) -> Drawing:
+    """Caption a figure of profiles, naming the models whose scores were left out for want of a
+    verdict.
+    """
     unjudged = style.listed(profile.model[profile.verdict == "no verdict"])
     note = unjudged and f"Scores that get no verdict are left out, for {unjudged}."
     intervals = f"Error bars are 95% intervals, over {profile.scenes.max()} scenes."
@@ -28,10 +32,12 @@ def _finish(figure: Figure, subject: str, profile: pd.DataFrame, style: FigureSt
 
 
 def _judged(profile: pd.DataFrame) -> pd.DataFrame:
+    """Give the rows of profile.csv that got a verdict."""
     return profile[profile.verdict != "no verdict"]
 
 
 def profile_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
+    """Draw each model's Logic and Mimicry as bars, in a panel for each cue."""
     if (shown := _judged(profile)).empty:
         return canvas.absent("no profile got a verdict.", style)
     names, modes = shown.model.map(style.name), shown["mode"].map(style.name)
@@ -66,10 +72,12 @@ def profile_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
 
 
 def _limits(rows: pd.DataFrame) -> tuple[float, float]:
+    """Give the range of the score axis, which reaches below 0 if an interval of Mimicry does."""
     return min(rows.mimicry_low.min(), 0) - 5, 105
 
 
 def _curves(axes: Axes, rows: pd.DataFrame, score: str, series: list[str]) -> None:
+    """Draw one score across the models, as a curve for each family and mode of answering."""
     for name, colour, shape in zip(series, cycle(marks.SERIES), cycle(marks.SHAPES)):
         if len(points := rows[rows.series == name].sort_values("x")):
             shift = 0.3 * ((series.index(name) + 0.5) / len(series) - 0.5)
@@ -86,6 +94,9 @@ def _curves(axes: Axes, rows: pd.DataFrame, score: str, series: list[str]) -> No
 
 
 def sizes_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
+    """Draw Logic and Mimicry across model sizes or training steps, in a pair of panels for each
+    cue.
+    """
     shown, unsized = _judged(profile), profile.billions.isna() & ~profile.model.isin(style.steps)
     if style.settings.axis != "name":
         shown = shown[~unsized[shown.index]]

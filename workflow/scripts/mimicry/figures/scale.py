@@ -17,7 +17,9 @@ SHOTS = 4
 
 
 def _draw(axes: Axes, rows: pd.DataFrame, axis: Axis, style: FigureStyle) -> None:
-    """Where families share the axes, a marker's shape shows the family."""
+    """Draw one panel, with a curve for each condition. Families that share it differ in their
+    markers.
+    """
     conditions, families = marks.in_order(rows.condition), list(rows.family.unique())
     shapes = dict(zip(families, cycle(marks.SHAPES[1:]))) if len(families) > 1 else {}
     curves = list(product(families, conditions))
@@ -59,6 +61,7 @@ def _draw(axes: Axes, rows: pd.DataFrame, axis: Axis, style: FigureStyle) -> Non
 
 
 def scale_figure(accuracy: pd.DataFrame, style: FigureStyle, task: str | None = None) -> Drawing:
+    """Draw Figure 4: the accuracy under each condition, across model sizes or training steps."""
     if (rows := accuracies(accuracy, task, style)).empty:
         return canvas.absent("there are no such scores on this task.", style)
     shots = SHOTS if SHOTS in shot_counts(rows) else shot_counts(rows)[0]

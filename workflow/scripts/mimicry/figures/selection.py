@@ -13,11 +13,16 @@ from mimicry.wording import say
 
 
 def replacements() -> list[str]:
+    """Give the names of the conditions of Table 2, which are all that do not define AND and OR."""
     return [name for name, condition in CONDITIONS.items() if not condition.definitions]
 
 
 def of_task(accuracy: pd.DataFrame, task: str | None) -> pd.DataFrame:
-    """With no task named: those of the paper's kind, or else the first that has replacements."""
+    """Give one task's rows of accuracy.csv, without the conditions that define AND and OR.
+
+    With no task named, it gives the tasks of the kind that the paper's figures show, or else the
+    first.
+    """
     rows = accuracy[accuracy.condition.isin(replacements())]
     if task:
         return rows[rows.task == task]
@@ -26,6 +31,9 @@ def of_task(accuracy: pd.DataFrame, task: str | None) -> pd.DataFrame:
 
 
 def accuracies(accuracy: pd.DataFrame, task: str | None, style: FigureStyle) -> pd.DataFrame:
+    """Give the rows of accuracy.csv that a figure of a task shows, in the accuracy that `style`
+    names.
+    """
     rows = of_task(accuracy, task)
     if style.strict and style.measure == "accuracy_committed":
         rows = rows[rows.n_committed > 0]
@@ -33,24 +41,27 @@ def accuracies(accuracy: pd.DataFrame, task: str | None, style: FigureStyle) -> 
 
 
 def at_shots(rows: pd.DataFrame, shots: int) -> pd.DataFrame:
-    """`none` belongs beside every number of shots."""
+    """Give the rows at one number of shots, together with the zero-shot rows."""
     return rows[rows.shots.isin((0, shots))]
 
 
 def shot_counts(rows: pd.DataFrame) -> list[int]:
+    """Give the numbers of shots above zero among some rows, in order, or [0] if there are none."""
     return sorted(set(rows.shots) - {0}) or [0]
 
 
 def setting(task: str, shots: int, display: Display) -> str:
+    """Give a panel's title, such as "FOLIO, 4-shot"."""
     return f"{display.name(task)}, {shots}-shot"
 
 
 def settings(rows: pd.DataFrame, display: Display) -> str:
-    """Such as "FOLIO with 4 and 8 demonstrations"."""
+    """Name some rows' tasks and shots for a caption, such as "FOLIO with 4 and 8 demonstrations"."""
     return say("captions.setting", tasks=display.listed(rows.task), shots=shot_counts(rows))
 
 
 def generation_notes(rows: pd.DataFrame, style: FigureStyle) -> Iterator[str]:
+    """Give a caption's warning for each family whose models are of more than one generation."""
     for family, models in rows.groupby("family", sort=False).model:
         if len(spanned := models.map(style.generations).dropna().unique()) > 1:
             yield say("captions.generations", family=style.name(str(family)), generations=spanned)
@@ -62,6 +73,9 @@ def _extremes(counts: pd.Series) -> list[int]:
 
 
 def footnotes(rows: pd.DataFrame, style: FigureStyle) -> Iterator[str]:
+    """Give the sentences that end a caption of accuracies: error bars, truncation and what did not
+    run.
+    """
     yield from generation_notes(rows, style)
     if rows.low.notna().any():
         yield say(

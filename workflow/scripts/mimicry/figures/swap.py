@@ -9,6 +9,9 @@ from mimicry.figures.selection import settings
 
 
 def swap_figure(swap: pd.DataFrame, style: FigureStyle, task: str | None = None) -> Drawing:
+    """Draw the share of replies that exchange AND and OR under each swap of the definitions, as
+    bars.
+    """
     rows = swap[
         (swap.n_kept > 0) & (swap.kind != "connectives") & (swap.task == (task or swap.task))
     ]

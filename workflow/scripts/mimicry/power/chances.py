@@ -23,6 +23,8 @@ TYPICAL_ACCURACY = 0.6
 
 
 class Expected(NamedTuple):
+    """What a typical study of a given design would estimate for one part of a claim."""
+
     estimate: Estimate  # That of a typical study.
     least_variance: float  # What the groups show, however alike the draws happen to be.
 
@@ -30,6 +32,7 @@ class Expected(NamedTuple):
 def _expected(
     kind: type[Estimate], columns: list[Column], rates: Floats, weights: Floats, units: Units
 ) -> Expected:
+    """Give the typical estimate of a weighted sum of cells, whose true scores are `rates`."""
     # A sample of zeros gives the counts of draws, groups and items.
     counted = kind.of(np.zeros(len(units.draw)), units)
     variance, within_groups = variances(rates, weights, Noise().effects(columns), units)
@@ -37,7 +40,10 @@ def _expected(
 
 
 def smallest_difference(units: Units, comparisons: int) -> float:
-    """Between two conditions in one model, in a family of so many. NaN if there is none."""
+    """Give the smallest difference between two conditions that a design detects with 80% power.
+
+    It is for one model of typical accuracy, in a family of so many `comparisons`. NaN means none.
+    """
     columns = [Column("", 4, "raw"), Column("", 4, "text_in")]
     rates, weights = np.full(2, TYPICAL_ACCURACY), np.array([1.0, -1.0])
     typical, _ = _expected(Estimate, columns, rates, weights, units)
@@ -47,7 +53,11 @@ def smallest_difference(units: Units, comparisons: int) -> float:
 def expected_estimates(
     truth: Grid, settings: ClaimSettings, units: Mapping[str, Units]
 ) -> dict[ClaimPart, Expected]:
-    """`units` are those on which each score is defined."""
+    """Give the typical estimate of each part that a design can test, if `truth` holds the true
+    scores.
+
+    `units` gives, for each score, the items and draws on which it will be defined.
+    """
     found = {}
     for part in (part for claim in CLAIMS.values() for part in claim.parts):
         with suppress(UntestedError):
@@ -67,6 +77,7 @@ def expected_estimates(
 
 
 def _one_study(expected: Estimate, least_variance: float, random: np.random.Generator) -> Estimate:
+    """Draw at random the mean and the variance that one study might observe."""
     mean = random.normal(expected.mean, sqrt(expected.variance))
     seen = expected.variance * random.chisquare(df := max(expected.df, 1)) / df
     mean = min(max(mean, 0), 1) if isinstance(expected, Rate) else mean
@@ -76,7 +87,7 @@ def _one_study(expected: Estimate, least_variance: float, random: np.random.Gene
 def chances(
     expected: Mapping[ClaimPart, Expected], margin: float
 ) -> dict[int, dict[Verdict, float]]:
-    """For each claim, the share of studies that would end in each verdict."""
+    """Give, for each claim, the share of simulated studies that end in each verdict."""
     random = np.random.default_rng(0)
     counts: dict[int, Counter[Verdict]] = {number: Counter() for number in CLAIMS}
     for _ in range(_TRIALS):

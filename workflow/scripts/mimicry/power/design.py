@@ -12,6 +12,8 @@ from mimicry.core.records import Pool
 
 @dataclass(frozen=True)
 class Design:
+    """A task's sampling design: how many draws it has, of how many items, from which pool."""
+
     draws: int
     items: int  # In each draw.
     groups: Codes  # The group of each item in the pool.
@@ -19,6 +21,9 @@ class Design:
 
     @classmethod
     def of(cls, pool: Pool, draws: int, items: int | None) -> Self:
+        """Give the design of a task. With no number of `items`, the pool is shared out among the
+        draws.
+        """
         labels = pd.Series([example.group or example.content for example in pool.test])
         generated = pool.test[0].seed is not None
         # Without `items` the pool is dealt once, and some draws get one item more than this.
@@ -26,11 +31,11 @@ class Design:
         return cls(draws, each, pd.factorize(labels)[0], generated)
 
     def doubled(self) -> Self:
-        """Twice the draws, with half the items."""
+        """Give the design with twice the draws and half the items in each."""
         return replace(self, draws=2 * self.draws, items=self.items // 2)
 
     def deal(self, random: np.random.Generator) -> Codes:
-        """Each unit's place in the pool, draw after draw."""
+        """Deal the pool's items to the draws at random, and give their indices, draw after draw."""
         size = len(self.groups)
         if self.generated:
             return np.arange(self.draws * self.items)
@@ -42,4 +47,5 @@ class Design:
         return np.concatenate(places)
 
     def units(self, places: Codes) -> Units:
+        """Give the draw, group and item of each unit, from the indices that `deal` gave."""
         return Units.of(np.arange(len(places)) // self.items, self.groups[places], places)

@@ -23,7 +23,11 @@ ASSUMED = {
 
 
 def _nearest(paper: Grid, billions: float, large: bool, place: int) -> str:
-    """The paper's model of the same class that is nearest in size. Equals take turns."""
+    """Give the paper's model, among its small or its large ones, that is nearest to a size.
+
+    Where several are equally near, `place` picks one, so that our models of one size get each in
+    turn.
+    """
     line = ClaimSettings().small_up_to
     billions = line if isnan(billions) else billions
     distances = {
@@ -38,7 +42,7 @@ def _nearest(paper: Grid, billions: float, large: bool, place: int) -> str:
 def papers_truth(
     kind: str, billions: Mapping[str, float], columns: Sequence[Column], small_up_to: float
 ) -> Grid:
-    """A grid of one row, which holds each cell's true rates."""
+    """Give a grid of one row, with the score that each cell would have if the paper were right."""
     large = {model: size > small_up_to for model, size in billions.items()}
     scores = {
         score: [rates.get(c.condition, (nan, nan))[large[c.model]] for c in columns]

@@ -21,7 +21,7 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(12)
 
 
 class Effects(NamedTuple):
-    """For each kind of effect, its covariance between every two columns."""
+    """For each source of noise, the matrix of its covariances between every two cells."""
 
     draw: Floats
     group: Floats
@@ -31,13 +31,17 @@ class Effects(NamedTuple):
 
 @dataclass(frozen=True)
 class Noise:
-    """Shares of the variance. What they leave belongs to the reply."""
+    """The shares of a reply's latent variance that come from its item and from its draw.
+
+    What they leave belongs to the reply itself.
+    """
 
     item: float = 0.35
     item_by_condition: float = 0.22
     draw_by_condition: float = 0.055
 
     def effects(self, columns: Sequence[Column]) -> Effects:
+        """Give the covariances between some cells that come from the draw, group, item and reply."""
         model, shots, condition = (
             np.equal.outer(labels, labels) for labels in zip(*columns, strict=True)
         )
@@ -56,7 +60,10 @@ class Noise:
 
 
 def _covariance(rates: Floats, correlation: Floats) -> Floats:
-    """Of two replies' outcomes, from that of their normal values, by Plackett's integral."""
+    """Give the covariance of two replies' right-or-wrong outcomes, from their latent correlation.
+
+    It uses Plackett's integral for the bivariate normal distribution.
+    """
     a = ndtri(rates.clip(1e-12, 1 - 1e-12))[:, None, None]
     b, end = a.swapaxes(0, 1), np.arcsin(correlation.clip(0, 1))
     angle = end[..., None] * (_NODES + 1) / 2
@@ -65,13 +72,18 @@ def _covariance(rates: Floats, correlation: Floats) -> Floats:
 
 
 def _pairs(clusters: Codes) -> int:
+    """Count the ordered pairs of units that are in the same cluster, each unit with itself
+    included.
+    """
     return int(np.square(np.bincount(clusters)).sum())
 
 
 def variances(
     rates: Floats, weights: Floats, effects: Effects, units: Units
 ) -> tuple[float, float]:
-    """Of the mean over units of a weighted sum of the columns: in all, and within groups alone."""
+    """Give the sampling variance of a weighted sum of cells' means, and its part from within
+    groups.
+    """
     n, draw, group, item = len(units.draw), effects.draw, effects.group, effects.item
     same_draw, same_group, same_item, same_both = map(_pairs, units)
     kinds_of_pair = (

@@ -29,7 +29,7 @@ _LABEL, _FIGURE = 64, 18
 
 
 def _units(design: Design, pool: Pool) -> dict[str, Units]:
-    """The units on which each score is defined."""
+    """Give, for each score, the items and draws on which a design would measure it."""
     places = design.deal(np.random.default_rng(0))
     every = design.units(places)
     units = dict.fromkeys(("correct", "format_kept", "markers_copied"), every)
@@ -40,15 +40,18 @@ def _units(design: Design, pool: Pool) -> dict[str, Units]:
 
 
 def _line(label: str, figures: Sequence[str]) -> str:
+    """Give a row of plan.txt: a label, wrapped if it is long, and then right-aligned figures."""
     *above, last = textwrap.wrap(label, _LABEL, initial_indent="  ", subsequent_indent="      ")
     return "\n".join([*above, last.ljust(_LABEL) + "".join(f.rjust(_FIGURE) for f in figures)])
 
 
 def _points(difference: float) -> str:
+    """Write a detectable difference in percentage points, or "none" if there is no such difference."""
     return "none" if isnan(difference) else f"{100 * difference:.0f} points"
 
 
 def _chance(shares: Mapping[Verdict, float]) -> str:
+    """Write the chance of any verdict, with a star if the claim is more likely to be contradicted."""
     supported, contradicted = shares.get("supported", 0), shares.get("contradicted", 0)
     return f"{'* ' if contradicted > max(supported, 0.1) else ''}{supported + contradicted:.0%}"
 

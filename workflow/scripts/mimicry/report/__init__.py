@@ -1,1 +1,1 @@
-"""Stage 7: everything on one page."""
+"""The report, Table 2 and the methods paragraph, laid out from a study's tables."""

@@ -14,10 +14,13 @@ _CODE = r"`([\w.,:{}\[\] ]+)`"
 
 
 def with_code(text: str) -> Markup:
+    """Escape a text for HTML, and set what stands between backticks as code."""
     return Markup(re.sub(_CODE, r"<code>\1</code>", str(escape(text))))
 
 
 class Glossary:
+    """The meanings of the report's terms and conditions, which a reader can open in place."""
+
     def __init__(self) -> None:
         terms, ours = (
             yaml.safe_load((TEMPLATES / name).read_bytes())
@@ -32,7 +35,10 @@ class Glossary:
         self._found = re.compile(rf"{_CODE}|(?<![\w-])({'|'.join(words)})s?(?![\w-])", re.I)
 
     def explainer(self) -> Callable[[str], Markup]:
-        """It makes a term's first use a button, which opens its meaning."""
+        """Give a function that escapes text for HTML, and makes each term's first use a button.
+
+        The button opens the term's meaning. Each such function explains a term only once.
+        """
         unexplained = {term: number for number, term in enumerate(self.meanings)}
 
         def explained(found: re.Match[str]) -> str:

@@ -24,6 +24,9 @@ _TABLES = ("accuracy", "swap", "connectives", "claims", "claims_by_model", "mode
 
 
 def _templates(display: Display) -> Environment:
+    """Give the Jinja environment for the page, which escapes all text and has the filters for
+    numbers.
+    """
     templates = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -48,7 +51,9 @@ def render(
     sample: Sample,
     display: Display,
 ) -> str:
-    """`tables` is the study's folder of them."""
+    """Give the whole of report.html, from a study's folder of `tables`, its figures and its
+    replies.
+    """
     glossary = Glossary()
     conditions = {
         name: {

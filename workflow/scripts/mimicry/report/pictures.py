@@ -25,6 +25,8 @@ _SCREEN_DPI = 135
 
 
 class Picture(NamedTuple):
+    """One figure as the report embeds it, with its caption and its PNG in base64."""
+
     title: str
     table: str
     task: str  # Empty for the study's own figure.
@@ -36,7 +38,10 @@ class Picture(NamedTuple):
 
 
 def pictures(figures: Mapping[str, Path]) -> Iterator[Picture]:
-    """`figures` are PNGs by their path from the report. An absent or repeated one is left out."""
+    """Give the figures for the report to embed, leaving out placeholders and repeated images.
+
+    `figures` are the PNG files, by their paths relative to the report.
+    """
     seen = set()
     for name, path in figures.items():
         within, image = PurePath(name), Image.open(path)

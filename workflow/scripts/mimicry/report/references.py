@@ -10,17 +10,20 @@ from mimicry.text.markup import latex
 
 
 class Reference(NamedTuple):
+    """A work to cite: its BibTeX key, its address and its BibTeX fields."""
+
     key: str
     url: str
     fields: dict[str, str]
 
     def bibtex(self) -> str:
+        """Give the work's BibTeX entry."""
         lines = (f"  {name} = {{{value}}}," for name, value in self.fields.items())
         return "\n".join([f"@misc{{{self.key},", *lines, "}\n"])
 
 
 def paper_on(name: str) -> Reference | None:
-    """`name` is a source's, or a model's id."""
+    """Give the paper to cite for a data source or a model's id, or None if we know of none."""
     for key, work in yaml.safe_load((RESOURCES / "references.yaml").read_bytes()).items():
         if re.search(work["cited_for"], name):
             fields = {"title": f"{{{work['title']}}}", "author": work["author"]}
@@ -30,7 +33,7 @@ def paper_on(name: str) -> Reference | None:
 
 
 def on_the_hub(name: str, folder: str = "") -> Reference | None:
-    """For a model or dataset whose paper we do not know, its page."""
+    """Give a model's or dataset's Hugging Face page as a citation, or None if `name` is no hub id."""
     if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
         return None
     owner, _, title = name.partition("/")

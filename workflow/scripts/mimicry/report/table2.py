@@ -13,12 +13,16 @@ from mimicry.wording import say
 
 
 class Entry(NamedTuple):
+    """What Table 2 prints in one cell: the accuracy, its interval and the share unanswered."""
+
     accuracy: str
     interval: str = ""
     unanswered: str = ""
 
 
 class Block(NamedTuple):
+    """One task's part of Table 2: the facts in its heading, and a row of entries for each model."""
+
     task: str
     facts: str
     rows: dict[str, list[Entry]]
@@ -26,12 +30,17 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Table2:
+    """The contents of Table 2, ready to be written as Markdown or as LaTeX."""
+
     columns: list[tuple[int, str]]
     blocks: list[Block]
     notes: list[str]
 
 
 def _entry(row: Any, kind: str, condition: str) -> Entry:
+    """Format one cell. With no `row`, it reads "not run", or is blank if the condition does not
+    apply.
+    """
     if row is None:
         return Entry("not run" if kind in CONDITIONS[condition].kinds else "")
     accuracy = f"{row.accuracy:.1f}" + ("?" if getattr(row, "suspect", False) else "")
@@ -42,6 +51,7 @@ def _entry(row: Any, kind: str, condition: str) -> Entry:
 
 
 def _block(task: str, rows: pd.DataFrame, columns: list[tuple[int, str]]) -> Block:
+    """Gather one task's rows of accuracy.csv into its part of Table 2."""
     first = rows.sort_values("shots").iloc[-1]
     facts = [first.kind, *([f"n = {first.n}"] if "n" in first else [])]
     baselines = {"chance": first.chance, "best shallow rule": first.best_shallow}
@@ -60,6 +70,7 @@ def _block(task: str, rows: pd.DataFrame, columns: list[tuple[int, str]]) -> Blo
 
 
 def lay_out(accuracy: pd.DataFrame, display: Display) -> Table2:
+    """Arrange accuracy.csv as Table 2, with a column for each number of shots and condition."""
     order = [name for name, condition in CONDITIONS.items() if not condition.definitions]
     shown = display.shown(accuracy[accuracy.condition.isin(order)])
     ran = set(zip(shown.shots, shown.condition, strict=True))
@@ -80,7 +91,7 @@ def lay_out(accuracy: pd.DataFrame, display: Display) -> Table2:
 
 
 def as_markdown(table: Table2) -> str:
-    """With the config's own names for things. The LaTeX version is the one for a reader."""
+    """Write Table 2 as Markdown, with the config's own names for tasks, models and conditions."""
     rows = [
         ["Model", *(f"{shots}-shot {name}" if shots else name for shots, name in table.columns)]
     ]

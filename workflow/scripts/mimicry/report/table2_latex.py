@@ -15,7 +15,7 @@ _RAGGED = r">{\raggedright\arraybackslash}p"
 
 
 def _breakable(name: str) -> str:
-    """A long name has no spaces, so say where a line may end."""
+    """Escape a name for LaTeX, and mark the places where a line may break inside its long words."""
     return " ".join(
         r"\allowbreak{}".join(map(latex, re.findall(r".{0,8}?(?:[-_/]|$)|.{7}", word)[:-1]))
         for word in name.split()
@@ -23,7 +23,9 @@ def _breakable(name: str) -> str:
 
 
 def _column_groups(columns: Sequence[tuple[int, str]]) -> Iterator[list[int]]:
-    """Each number of shots apart, if they are too many for a table. `none` joins the first."""
+    """Split the columns' indices into groups that fit a page's width, by number of shots if need
+    be.
+    """
     fewest = min((shots for shots, _ in columns if shots), default=0)
     split = len(columns) > _MOST_COLUMNS
     for _, alike in groupby(range(len(columns)), lambda i: split and max(columns[i][0], fewest)):
@@ -32,6 +34,7 @@ def _column_groups(columns: Sequence[tuple[int, str]]) -> Iterator[list[int]]:
 
 
 def _pages(blocks: Sequence[Block], columns: Sequence[int], most: int) -> Iterator[list[Block]]:
+    """Split the tasks' blocks, cut down to some `columns`, into pages of about `most` rows each."""
     page: list[Block] = []
     for block in blocks:
         rows = [(model, [entries[i] for i in columns]) for model, entries in block.rows.items()]
@@ -47,6 +50,7 @@ def _pages(blocks: Sequence[Block], columns: Sequence[int], most: int) -> Iterat
 
 
 def _entry(entry: Entry) -> str:
+    """Write one cell for LaTeX, with its interval on a line of its own."""
     first = " ".join(filter(None, (entry.accuracy, entry.unanswered)))
     return rf"{first}\par {latex(entry.interval)}" if entry.interval else first
 
@@ -54,6 +58,7 @@ def _entry(entry: Entry) -> str:
 def _tabular(
     columns: Sequence[tuple[int, str]], blocks: Sequence[Block], display: Display
 ) -> Iterator[str]:
+    """Give the lines of one `tabularx` environment, with its headings and its tasks' rows."""
     spans, rules, start = [], [], 2
     for shots, alike in groupby(shots for shots, _ in columns):
         count = len(list(alike))
@@ -81,6 +86,7 @@ def _tabular(
 
 
 def as_latex(table: Table2, display: Display, label: str) -> str:
+    """Write Table 2 as LaTeX, in as many tables as it needs. The first one gets `label`."""
     lines, number = [r"% Needs \usepackage{booktabs,tabularx}."], 0
     caption = " ".join(table.notes)
     most_rows = max(_MOST_ROWS - len(caption) // _CAPTION_PER_ROW, 1)

@@ -26,17 +26,18 @@ def by_reason(reasons: Mapping[str, str]) -> dict[str, list[str]]:
 
 
 class Term(NamedTuple):
-    """One model's columns on each side."""
+    """The columns of a grid that one model adds to a contrast, and those that it subtracts."""
 
     plus: list[int]
     minus: list[int]
 
 
 def _pool(table: Floats) -> Floats:
-    """Two rows with a value for each unit, whose means weigh every model equally.
+    """Average a table of units by models over its models, with equal weight for each model.
 
-    They differ where each model has its own items, as with those whose connective it kept. The
-    first then has the spread that the mean's variance needs, and the second is 0 where none moved.
+    It gives two rows with a value for each unit, which differ only where the models have different
+    items. The first then has the spread that the mean's variance needs. The second is for the sign
+    test, and is 0 wherever no model moved.
     """
     there = ~np.isnan(table)
     used = there.any(axis=1)
@@ -49,17 +50,20 @@ def _pool(table: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Contrast:
+    """The weighted sum of cells that estimates one part of a claim, over a pool of models."""
+
     score: str
     pools: Sequence[Mapping[str, Term]]  # A second pool is subtracted from the first.
     left_out: Mapping[str, str]  # Models that ran the cells and do not count, with the reason.
 
     @property
     def models(self) -> list[str]:
+        """The models that count, in all of the pools."""
         return [model for pool in self.pools for model in pool]
 
     @property
     def weights(self) -> dict[int, float]:
-        """What each column adds to the mean."""
+        """The signed weight in the contrast of each column that it uses, by the column's index."""
         return {
             index: pool_sign * sign / len(pool) / len(side)
             for pool_sign, pool in zip((1, -1), self.pools, strict=False)
@@ -69,7 +73,11 @@ class Contrast:
         }
 
     def values(self, scores: Floats) -> tuple[Floats, Floats, float]:
-        """Each unit's value and move, and the most independent trials that they can be worth."""
+        """Give the contrast's value for each unit, and two things that its estimate needs.
+
+        Those are each unit's value for the sign test, and the greatest number of independent trials
+        that the sample can be worth.
+        """
         pooled = []
         for pool in self.pools:
             table = np.array(
@@ -92,7 +100,7 @@ class Contrast:
 
 
 def _columns(grid: Grid, side: Side | None, models: Collection[str]) -> dict[str, list[int]]:
-    """Each model's columns on one side. `fewest` is the fewest shots that they all ran."""
+    """Give each model's column indices for one side of a part, at the shots that the side asks for."""
     found: dict[str, dict[int, int]] = {}
     for index, (model, shots, condition) in enumerate(grid.columns):
         if side and condition in side.conditions and model in models:
@@ -125,6 +133,7 @@ def _not_run(grid: Grid, part: ClaimPart, line: float) -> UntestedError:
 
 
 def _terms(grid: Grid, part: ClaimPart, models: Collection[str]) -> Iterator[tuple[str, Term]]:
+    """Give each model that ran both sides of a part, with its columns on each side."""
     plus, minus = (_columns(grid, side, models) for side in (part.side, part.minus))
     for model, columns in plus.items():
         if columns and (minus.get(model) or not part.minus):

@@ -18,6 +18,7 @@ NOTE = "The paper's numbers (arXiv 2402.12091, Table 2), not ours. It gives no e
 
 
 def published_table() -> pd.DataFrame:
+    """Give the paper's Table 2 with the columns of accuracy.csv. Those that it lacks are empty."""
     table = read_csv(RESOURCES / "paper_table2.csv")
     kinds = {kind.paper_task: name for name, kind in KINDS.items()}
     unreported = dict.fromkeys(
@@ -28,7 +29,7 @@ def published_table() -> pd.DataFrame:
 
 @cache
 def published_grid(kind: str) -> Grid | None:
-    """The paper's accuracies on one kind of task, as a grid of one row."""
+    """Give the paper's accuracies on one kind of task as a grid of one row, or None if it has none."""
     table = published_table()
     table = table[table.kind == kind].assign(seed=0, group="", item="")
     return None if table.empty else Grid.of(table.assign(correct=table.accuracy / 100))
@@ -36,7 +37,7 @@ def published_grid(kind: str) -> Grid | None:
 
 @cache
 def paper_difference(kind: str, part: ClaimPart) -> float:
-    """The same comparison in the paper's Table 2, in points."""
+    """Give a part's effect in the paper's Table 2, in points, or NaN if the table cannot show it."""
     if part.score == "correct" and (grid := published_grid(kind)):
         with suppress(UntestedError):
             values, *_ = contrast(grid, part, ClaimSettings()).values(grid["correct"])

@@ -14,9 +14,10 @@ FEWEST_CHAINS = 20  # Of each sort.
 
 
 def validity_difference(grid: Grid, columns: Sequence[int]) -> Estimate:
-    """Mantel and Haenszel's difference in the valid share, over strata of like chains.
+    """Estimate the valid share of chains that exchanged AND and OR, minus that of the others.
 
-    Like chains have the same model, prompt and connective, and are both right or both wrong.
+    This is Mantel and Haenszel's difference. A stratum holds the chains of one model, prompt and
+    connective whose answers are all right or all wrong. Too few chains raise `UntestedError`.
     """
     unit, place = np.nonzero(~np.isnan(grid["valid"][:, columns] + grid["exchanged"][:, columns]))
     names = ("valid", "exchanged", "joins_by_or", "correct")

@@ -30,6 +30,7 @@ _PART_COLUMNS = [
 
 
 def _tested(claim: Claim, findings: Findings) -> dict[ClaimPart, Finding]:
+    """Give the parts of a claim that could be tested, each with its finding."""
     return {part: f for part in claim.parts if isinstance(f := findings[part], Finding)}
 
 
@@ -40,6 +41,7 @@ def _models(claim: Claim, findings: Findings) -> list[str]:
 
 
 def _verdict(claim: Claim, findings: Findings) -> Verdict:
+    """Give a claim's verdict, from the findings on its parts."""
     return claim.verdict([verdict_of(findings[part]) for part in claim.parts])
 
 
@@ -87,6 +89,7 @@ def _part_rows(
     findings: Findings,
     alone: Mapping[str, Findings],
 ) -> Iterator[TableRow]:
+    """Give the row of claim_parts.csv for each part of one claim on one task."""
     for part in claim.parts:
         judged = part.on(grid)
         yield {

@@ -12,30 +12,43 @@ ABLE, SLIGHT = 0.5, 0.2  # The scores at which a model can do a task, and leans 
 
 
 class Scored(NamedTuple):
+    """A score from -1 to 1, with the bounds of its 95% confidence interval."""
+
     mean: float
     low: float
     high: float
 
     def in_percent(self, name: str) -> dict[str, float]:
+        """Give the score and its bounds times 100, as the columns `name`, `name_low` and
+        `name_high`.
+        """
         names = (name, f"{name}_low", f"{name}_high")
         return {column: 100 * value for column, value in zip(names, self, strict=True)}
 
 
 def right_minus_wrong(rows: pd.DataFrame) -> pd.Series:
-    """1 for a right answer and -1 for a wrong one, so that a coin scores 0, as does no answer."""
+    """Score each reply 1 if it is right, -1 if it is wrong and 0 if it gives no answer."""
     return 2 * rows.correct - 1 + rows.unanswered
 
 
 def _least(arms: Collection[Rate]) -> Scored:
-    """Each arm is a chance of an upper bound that is too low, so those are corrected."""
+    """Give the lowest score among the arms, with a Bonferroni-corrected upper bound."""
     high = min(arm.interval(ALPHA / len(arms)).high for arm in arms)
     low = min(arm.interval().low for arm in arms)
     return Scored(*(2 * share - 1 for share in (min(arm.mean for arm in arms), low, high)))
 
 
 class CueScores:
+    """A model's Logic and Mimicry scores on one cue, and the verdict that they lead to.
+
+    Logic is its score in its worst arm. Mimicry is half of its score where the cue agrees with the
+    logic, minus half of its score where the two conflict.
+    """
+
     def __init__(self, arms: Mapping[str, pd.Series]):
-        """`agree` and `conflict`, and any controls. With none, `agree` is the control."""
+        """Take the outcomes in `agree`, `conflict` and any controls. With none, `agree` is the
+        control.
+        """
         # As shares from 0 to 1, whose exact intervals hold near a perfect score too.
         rates = {name: Rate.of_series((scores + 1) / 2) for name, scores in arms.items()}
         controls = [rate for name, rate in rates.items() if name not in ("agree", "conflict")]
@@ -47,6 +60,9 @@ class CueScores:
 
     @property
     def verdict(self) -> str:
+        """Whether the intervals show that the model reasons, mimics or cannot do the task, or
+        "mixed".
+        """
         if self.logic.low > ABLE:
             return "reasons"
         if self.mimicry.low > SLIGHT and self.logic.high < SLIGHT:
@@ -60,6 +76,7 @@ class CueScores:
         return self.logic.high > ABLE or may_mimic or self.control.low < ABLE
 
     def columns(self) -> dict[str, float]:
+        """Give Logic and Mimicry with their bounds, times 100, as a table's columns."""
         return self.logic.in_percent("logic") | self.mimicry.in_percent("mimicry")
 
 

@@ -19,11 +19,14 @@ class Leaning(NamedTuple):
     allowed: bool  # Whether the design is safe, and the sign test agrees.
 
     def verdict(self, p_adjusted: float) -> Verdict:
+        """Give the verdict if the corrected p-value is significant and it is allowed, else
+        inconclusive.
+        """
         return self.toward if p_adjusted < ALPHA and self.allowed else "inconclusive"
 
 
 def _beyond(estimate: Estimate, edge: float, below: bool) -> tuple[float, bool]:
-    """The p-value for a truth on one side of an edge, and whether the sign test allows it."""
+    """Give the p-value for a truth below an edge, or above it, and whether the sign test agrees."""
     if isinf(edge):
         return float(below == (edge < 0)), True
     rules_out_zero = edge <= 0 if below else edge >= 0
@@ -42,6 +45,7 @@ def leaning(band: Interval, estimate: Estimate) -> Leaning:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjust a family of p-values for multiple comparisons by Holm's method, keeping their order."""
     order = np.argsort(p_values)
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
@@ -49,7 +53,10 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def against_zero(family: Sequence[Estimate], scale: float) -> list[dict[str, object]]:
-    """A table's columns for each of a family of differences."""
+    """Test each of a family of differences against zero, and give its `DIFFERENCE_COLUMNS`.
+
+    Estimates and intervals are multiplied by `scale`, which is 100 for percentage points.
+    """
     leanings = [leaning(Interval(0, inf), estimate) for estimate in family]
     rows: list[dict[str, object]] = []
     for estimate, lean, p in zip(family, leanings, holm([x.p for x in leanings]), strict=True):

@@ -28,7 +28,7 @@ _COLUMNS = [
 
 
 class Column(NamedTuple):
-    """One model's cell, over all draws."""
+    """The labels of one cell of a task: a model, at a number of shots, under a condition."""
 
     model: str
     shots: int
@@ -37,6 +37,8 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
+    """One task's scores, as a matrix of units by cells for each score. A unit is an item in a draw."""
+
     task: str
     kind: str
     chance: float
@@ -50,7 +52,9 @@ class Grid:
 
     @classmethod
     def of(cls, items: pd.DataFrame) -> Self:
-        """`items` are one task's."""
+        """Arrange one task's rows of items.parquet as a grid. Two scores for one reply are an
+        error.
+        """
         task, kind = items.task.iloc[0], items.kind.iloc[0]
         row, column = (
             items.groupby(keys, sort=False).ngroup().to_numpy()
@@ -82,28 +86,36 @@ class Grid:
         )
 
     def __getitem__(self, score: str) -> Floats:
+        """Give a score's matrix, which is all NaN if the task does not have that score."""
         if score in self.scores:
             return self.scores[score]
         return np.broadcast_to(np.nan, (len(self.units.draw), len(self.columns)))
 
     def accuracy(self, named: str) -> str:
-        """With no options to commit to, as in translation, answers can only be read as written."""
+        """Give the accuracy to judge the task by: the one `named`, or as written if it has no
+        options.
+        """
         return named if self.chance else "accuracy"
 
     def measured(self, score: str) -> list[bool]:
-        """Whether each column has the score for any reply."""
+        """Say for each column whether any of its replies has the score."""
         if score not in self._measured:
             self._measured[score] = ((~np.isnan(self[score])).sum(axis=0) > 0).tolist()
         return self._measured[score]
 
     def places(self, model: str, condition: str) -> list[int]:
-        """A model's columns under one condition, at every number of shots."""
+        """Give the indices of a model's columns under one condition, at every number of shots."""
         return [
             i for i, c in enumerate(self.columns) if (c.model, c.condition) == (model, condition)
         ]
 
     def beside_raw(self, model: str) -> Iterator[tuple[int, int]]:
-        """Each of a model's columns, with the `raw` one that it is compared to."""
+        """Pair the index of each of a model's columns with that of the `raw` column to compare it
+        to.
+
+        That is `raw` at the same number of shots. A zero-shot column is paired with every `raw`
+        column.
+        """
         own = [(i, column) for i, column in enumerate(self.columns) if column.model == model]
         for j, raw in own:
             if raw.condition == "raw":
@@ -134,11 +146,14 @@ def with_exchanges(items: pd.DataFrame) -> pd.DataFrame:
 
 
 def grids(items: pd.DataFrame) -> list[Grid]:
+    """Give a grid for each task in the rows of items.parquet, with the scores for swapped AND and
+    OR.
+    """
     return [Grid.of(with_exchanges(rows)) for _, rows in items.groupby("task", sort=False)]
 
 
 def row_means(matrix: Floats) -> Floats:
-    """Over the values that are there. NaN for a row with none."""
+    """Give the mean of each row, ignoring NaN. A row with no values gives NaN."""
     if matrix.shape[1] == 1:
         return matrix[:, 0]
     if not np.isnan(means := matrix.mean(axis=1)).any():

@@ -23,21 +23,26 @@ Codes = NDArray[np.intp]
 
 
 class Interval(NamedTuple):
+    """A range of values: a confidence interval, or the band in which a claim puts the truth."""
+
     low: float
     high: float
 
     def inside(self, band: "Interval") -> bool:
+        """Say whether this interval lies strictly within `band`."""
         return band.low < self.low and self.high < band.high
 
     def apart_from(self, band: "Interval") -> bool:
+        """Say whether this interval and `band` have no value in common."""
         return self.high < band.low or band.high < self.low
 
     def scaled(self, factor: float) -> "Interval":
+        """Give the interval with both of its bounds multiplied by `factor`."""
         return Interval(self.low * factor, self.high * factor)
 
 
 class Units(NamedTuple):
-    """A unit is one item in one draw. Each array numbers the clusters that the units fall in."""
+    """The clusters that each unit, which is one item in one draw, belongs to, as integer codes."""
 
     draw: Codes
     group: Codes
@@ -46,18 +51,20 @@ class Units(NamedTuple):
 
     @classmethod
     def of(cls, draws: object, groups: object, items: object) -> Self:
+        """Number the clusters, given each unit's labels for its draw, its group and its item."""
         draw, group, item = (pd.factorize(labels)[0] for labels in (draws, groups, items))
         item, group_in_draw = (pd.factorize(group * len(draw) + of)[0] for of in (item, draw))
         return cls(draw, group, item, group_in_draw)
 
 
 def _squares(totals: Floats | Codes) -> float:
+    """Give the sum of the squares of some totals."""
     return float(totals @ totals)
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean, and how far it may be from the truth."""
+    """A sample mean with its cluster-robust variance, from which its intervals and tests follow."""
 
     mean: float
     variance: float  # The mean's cluster-robust variance.
@@ -83,7 +90,11 @@ class Estimate:
         most_trials: float = inf,
         moves: Floats | None = None,
     ) -> Self:
-        """NaN marks a unit with no value. The sign test reads `moves`, or else the values."""
+        """Estimate the mean of one value for each unit, clustered by draw and by group of items.
+
+        NaN marks a unit with no value. The sign test reads `moves` if given, and otherwise the
+        values.
+        """
         if not (kept := ~np.isnan(values)).any():
             return cls(nan, nan, 0, 0, 0, 0)
         values, units = values[kept], Units(*(codes[kept] for codes in units))
@@ -119,12 +130,15 @@ class Estimate:
 
     @classmethod
     def of_series(cls, values: pd.Series) -> Self:
-        """The index has the levels `seed`, `group` and `item`."""
+        """Estimate the mean of a series whose index has the levels `seed`, `group` and `item`."""
         labels = map(values.index.get_level_values, ("seed", "group", "item"))
         return cls.of(values.to_numpy(float), Units.of(*labels))
 
     @property
     def df(self) -> int:
+        """The degrees of freedom: one less than the number of draws or of groups, whichever is
+        fewer.
+        """
         return (min(self.draws, self.groups) if self.draws > 1 else self.groups) - 1
 
     @property
@@ -134,7 +148,9 @@ class Estimate:
 
     @property
     def error(self) -> float:
-        """The standard error. It allows for a kind of draw, or of item, that the sample missed."""
+        """The standard error, widened to allow for a rare kind of draw or item that the sample
+        missed.
+        """
         if self.df < 1:
             return inf
         variance = self.variance
@@ -147,19 +163,27 @@ class Estimate:
         return sqrt(variance) if variance > 1e-24 else inf
 
     def half_width(self, alpha: float = ALPHA) -> float:
+        """Give half the width of the Student's t confidence interval at level `alpha`."""
         return -float(stdtrit(max(self.df, 1), alpha / 2)) * self.error
 
     def interval(self, alpha: float = ALPHA) -> Interval:
+        """Give the confidence interval at level `alpha`, clipped to the values that the mean can
+        have.
+        """
         half = self.half_width(alpha)
         return Interval(max(self.mean - half, -self.limit), min(self.mean + half, self.limit))
 
     def detectable(self, alpha: float) -> float:
-        """The smallest true difference that four such samples in five would detect, if any."""
+        """Give the smallest true difference that such a sample detects with 80% power, or NaN if
+        none.
+        """
         smallest = self.half_width(alpha) + self.half_width(2 * (1 - POWER))
         return smallest if smallest <= 1 or isinf(self.limit) else nan
 
     def tails(self, edge: float) -> tuple[float, float]:
-        """One-sided p-values: for a truth above `edge`, and for one below it."""
+        """Give the one-sided p-values for a truth above `edge` and for one below it, allowing for
+        skew.
+        """
         if isinf(error := self.error):
             return 1, 1
         t, skew = (self.mean - edge) / error, self.third_moment / error**3
@@ -167,16 +191,24 @@ class Estimate:
         return float(stdtr(self.df, -min(t, hall))), float(stdtr(self.df, max(t, hall)))
 
     def sign_tails(self) -> tuple[float, float]:
-        """The same for the sign test over groups, which is McNemar's where each has one pair."""
+        """Give the one-sided p-values of the exact sign test over groups, for a rise and for a
+        fall.
+        """
         moved = self.rises + self.falls
         return float(bdtrc(self.rises - 1, moved, 0.5)), float(bdtrc(self.falls - 1, moved, 0.5))
 
     def exact_p(self) -> float:
-        """The two-sided sign test. It is 1 if most groups point against the mean."""
+        """Give the two-sided p-value of the sign test. It is 1 if most groups point against the
+        mean.
+        """
         return min(1, 2 * self.sign_tails()[self.mean < 0]) if self.mean else 1
 
     def with_draws(self, draws: int, new_items: bool) -> Self:
-        """What a study of more draws would see, if it found the same mean."""
+        """Project this estimate to a study of more draws that finds the same mean.
+
+        With `new_items` the added draws bring items of their own. Otherwise they reuse the same
+        ones.
+        """
         growth, item_variance = draws / self.draws, 0 if new_items else self.item_variance
         item_growth = growth if new_items else 1
         return replace(
@@ -194,10 +226,11 @@ class Estimate:
 
 
 class Rate(Estimate):
-    """A share, judged as if it came from as many independent trials as it is worth."""
+    """An estimated proportion, tested as a binomial one at its effective sample size."""
 
     @property
     def effective_n(self) -> float:
+        """The number of independent trials that would be as precise as this clustered sample."""
         most = min(self.n, self.most_trials)
         if self.draws == 1 and self.groups == self.n:
             return most  # These are independent trials, so no variance had to be estimated.
@@ -207,7 +240,7 @@ class Rate(Estimate):
         return min(most, trials) * (_Z * self.error / self.half_width()) ** 2
 
     def interval(self, alpha: float = ALPHA) -> Interval:
-        """Clopper and Pearson's, which agrees with `tails`."""
+        """Give the Clopper-Pearson confidence interval at level `alpha`, which agrees with `tails`."""
         n = self.effective_n
         hits = n * self.mean
         low = betaincinv(hits, n - hits + 1, alpha / 2) if hits > 0 else 0
@@ -215,7 +248,9 @@ class Rate(Estimate):
         return Interval(float(low), float(high))
 
     def wilson(self) -> Interval:
-        """The narrower 95% interval that describes one cell."""
+        """Give Wilson's 95% confidence interval, which is narrower and is used to describe one
+        cell.
+        """
         if not self.n:
             return Interval(nan, nan)
         share, pull = self.mean, _Z**2 / self.effective_n
@@ -224,6 +259,7 @@ class Rate(Estimate):
         return Interval(min(max(low, 0), share), max(min(high, 1), share))
 
     def tails(self, edge: float) -> tuple[float, float]:
+        """Give the exact binomial p-values for a true rate above `edge` and for one below it."""
         n, edge = self.effective_n, min(max(edge, 0), 1)
         hits = n * self.mean
         above = betainc(hits, n - hits + 1, edge) if hits > 0 else 1
@@ -231,5 +267,7 @@ class Rate(Estimate):
         return float(above), float(below)
 
     def sign_tails(self) -> tuple[float, float]:
-        """A rate's own test is exact, and needs no guard."""
+        """Give p-values of 0, because a rate's own test is exact and needs no sign test to guard
+        it.
+        """
         return 0, 0

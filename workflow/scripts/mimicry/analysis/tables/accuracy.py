@@ -14,6 +14,7 @@ _MOST_NAMED = 4  # Conditions of one task, in the note on truncation.
 
 
 def _summary(labels: TableRow, rows: pd.DataFrame, notes: Mapping[str, str]) -> TableRow:
+    """Give one cell's row of accuracy.csv, from its labels and its replies' scores."""
     if labels["shots"] == 0:
         # With no demonstrations there is no draw, and an item that recurs is the same prompt.
         rows = rows.reset_index().drop_duplicates("item").assign(seed=0).set_index(rows.index.names)
@@ -78,6 +79,9 @@ def truncation_note(accuracy: pd.DataFrame, name: Callable[[str], str] = str) ->
 
 
 def accuracy_table(items: pd.DataFrame, notes: Mapping[str, str]) -> pd.DataFrame:
-    """`notes` holds what must be said beside each task's numbers."""
+    """Give a row for each cell, with its accuracy, its interval and every other measure.
+
+    `notes` holds what must be said beside each task's numbers.
+    """
     table = [_summary(labels, rows, notes) for labels, rows in cells(items)]
     return pd.DataFrame(table, columns=None if table else CELL)

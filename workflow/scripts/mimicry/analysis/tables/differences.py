@@ -14,7 +14,7 @@ _LOG_PROBABILITIES = ("reference_logprob", "option_margin")
 
 
 def difference_rows(grid: Grid, model: str, measure: str) -> Iterator[TableRow]:
-    """One family of comparisons."""
+    """Give each condition minus `raw`, for one model and measure, corrected as one family of tests."""
     scores = grid[MEASURES[measure]]
     scale, limit = (1, inf) if measure in _LOG_PROBABILITIES else (100, 1.0)
     family = {
@@ -27,6 +27,7 @@ def difference_rows(grid: Grid, model: str, measure: str) -> Iterator[TableRow]:
 
 
 def differences_table(grids: Sequence[Grid]) -> pd.DataFrame:
+    """Give the paired difference between each condition and `raw`, for every model and measure."""
     rows = [
         row
         for measure in MEASURES

@@ -23,7 +23,10 @@ Compared = tuple[TableRow, Floats]  # A row's own columns, and its difference in
 
 
 def _accuracies(grid: Grid, counterparts: dict[int, int]) -> Iterator[Compared]:
-    """Over all of the cells that both ran, and then in each."""
+    """Give two models' differences in accuracy: over all of the cells that both ran, then in each.
+
+    `counterparts` maps each column of the first model to the same cell of the second.
+    """
     choices = [({"shots": None, "condition": ALL_CELLS}, list(counterparts))]
     choices += [(grid.columns[index]._asdict(), [index]) for index in counterparts]
     for labels, own in choices:
@@ -39,6 +42,7 @@ def _accuracies(grid: Grid, counterparts: dict[int, int]) -> Iterator[Compared]:
 
 
 def _effects(grid: Grid, model: str, counterparts: dict[int, int]) -> Iterator[Compared]:
+    """Give, for each condition, how much its effect against `raw` differs between two models."""
     correct = grid["correct"]
     for index, raw in grid.beside_raw(model):
         if index in counterparts and raw in counterparts:
@@ -51,6 +55,7 @@ def _effects(grid: Grid, model: str, counterparts: dict[int, int]) -> Iterator[C
 
 
 def _precision_check(overall: TableRow) -> str:
+    """Say whether a model in a lower precision agrees with itself in float32, from their `all` row."""
     shifted = overall["low"] > 0 or overall["high"] < 0
     if shifted or overall["answers_differ"] > MOST_CHANGED * overall["answered"]:
         return "fails"
@@ -60,6 +65,7 @@ def _precision_check(overall: TableRow) -> str:
 
 
 def _pair(grid: Grid, model: str, minus: str) -> Iterator[TableRow]:
+    """Give the rows that compare `model` with the model `minus` on one task."""
     place = {column: index for index, column in enumerate(grid.columns)}
     counterparts = {
         index: place[counterpart]
@@ -79,7 +85,10 @@ def _pair(grid: Grid, model: str, minus: str) -> Iterator[TableRow]:
 
 
 def model_differences_table(grids: Sequence[Grid], precisions: Pairs = ()) -> pd.DataFrame:
-    """Each model minus each before it in the config. `precisions` are pairs of the same weights."""
+    """Give the paired differences between each model and each one before it in the config.
+
+    `precisions` are the pairs that have the same weights in two precisions, which get a check.
+    """
     rows = [
         row
         for grid in grids

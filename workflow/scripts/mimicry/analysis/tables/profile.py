@@ -23,13 +23,18 @@ _FEW_TOKENS = 12  # A reply of no more than this, with any hidden thinking, hold
 
 
 def cue_scores(rows: pd.DataFrame, outcomes: pd.Series) -> CueScores:
-    """Scenes are the units of the intervals."""
+    """Give one cue's Logic and Mimicry from its puzzles' outcomes, with intervals over scenes."""
     twin = rows.groupby(["arm", "seed"]).cumcount()
     index = pd.MultiIndex.from_arrays([rows.seed, rows.seed, twin], names=UNIT)
     return CueScores(dict(iter(outcomes.set_axis(index).groupby(rows.arm.to_numpy()))))
 
 
 def _verdict(rows: pd.DataFrame, scores: CueScores, share: float) -> tuple[str, str]:
+    """Give the verdict on a cue, with a code for why it is "mixed" or "no verdict".
+
+    `share` is how much of the model's probability the two options hold, in the arm where that is
+    least.
+    """
     if rows.seed.nunique() % CROSSED:
         return "no verdict", "uncrossed"
     # A puzzle's answer is one word, so it is complete as soon as it can be read.
@@ -44,6 +49,7 @@ def _verdict(rows: pd.DataFrame, scores: CueScores, share: float) -> tuple[str, 
 
 
 def _row(rows: pd.DataFrame) -> TableRow:
+    """Give the verdict and scores of profile.csv for one model, mode and cue."""
     scores = cue_scores(rows, right_minus_wrong(rows))
     one, other = (cue_scores(r, right_minus_wrong(r)) for _, r in rows.groupby("wording"))
     moves = (one.logic.mean - other.logic.mean, one.mimicry.mean - other.mimicry.mean)
@@ -63,6 +69,7 @@ def _row(rows: pd.DataFrame) -> TableRow:
 
 
 def profile_table(items: pd.DataFrame) -> pd.DataFrame:
+    """Give a row of scores and a verdict for each model, mode of answering and cue of the profile."""
     table = [
         {"model": model, "mode": mode, "cue": cue} | _row(rows)
         for (model, mode, cue), rows in items.groupby(["model", "condition", "cue"], sort=False)
@@ -71,7 +78,11 @@ def profile_table(items: pd.DataFrame) -> pd.DataFrame:
 
 
 def _examples(rows: pd.DataFrame) -> Iterator[TableRow]:
-    """Each wrong answer, in the worst arm first, beside the likest right one of its scene."""
+    """Pair each puzzle that a model got wrong with the most similar one of its scene that it got
+    right.
+
+    Puzzles in which the cue conflicts with the logic come first, and those of the worst arm lead.
+    """
     accuracy = rows.groupby(["cue", "arm"]).correct.transform("mean")
     worst_first = rows.assign(other=rows.arm != "conflict", accuracy=accuracy).sort_values(
         ["other", "accuracy"], kind="stable"
@@ -89,6 +100,9 @@ def _examples(rows: pd.DataFrame) -> Iterator[TableRow]:
 
 
 def profile_examples(items: pd.DataFrame) -> pd.DataFrame:
+    """Give, for each model and mode, one puzzle that it got wrong and a similar one that it got
+    right.
+    """
     table = [
         {"model": model, "mode": mode} | example
         for (model, mode), rows in items.groupby(["model", "condition"], sort=False)

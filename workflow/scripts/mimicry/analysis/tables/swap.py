@@ -21,7 +21,7 @@ _CONNECTIVES_COLUMNS = [
 
 
 def _defined_cells(items: pd.DataFrame) -> list[tuple[TableRow, pd.DataFrame, pd.DataFrame | None]]:
-    """Each cell that has definitions, with its control if that ran."""
+    """Give each cell that defines AND and OR: its labels, its rows, and its control's rows if any."""
     names = [name for name, condition in CONDITIONS.items() if condition.definitions]
     found = list(cells(with_exchanges(items[items.condition.isin(names)])))
     by_key = {tuple(labels.values()): rows for labels, rows in found}
@@ -32,6 +32,7 @@ def _defined_cells(items: pd.DataFrame) -> list[tuple[TableRow, pd.DataFrame, pd
 
 
 def swap_table(items: pd.DataFrame) -> pd.DataFrame:
+    """Give how often replies exchange AND and OR, for each cell whose prompt defines the two words."""
     table = []
     for labels, rows, control in _defined_cells(items):
         modified, exchanged = Rate.of_series(rows.modified), Rate.of_series(rows.exchanged)
@@ -63,7 +64,11 @@ def swap_table(items: pd.DataFrame) -> pd.DataFrame:
 
 
 def _logic_and_mimicry(control: pd.DataFrame, swapped: pd.DataFrame) -> TableRow:
-    """The usual meanings point at the right answer in one arm, and the wrong one in the other."""
+    """Give Logic, Mimicry and a verdict, from replies under the original and swapped definitions.
+
+    The usual meanings of AND and OR are the cue: they point at the right answer under the original
+    definitions, and at the wrong one under the swap.
+    """
     rows = pd.concat([control, swapped])
     in_conflict = np.arange(len(rows)) >= len(control)
 
@@ -77,7 +82,7 @@ def _logic_and_mimicry(control: pd.DataFrame, swapped: pd.DataFrame) -> TableRow
 
 
 def connectives_table(items: pd.DataFrame) -> pd.DataFrame:
-    """On the items whose answer the swap changes."""
+    """Give whether each model follows swapped definitions, on the items whose answer they change."""
     table = [
         labels | _logic_and_mimicry(control, rows)
         for labels, rows, control in _defined_cells(items[items.swap_changes_answer == 1])
