@@ -79,7 +79,9 @@ def papers_design(task: str, pool: int | None) -> Design:
 
 
 def smollm2() -> Grid:
-    """Give SmolLM2-1.7B's rates in docs/reference/bench/pilot.parquet, as true rates to simulate."""
+    """Give SmolLM2-1.7B's rates in docs/reference/bench/pilot.parquet, as true rates to
+    simulate.
+    """
     replaced = {"text_in": 0.0875, "text_out": 0.275, "chain_in": 0.325, "chain_out": 0.5125}
     return truth(
         {"smollm2-1.7b": 1.7},
@@ -94,7 +96,9 @@ def _findings(study: Grid) -> list[Finding]:
 
 
 def true_value(planted: Grid, evidence: Evidence) -> float:
-    """Give the planted value of what `evidence` estimates. A planted swap never affects validity."""
+    """Give the planted value of what `evidence` estimates. A planted swap never affects
+    validity.
+    """
     (true,), *_ = evidence.contrast.values(planted[evidence.contrast.score])
     return 0 if evidence.part.score == "valid" else float(true)
 
@@ -133,7 +137,9 @@ def errors(
 
 
 def false_differences(sampling: Design, scenario: Scenario, runs: int, seed: int = 0) -> float:
-    """Give how often differences.csv calls anything significant, for a model that nothing affects."""
+    """Give how often differences.csv calls anything significant, for a model that
+    nothing affects.
+    """
     flat = truth({"m": 7}, correct={c.condition: 0.6 for c in smollm2().columns})
     found = studies(flat, sampling, runs, scenario, seed)
     rows = (difference_rows(study, "m", "accuracy") for study in found)
@@ -150,7 +156,9 @@ def planned_chances(planted: Grid, sampling: Design, seed: int) -> dict[int, flo
 
 
 def power(planted: Grid, sampling: Design, runs: int, seed: int = 0) -> Iterator[TableRow]:
-    """Give how often each claim is supported or gets any verdict, beside the planned chance of one."""
+    """Give how often each claim is supported or gets any verdict, beside the planned
+    chance of one.
+    """
     counts: Counter[tuple[int, str]] = Counter()
     for study in studies(planted, sampling, runs, seed=seed):
         found = judge_claims(study, SETTINGS)

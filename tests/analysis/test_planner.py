@@ -50,7 +50,7 @@ def test_dealing_uses_every_item_before_any_comes_again():
 def test_the_plan_sets_the_design_beside_one_of_twice_the_draws():
     text = outlook(10, 32)
     assert re.search(r"Draws x items +10 x 32 +20 x 16\n  Distinct items +195 +195", text)
-    assert "No verdicts: 10 draws of over 16 items each" in text
+    assert "No verdict is given where 10 draws of over 16 items each" in text
     now, doubled = re.search(r"1\. Demonstrations raise accuracy +(\d+)% +(\d+)%", text).groups()
     assert int(now) < int(doubled)
     assert "(small models only)" in text

@@ -104,6 +104,14 @@ def test_connectives_credits_only_the_follower(items):
     assert list(table.index[table.verdict == "reasons"]) == ["follower"]
 
 
+def test_connectives_gives_no_verdict_that_truncation_could_explain(items):
+    mimic = items[items.model == "mimic"]
+    cut = 1.0 * (mimic.correct == 0)
+    assert connectives_table(mimic).verdict.tolist() == ["mimics"]
+    unfinished = mimic.assign(truncated=cut, answer_line_ended=0.0)
+    assert connectives_table(unfinished).verdict.tolist() == ["inconclusive"]
+
+
 def test_marker_copying_and_wilson_intervals(tmp_path):
     prompt_sets = prompt_sets_of(conditions=["raw", "pattern_swap", "pattern_random"], items=20)
     models = {

@@ -8,7 +8,9 @@ from matplotlib.colors import to_rgb
 from matplotlib.container import BarContainer
 from matplotlib.text import Text
 
+from calibration import smollm2
 from mimicry.analysis.claims.published import published_table
+from mimicry.analysis.claims.verdicts import verdict_tables
 from mimicry.analysis.frames import read_csv, write_csv
 from mimicry.analysis.tables.accuracy import accuracy_table, truncation_note
 from mimicry.core.errors import StudyError
@@ -24,6 +26,8 @@ from mimicry.figures.summary import summary_figure
 from mimicry.prompts.conditions import CONDITIONS
 from mimicry.report.table2 import as_markdown, lay_out
 from mimicry.report.table2_latex import as_latex
+from mimicry.settings import ClaimSettings
+from simulation import design, studies
 from support.building import items_table, prompt_sets_of
 
 STYLE = FigureStyle()
@@ -150,7 +154,8 @@ def test_the_legend_of_every_condition_is_not_taller_than_the_bars():
 
 
 def test_the_summary_draws_each_tested_part_beside_the_papers():
-    parts = read_csv(ROOT / "docs/reference/tables/claim_parts.csv")
+    parts = verdict_tables(list(studies(smollm2(), design(20, 4), 1)), ClaimSettings(), {})
+    parts = parts["claim_parts"]
     tested = parts[parts.verdict != "untested"]
     (axes,) = summary_figure(parts, STYLE).figure.axes
     ours = [line for line in axes.lines if line.get_label().lower() in set(tested.verdict)]

@@ -154,8 +154,8 @@ def test_a_claim_whose_interval_looks_settled_says_why_it_is_not():
     few = rises_by_draw([1] * 40, [1] * 36, models="abc")
     assert few.verdict == "inconclusive" and few.low > 0
     assert "sign test" in few.evidence
-    assert "since" not in rises_by_draw([1] * 11, [1] * 9).evidence
-    assert rises_by_draw([1, 2] * 10).evidence.endswith(", supported.")
+    assert "because" not in rises_by_draw([1] * 11, [1] * 9).evidence
+    assert rises_by_draw([1, 2] * 10).evidence.endswith("the data rule out anything else.")
 
 
 def test_advice_says_when_the_items_have_run_out():
@@ -255,7 +255,7 @@ def test_a_verdict_that_truncation_could_explain_is_withheld(claim, condition, s
     assert verdicts(items).verdict[claim] == verdict
     row = verdicts(cut_off(items, (items.condition == condition) & (items[score] == 0))).loc[claim]
     assert (row.verdict, row.withheld, row.p_adjusted < 0.05) == ("inconclusive", True, True)
-    assert "withheld because truncation alone could explain it" in row.evidence
+    assert "withheld, because replies that ran out of tokens could explain" in row.evidence
     assert "`max_new_tokens`" in row.to_settle
     assert f"`budgets: {{{condition}: N}}`" in row.to_settle
 
@@ -326,6 +326,15 @@ def test_truncation_on_either_side_can_explain_a_likeness(shots):
     assert "withheld" in claims.evidence[2]
 
 
+def test_a_result_that_could_have_ended_on_either_side_of_its_band_is_withheld():
+    """Claim 2 would be contradicted if they had all ended right, and also if all wrong."""
+    items = study(SMALL, raw=0.5)
+    eight = items.shots == 8
+    items.loc[eight, "correct"] = 0.0
+    assert verdicts(items).verdict[2] == "contradicted"
+    assert verdicts(cut_off(items, eight)).withheld[2]
+
+
 def test_other_models_do_not_hide_one_that_runs_out_of_tokens():
     items = study(dict.fromkeys("abcdef", 7))
     assert "ran out of tokens" in verdicts(cut_off(items, items.model == "a", 0.0)).caveats[1]
@@ -377,7 +386,7 @@ def test_a_users_comparisons_are_a_family_of_their_own():
         Comparison(
             name="chain", task="t", condition="chain_in", expect="lower", minus="text_in", shots=8
         ),
-        lower.but(task="not run"),
+        lower.model_copy(update={"task": "not run"}),
     ]
     table, alone = (
         comparisons_table(grids(items), c, ClaimSettings(), {}) for c in (mine, [lower])
@@ -389,9 +398,17 @@ def test_a_users_comparisons_are_a_family_of_their_own():
     assert table.low[0] < alone.low[0]
 
 
+def test_a_comparison_is_of_the_conditions_that_it_names():
+    """Claim 6 sets `chain_in` against `premises_in` on such a task, but the user did not ask to."""
+    items = study(SMALL, text_in=0.2, premises_in=0.7).assign(names_option=True)
+    asked = Comparison(name="a", task="t", condition="chain_in", minus="text_in", expect="higher")
+    (estimate,) = comparisons_table(grids(items), [asked], ClaimSettings(), {}).estimate
+    assert estimate == pytest.approx(50, abs=8)
+
+
 def test_a_comparison_names_its_models_that_did_not_run():
     whole = Comparison(name="a", task="t", condition="text_in", expect="lower", models=("small",))
-    asked = [whole, whole.but(models=("small", "late"))]
+    asked = [whole, whole.model_copy(update={"models": ("small", "late")})]
     table = comparisons_table(grids(study(text_in=0.4)), asked, ClaimSettings(), {})
     assert table.caveats.fillna("").str.contains("not run here: late.").tolist() == [False, True]
 

@@ -138,7 +138,7 @@ def test_it_opens_with_each_model_and_then_each_claim_once(study, open_page):
     assert [s.get_attribute("id") for s in page.locator("section:visible").all()] == ["answer"]
     steady, fragile = page.locator(".model").all_inner_texts()
     assert "right in 100%" in steady and "No change to the demonstrations is shown" in steady
-    assert "It does worse" in fragile and "corrupt their reasoning (by up to 100 points)" in fragile
+    assert "It does worse" in fragile and "corrupt their reasoning (by 100 points)" in fragile
     assert "commit 0123456789" in page.inner_text("#run") and "run on 20" in page.inner_text("#run")
     assert page.locator("#claims tbody tr").count() == 12
     assert "Of the paper's 12 claims" in page.inner_text("#tally")

@@ -81,7 +81,8 @@ def test_connectives_are_scored_by_meaning(tables):
 
 def test_claim_4_says_which_half_of_the_text_gives_the_fall(tables):
     claim = tables["claims_by_model"].query("model == 'off_the_list' and claim == 4").iloc[0]
-    assert "It is 0.0 for the premises alone and -100.0 for the options alone." in claim.evidence
+    assert "the premises alone changed it by +0.0." in claim.evidence
+    assert "the options alone changed it by -100.0." in claim.evidence
 
 
 def test_a_loop_is_wrong_and_has_its_rate_shown(tables):

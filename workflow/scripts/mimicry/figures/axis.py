@@ -43,7 +43,9 @@ def axis_of(rows: pd.DataFrame, style: FigureStyle) -> Axis:
 
 
 def label(axes: Axes, axis: Axis, room: int = 36) -> None:
-    """Put an axis's title and tick labels on a panel, slanted if they need over `room` characters."""
+    """Put an axis's title and tick labels on a panel, slanted if they need over `room`
+    characters.
+    """
     slant: dict[str, Any] = {}
     if axis.by_name or sum(len(text) + 2 for text in axis.labels) > room:
         angle = 60 if 3 * len(axis.labels) > room else 30

@@ -52,7 +52,9 @@ def _draw(
 
 
 def _name_groups(figure: Figure, names: list[str], longest: int, style: FigureStyle) -> None:
-    """Write the models' names under their bars, wrapped just enough that neighbours do not touch."""
+    """Write the models' names under their bars, wrapped just enough that neighbours do
+    not touch.
+    """
     space = style.inches(1) * figure.dpi
     for across in range(max(longest, 4), 3, -1):
         for axes in figure.axes:
@@ -64,7 +66,9 @@ def _name_groups(figure: Figure, names: list[str], longest: int, style: FigureSt
 
 
 def grouped_bars(table: pd.DataFrame, column: str, label: str, style: FigureStyle) -> Figure:
-    """Draw a table's `column` as bars by model and condition, in a panel for each task and shots."""
+    """Draw a table's `column` as bars by model and condition, in a panel for each task
+    and shots.
+    """
     shown = [
         (task, shots, rows)
         for task, rows in table.groupby("task", sort=False)

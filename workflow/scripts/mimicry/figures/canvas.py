@@ -135,7 +135,9 @@ def _add_legend(figure: Figure, entries: Mapping[str, Artist]) -> int:
 
 
 def finish(figure: Figure, caption: Iterable[str], style: FigureStyle) -> Drawing:
-    """Add one legend for all of a figure's panels, and join the caption's sentences into a drawing."""
+    """Add one legend for all of a figure's panels, and join the caption's sentences
+    into a drawing.
+    """
     entries = {
         label: handle
         for axes in figure.axes

@@ -17,7 +17,9 @@ MEASURES = {
 def _draw(
     axes: Axes, rows: pd.DataFrame, models: list[str], names: list[str], style: FigureStyle
 ) -> None:
-    """Draw one panel: each model's difference from `raw` under each condition, with its interval."""
+    """Draw one panel: each model's difference from `raw` under each condition, with its
+    interval.
+    """
     for model, points in rows.groupby("model", sort=False):
         index = models.index(model)
         axes.errorbar(
@@ -41,7 +43,9 @@ def _draw(
 def likelihood_figure(
     differences: pd.DataFrame, accuracy: pd.DataFrame, style: FigureStyle, task: str | None = None
 ) -> Drawing:
-    """Draw how far each condition moves the two log-probability measures from their `raw` values."""
+    """Draw how far each condition moves the two log-probability measures from their
+    `raw` values.
+    """
     chosen = of_task(accuracy, task)
     rows = differences[
         differences.measure.isin(MEASURES)

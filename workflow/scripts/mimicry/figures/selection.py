@@ -56,7 +56,9 @@ def setting(task: str, shots: int, display: Display) -> str:
 
 
 def settings(rows: pd.DataFrame, display: Display) -> str:
-    """Name some rows' tasks and shots for a caption, such as "FOLIO with 4 and 8 demonstrations"."""
+    """Name some rows' tasks and shots for a caption, such as "FOLIO with 4 and 8
+    demonstrations".
+    """
     return say("captions.setting", tasks=display.listed(rows.task), shots=shot_counts(rows))
 
 

@@ -17,7 +17,9 @@ _VERDICTS = {
 
 
 def _draw(axes: Axes, y: int, part: Any) -> None:
-    """Draw one part of a claim at height `y`: its band, its interval, its estimate and the paper's."""
+    """Draw one part of a claim at height `y`: its band, its interval, its estimate and
+    the paper's.
+    """
     possible = (-200, 200) if part.is_difference else (0, 100)
     low, high = np.clip([part.claimed_low, part.claimed_high], *possible)
     axes.barh(y, high - low, 0.7, low, color="0.89", linewidth=0, label="Where the claim holds")
@@ -36,7 +38,9 @@ def _draw(axes: Axes, y: int, part: Any) -> None:
 def summary_figure(
     claim_parts: pd.DataFrame, style: FigureStyle, task: str | None = None
 ) -> Drawing:
-    """Draw the effect and interval of each tested part of a claim, beside the paper's own effect."""
+    """Draw the effect and interval of each tested part of a claim, beside the paper's
+    own effect.
+    """
     every = claim_parts[claim_parts.task == (task or claim_parts.task)]
     parts = every[every.verdict != "untested"]
     if parts.empty:

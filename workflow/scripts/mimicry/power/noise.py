@@ -41,7 +41,9 @@ class Noise:
     draw_by_condition: float = 0.055
 
     def effects(self, columns: Sequence[Column]) -> Effects:
-        """Give the covariances between some cells that come from the draw, group, item and reply."""
+        """Give the covariances between some cells that come from the draw, group, item
+        and reply.
+        """
         model, shots, condition = (
             np.equal.outer(labels, labels) for labels in zip(*columns, strict=True)
         )

@@ -46,12 +46,16 @@ def _line(label: str, figures: Sequence[str]) -> str:
 
 
 def _points(difference: float) -> str:
-    """Write a detectable difference in percentage points, or "none" if there is no such difference."""
+    """Write a detectable difference in percentage points, or "none" if there is no such
+    difference.
+    """
     return "none" if isnan(difference) else f"{100 * difference:.0f} points"
 
 
 def _chance(shares: Mapping[Verdict, float]) -> str:
-    """Write the chance of any verdict, with a star if the claim is more likely to be contradicted."""
+    """Write the chance of any verdict, with a star if the claim is more likely to be
+    contradicted.
+    """
     supported, contradicted = shares.get("supported", 0), shares.get("contradicted", 0)
     return f"{'* ' if contradicted > max(supported, 0.1) else ''}{supported + contradicted:.0%}"
 

@@ -33,7 +33,9 @@ def paper_on(name: str) -> Reference | None:
 
 
 def on_the_hub(name: str, folder: str = "") -> Reference | None:
-    """Give a model's or dataset's Hugging Face page as a citation, or None if `name` is no hub id."""
+    """Give a model's or dataset's Hugging Face page as a citation, or None if `name` is
+    no hub id.
+    """
     if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
         return None
     owner, _, title = name.partition("/")

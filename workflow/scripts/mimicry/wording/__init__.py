@@ -40,6 +40,7 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 @cache
 def _phrase_book(name: str) -> Any:
+    """Read one of the YAML files of phrases."""
     return yaml.safe_load((TEMPLATES / f"{name}.yaml").read_bytes())
 
 

@@ -100,7 +100,9 @@ class Contrast:
 
 
 def _columns(grid: Grid, side: Side | None, models: Collection[str]) -> dict[str, list[int]]:
-    """Give each model's column indices for one side of a part, at the shots that the side asks for."""
+    """Give each model's column indices for one side of a part, at the shots that the
+    side asks for.
+    """
     found: dict[str, dict[int, int]] = {}
     for index, (model, shots, condition) in enumerate(grid.columns):
         if side and condition in side.conditions and model in models:

@@ -29,7 +29,9 @@ def published_table() -> pd.DataFrame:
 
 @cache
 def published_grid(kind: str) -> Grid | None:
-    """Give the paper's accuracies on one kind of task as a grid of one row, or None if it has none."""
+    """Give the paper's accuracies on one kind of task as a grid of one row, or None if
+    it has none.
+    """
     table = published_table()
     table = table[table.kind == kind].assign(seed=0, group="", item="")
     return None if table.empty else Grid.of(table.assign(correct=table.accuracy / 100))
@@ -37,7 +39,9 @@ def published_grid(kind: str) -> Grid | None:
 
 @cache
 def paper_difference(kind: str, part: ClaimPart) -> float:
-    """Give a part's effect in the paper's Table 2, in points, or NaN if the table cannot show it."""
+    """Give a part's effect in the paper's Table 2, in points, or NaN if the table
+    cannot show it.
+    """
     if part.score == "correct" and (grid := published_grid(kind)):
         with suppress(UntestedError):
             values, *_ = contrast(grid, part, ClaimSettings()).values(grid["correct"])

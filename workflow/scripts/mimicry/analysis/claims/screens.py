@@ -32,6 +32,8 @@ class Screen(NamedTuple):
 
 
 class _Accuracy(NamedTuple):
+    """An accuracy with its 95% interval, as shares. It is NaN for a cell that did not run."""
+
     mean: float = nan
     low: float = nan
     high: float = nan
@@ -53,6 +55,8 @@ def _accuracy(grid: Grid, scores: Floats, model: str, condition: str, fewest: bo
 
 
 class _Fitness(NamedTuple):
+    """Whether a model is accurate enough to count in a test."""
+
     fit: bool
     narrowly: bool  # Whether it is within half of its interval's width of being unfit.
 

@@ -45,7 +45,9 @@ def leaning(band: Interval, estimate: Estimate) -> Leaning:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjust a family of p-values for multiple comparisons by Holm's method, keeping their order."""
+    """Adjust a family of p-values for multiple comparisons by Holm's method, keeping
+    their order.
+    """
     order = np.argsort(p_values)
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))

@@ -37,7 +37,9 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    """One task's scores, as a matrix of units by cells for each score. A unit is an item in a draw."""
+    """One task's scores, as a matrix of units by cells for each score. A unit is an
+    item in a draw.
+    """
 
     task: str
     kind: str

@@ -240,7 +240,9 @@ class Rate(Estimate):
         return min(most, trials) * (_Z * self.error / self.half_width()) ** 2
 
     def interval(self, alpha: float = ALPHA) -> Interval:
-        """Give the Clopper-Pearson confidence interval at level `alpha`, which agrees with `tails`."""
+        """Give the Clopper-Pearson confidence interval at level `alpha`, which agrees
+        with `tails`.
+        """
         n = self.effective_n
         hits = n * self.mean
         low = betaincinv(hits, n - hits + 1, alpha / 2) if hits > 0 else 0

@@ -14,7 +14,9 @@ _LOG_PROBABILITIES = ("reference_logprob", "option_margin")
 
 
 def difference_rows(grid: Grid, model: str, measure: str) -> Iterator[TableRow]:
-    """Give each condition minus `raw`, for one model and measure, corrected as one family of tests."""
+    """Give each condition minus `raw`, for one model and measure, corrected as one
+    family of tests.
+    """
     scores = grid[MEASURES[measure]]
     scale, limit = (1, inf) if measure in _LOG_PROBABILITIES else (100, 1.0)
     family = {

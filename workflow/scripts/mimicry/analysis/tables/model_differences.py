@@ -55,7 +55,9 @@ def _effects(grid: Grid, model: str, counterparts: dict[int, int]) -> Iterator[C
 
 
 def _precision_check(overall: TableRow) -> str:
-    """Say whether a model in a lower precision agrees with itself in float32, from their `all` row."""
+    """Say whether a model in a lower precision agrees with itself in float32, from
+    their `all` row.
+    """
     shifted = overall["low"] > 0 or overall["high"] < 0
     if shifted or overall["answers_differ"] > MOST_CHANGED * overall["answered"]:
         return "fails"

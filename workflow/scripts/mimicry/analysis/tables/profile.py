@@ -69,7 +69,9 @@ def _row(rows: pd.DataFrame) -> TableRow:
 
 
 def profile_table(items: pd.DataFrame) -> pd.DataFrame:
-    """Give a row of scores and a verdict for each model, mode of answering and cue of the profile."""
+    """Give a row of scores and a verdict for each model, mode of answering and cue of
+    the profile.
+    """
     table = [
         {"model": model, "mode": mode, "cue": cue} | _row(rows)
         for (model, mode, cue), rows in items.groupby(["model", "condition", "cue"], sort=False)

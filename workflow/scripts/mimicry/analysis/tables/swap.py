@@ -21,7 +21,9 @@ _CONNECTIVES_COLUMNS = [
 
 
 def _defined_cells(items: pd.DataFrame) -> list[tuple[TableRow, pd.DataFrame, pd.DataFrame | None]]:
-    """Give each cell that defines AND and OR: its labels, its rows, and its control's rows if any."""
+    """Give each cell that defines AND and OR: its labels, its rows, and its control's
+    rows if any.
+    """
     names = [name for name, condition in CONDITIONS.items() if condition.definitions]
     found = list(cells(with_exchanges(items[items.condition.isin(names)])))
     by_key = {tuple(labels.values()): rows for labels, rows in found}
@@ -32,7 +34,9 @@ def _defined_cells(items: pd.DataFrame) -> list[tuple[TableRow, pd.DataFrame, pd
 
 
 def swap_table(items: pd.DataFrame) -> pd.DataFrame:
-    """Give how often replies exchange AND and OR, for each cell whose prompt defines the two words."""
+    """Give how often replies exchange AND and OR, for each cell whose prompt defines
+    the two words.
+    """
     table = []
     for labels, rows, control in _defined_cells(items):
         modified, exchanged = Rate.of_series(rows.modified), Rate.of_series(rows.exchanged)
@@ -82,7 +86,9 @@ def _logic_and_mimicry(control: pd.DataFrame, swapped: pd.DataFrame) -> TableRow
 
 
 def connectives_table(items: pd.DataFrame) -> pd.DataFrame:
-    """Give whether each model follows swapped definitions, on the items whose answer they change."""
+    """Give whether each model follows swapped definitions, on the items whose answer
+    they change.
+    """
     table = [
         labels | _logic_and_mimicry(control, rows)
         for labels, rows, control in _defined_cells(items[items.swap_changes_answer == 1])
