@@ -142,8 +142,8 @@ def test_a_mixed_verdict_says_whether_more_scenes_could_change_it():
     def verdict(scenes):
         """Two in three answers to the conflict are right."""
         items = played(solver)
-        items = pd.concat([items.assign(seed=items.seed + 56 * n) for n in range(4)])
-        items = items.query("seed < @scenes").reset_index(drop=True)
+        items = pd.concat([items.assign(scene=items.scene + 56 * n) for n in range(4)])
+        items = items.query("scene < @scenes").reset_index(drop=True)
         items.loc[items.index[items.arm == "conflict"][::3], "correct"] = 0
         return profile_table(items).iloc[0]
 

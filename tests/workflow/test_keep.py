@@ -138,7 +138,7 @@ def test_a_model_with_no_kept_scores_runs_beside_those_of_several_folders(study)
         "models": [config["models"][0] | {"name": "mine", "model": "another"}],
     }
     configure(folder, **beside)
-    assert jobs(snakemake(folder, "keep"))["infer"] == 1
+    assert jobs(snakemake(folder, "keep", "provenance"))["infer"] == 1
     results = folder / "results/beside"
     # All three answer alike, though two sets of answers are kept as hashes.
     pairs = pd.read_csv(results / "tables/model_differences.csv").query("condition == 'all'")
@@ -256,8 +256,8 @@ def test_a_stage_with_other_definitions_is_refused_though_it_has_other_draws(tmp
 
 def test_a_stage_with_other_prompts_is_refused_whatever_changed_them(study):
     folder, config = study
-    code = folder / "workflow/scripts/mimicry/kinds/kind.py"
-    code.write_text(code.read_text().replace('["- "]', '["* "]'))
+    code = folder / "workflow/scripts/mimicry/kinds/entailment.py"
+    code.write_text(code.read_text().replace("Based on the", "Given the"))
     configure(folder, **config, only_draws=[3, 3], only_models="m")
     said = " ".join(snakemake(folder, "keep", succeeds=False).split())
     assert "in the prompts of raw at 2 shots in draw 0" in said

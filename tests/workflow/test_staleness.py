@@ -164,3 +164,19 @@ def test_a_folder_is_known_by_what_it_holds(tmp_path):
         (tmp_path / name / "data/rows.json").write_text(text)
     a, b, c = (fingerprint.contents(tmp_path / name) for name in "abc")
     assert a == b != c
+
+
+def test_a_measure_is_added_in_two_files(tmp_path):
+    """As CONTRIBUTING.md describes it."""
+    with faulty_server() as server:
+        copy_workflow(tmp_path, **served_study(server.url, conditions=["raw", "chain_in"]))
+        entry = '"one_line": (_FLAG, lambda a: len(a.text.splitlines()) == 1), "position":'
+        replace_text(tmp_path / LIBRARY / "scoring/measures.py", '"position":', entry)
+        entry = '"one_line_replies": "one_line", "accuracy": "correct"'
+        replace_text(tmp_path / LIBRARY / "analysis/stats/grid.py", '"accuracy": "correct"', entry)
+        snakemake(tmp_path, "tables")
+    folder = tmp_path / "results/s/tables"
+    assert pd.read_parquet(folder / "items.parquet").one_line.all()
+    assert pd.read_csv(folder / "accuracy.csv").one_line_replies.tolist() == [100, 100]
+    differences = pd.read_csv(folder / "differences.csv").set_index("measure")
+    assert differences.difference["one_line_replies"] == 0

@@ -12,7 +12,8 @@ from mimicry.analysis.stats.intervals import Floats, Units
 from mimicry.core.errors import StudyError
 from mimicry.prompts.conditions import CONDITIONS, CONTROL
 
-# The name that users know each measure by, and its column in items.parquet.
+# The name that users know each measure by, and its column in items.parquet. Each has its mean in
+# accuracy.csv, and its paired differences in differences.csv.
 MEASURES = {
     "accuracy": "correct",
     "format_adherence": "format_kept",
@@ -20,6 +21,7 @@ MEASURES = {
     "option_margin": "option_margin",
     "accuracy_committed": "correct_committed",
 }
+UNBOUNDED = ("reference_logprob", "option_margin")  # The others are shares, shown in percent.
 ACCURACIES = ("accuracy", "accuracy_committed")
 _COLUMNS = [
     *MEASURES.values(), "markers_copied", "modified", "valid", "truncated", "unanswered", "answer",

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mimicry.analysis.frames import CELL, TableRow, cells
+from mimicry.analysis.stats.grid import MEASURES, UNBOUNDED
 from mimicry.analysis.stats.intervals import Rate
 from mimicry.settings.design import MANY_TRUNCATED
 from mimicry.wording import say
@@ -25,7 +26,7 @@ def _summary(labels: TableRow, rows: pd.DataFrame, notes: Mapping[str, str]) -> 
     hard = rows[rows.overlap < 1]
     answers = rows.position if rows.chance.any() else rows.answer
     first = rows.iloc[0]
-    return {
+    row = {
         "task": labels["task"],
         "model": labels["model"],
         "family": first.family,
@@ -62,6 +63,8 @@ def _summary(labels: TableRow, rows: pd.DataFrame, notes: Mapping[str, str]) -> 
         "looped": 100 * rows.looped.mean(),
         "best_shallow": 100 * np.fmax(first.best_shallow, rows.overlap.mean()),
     }
+    others = {name: rows[column].mean() for name, column in MEASURES.items() if name not in row}
+    return row | {name: mean * (1 if name in UNBOUNDED else 100) for name, mean in others.items()}
 
 
 def truncation_note(accuracy: pd.DataFrame, name: Callable[[str], str] = str) -> str:

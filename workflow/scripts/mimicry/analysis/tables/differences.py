@@ -7,10 +7,8 @@ import pandas as pd
 
 from mimicry.analysis.frames import CELL, TableRow
 from mimicry.analysis.stats.decisions import DIFFERENCE_COLUMNS, against_zero
-from mimicry.analysis.stats.grid import MEASURES, Grid
+from mimicry.analysis.stats.grid import MEASURES, UNBOUNDED, Grid
 from mimicry.analysis.stats.intervals import Estimate
-
-_LOG_PROBABILITIES = ("reference_logprob", "option_margin")
 
 
 def difference_rows(grid: Grid, model: str, measure: str) -> Iterator[TableRow]:
@@ -18,7 +16,7 @@ def difference_rows(grid: Grid, model: str, measure: str) -> Iterator[TableRow]:
     family of tests.
     """
     scores = grid[MEASURES[measure]]
-    scale, limit = (1, inf) if measure in _LOG_PROBABILITIES else (100, 1.0)
+    scale, limit = (1, inf) if measure in UNBOUNDED else (100, 1.0)
     family = {
         (grid.columns[raw].shots, grid.columns[other].condition): estimate
         for other, raw in grid.beside_raw(model)

@@ -24,8 +24,7 @@ _FEW_TOKENS = 12  # A reply of no more than this, with any hidden thinking, hold
 
 def cue_scores(rows: pd.DataFrame, outcomes: pd.Series) -> CueScores:
     """Give one cue's Logic and Mimicry from its puzzles' outcomes, with intervals over scenes."""
-    twin = rows.groupby(["arm", "seed"]).cumcount()
-    index = pd.MultiIndex.from_arrays([rows.seed, rows.seed, twin], names=UNIT)
+    index = pd.MultiIndex.from_arrays([rows.scene, rows.scene, rows.twin], names=UNIT)
     return CueScores(dict(iter(outcomes.set_axis(index).groupby(rows.arm.to_numpy()))))
 
 
@@ -35,7 +34,7 @@ def _verdict(rows: pd.DataFrame, scores: CueScores, share: float) -> tuple[str, 
     `share` is how much of the model's probability the two options hold, in the arm where that is
     least.
     """
-    if rows.seed.nunique() % CROSSED:
+    if rows.scene.nunique() % CROSSED:
         return "no verdict", "uncrossed"
     # A puzzle's answer is one word, so it is complete as soon as it can be read.
     replies, in_conflict = rows.assign(answer_line_ended=1), (rows.arm == "conflict").to_numpy()
@@ -60,7 +59,7 @@ def _row(rows: pd.DataFrame) -> TableRow:
     return row | {
         **scores.columns(),
         "wording_gap": 100 * max(map(abs, moves)),
-        "scenes": rows.seed.nunique(),
+        "scenes": rows.scene.nunique(),
         "option_share": 100 * share,
         "truncated": 100 * rows.truncated.mean(),
         "one_word": 100 * (rows.reply_tokens.dropna() <= _FEW_TOKENS).astype(float).mean(),
@@ -90,7 +89,7 @@ def _examples(rows: pd.DataFrame) -> Iterator[TableRow]:
         ["other", "accuracy"], kind="stable"
     )
     for wrong in worst_first.query("correct == 0 and unanswered == 0").itertuples():
-        right = rows[(rows.seed == wrong.seed) & (rows.cue == wrong.cue) & (rows.correct == 1)]
+        right = rows[(rows.scene == wrong.scene) & (rows.cue == wrong.cue) & (rows.correct == 1)]
         if len(right):
             likeness = [
                 SequenceMatcher(a=wrong.puzzle.split(), b=text.split()).ratio()
