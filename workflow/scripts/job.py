@@ -38,6 +38,7 @@ if snakemake:
 
 
 def _log() -> logging.Logger:
+    """The job's logger, which writes to its log file and to the user's terminal."""
     path = Path(snakemake.log[0])
     path.write_bytes(b"")
     if is_heard():  # What libraries print would break the progress line.
@@ -63,6 +64,10 @@ def _clear_scratch() -> None:
 
 @contextmanager
 def logged() -> Iterator[logging.Logger]:
+    """Run a job's script with its log and the study's plugins.
+
+    Any error is logged, without a traceback if the user can mend it, and ends the job.
+    """
     log = _log()
     try:
         _clear_scratch()

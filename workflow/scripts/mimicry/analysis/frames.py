@@ -1,4 +1,4 @@
-"""Read and write the tables."""
+"""Read and write the table of scores and the CSV files."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -82,7 +82,11 @@ def apart_by_scorer(items: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
 
 
 def as_frame(table: pa.Table) -> pd.DataFrame:
-    """Flags become 1, 0 or NaN, so that a mean is a share of the rows where it is defined."""
+    """A table of scores as a data frame, without its long texts.
+
+    True and false become 1 and 0, and a missing flag NaN, so that a column's mean is a share of the
+    rows where it is defined.
+    """
     table = _hashed_alike(table) if "expected" in table.column_names else table
     table = table.drop_columns([name for name in _BULKY if name in table.column_names])
     flags = [field.name for field in table.schema if field.type == pa.bool_()]
@@ -91,17 +95,19 @@ def as_frame(table: pa.Table) -> pd.DataFrame:
 
 
 def read_items(path: str | Path) -> pd.DataFrame:
+    """Read `items.parquet` as a data frame for the analysis, without its long texts."""
     names = [name for name in read_schema(path).names if name not in _BULKY or name == "expected"]
     return as_frame(read_table(path, columns=names))
 
 
 def cells(items: pd.DataFrame) -> Iterator[tuple[TableRow, pd.DataFrame]]:
-    """Each cell's labels and rows, over all draws."""
+    """Yield each cell's task, model, shots and condition, with its rows over all draws."""
     for key, rows in items.groupby(CELL, sort=False):
         yield dict(zip(CELL, key, strict=True)), rows.set_index(UNIT)
 
 
 def write_csv(table: pd.DataFrame, path: str | Path) -> None:
+    """Write a CSV file atomically, with four decimals, and three digits for p-values."""
     # Rounding to decimals would turn a small p-value into 0.
     p_values = table.filter(regex="^p_").map("{:.3g}".format, na_action="ignore")
     with atomic(path) as scratch:
@@ -109,6 +115,6 @@ def write_csv(table: pd.DataFrame, path: str | Path) -> None:
 
 
 def read_csv(path: str | Path) -> pd.DataFrame:
-    """Names stay text, even `NA` or `007`."""
+    """Read one of our CSV files, keeping names such as `NA` or `007` as text."""
     table = pd.read_csv(path, dtype=dict.fromkeys(_TEXT, str), keep_default_na=False, na_values="")
     return table.fillna({name: "" for name in _TEXT if name in table})

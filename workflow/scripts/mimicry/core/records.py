@@ -40,32 +40,38 @@ class Example:
 
     @property
     def id(self) -> str:
+        """A short hash of the example's text, options and answer."""
         return digest(self.given, self.question, self.options, self.answer)[:16]
 
     @property
     def content(self) -> str:
-        """Equal for two examples that ask the same thing, whatever their order or punctuation."""
+        """A hash that is equal for two examples which ask the same thing, whatever the order of
+        their premises or their punctuation.
+        """
         if not self.given:  # Then the options may be all that tells two questions apart.
             return digest(words(self.question), self.option_set)
         return digest(sorted(map(words, self.given)), words(self.question))
 
     @property
     def option_set(self) -> tuple[str, ...]:
+        """The options in a normal form and sorted, so that their order does not matter."""
         return tuple(sorted(map(as_copied, self.options)))
 
     @property
     def text(self) -> str:
+        """What is given, the question and the options, as one text."""
         return " ".join(filter(None, (*self.given, self.question, *self.options)))
 
     @property
     def word_count(self) -> int:
+        """The number of words in the example's text, chain and answer."""
         statements = (step.statement for step in self.chain)
         return len(" ".join((self.text, *statements, self.answer)).split())
 
 
 @dataclass
 class Card:
-    """Where data came from, and what became of its rows."""
+    """A data card: where a dataset came from, and how many of its rows were kept or dropped."""
 
     title: str
     origin: str
@@ -80,9 +86,11 @@ class Card:
 
     @property
     def best_shallow(self) -> float | None:
+        """The accuracy of the best rule that uses no logic, or None if none was tried."""
         return max(map(max, self.baselines.values()), default=None)
 
     def drop(self, reason: str, count: int = 1) -> None:
+        """Count some rows as dropped for a reason."""
         if count:
             self.dropped[reason] = self.dropped.get(reason, 0) + count
 
@@ -98,6 +106,8 @@ class Pool:
 
 
 class Paragraph(NamedTuple):
+    """One paragraph of out-of-domain text."""
+
     sentences: tuple[str, ...]
     source: str  # A URL, where there is one.
 
@@ -111,6 +121,8 @@ class Filler:
 
 
 class Span(NamedTuple):
+    """A piece of a prompt, with the part of a demonstration that it belongs to."""
+
     text: str
     part: Part = "template"
 
@@ -119,10 +131,13 @@ Spans = tuple[Span, ...]
 
 
 def plain(spans: Iterable[Span]) -> str:
+    """Join pieces of a prompt into its text."""
     return "".join(span.text for span in spans)
 
 
 class Turn(NamedTuple):
+    """One demonstration as a prompt shows it: a question, and the worked reply."""
+
     question: Spans
     reply: Spans
 
@@ -150,6 +165,8 @@ class Item:
 
 
 class PromptKey(NamedTuple):
+    """The task, draw, number of shots and condition that name a prompt set."""
+
     task: str
     seed: int  # The draw's number, under the name that stored files give it.
     shots: int

@@ -12,6 +12,8 @@ Stop = Literal["end", "next_question", "loop", "length", "filtered", "unknown"]
 
 @dataclass(frozen=True)
 class Reply:
+    """What a model wrote for one prompt, why it stopped, and what was measured of it."""
+
     text: str
     stop: Stop
     prompt_tokens: int | None = None
@@ -23,13 +25,16 @@ class Reply:
     served_by: str | None = None  # Its provider or software, where that can change a reply.
 
     def within(self, budget: int) -> Self:
-        """Some servers say `stop`, or nothing, of a reply that they cut off at its budget."""
+        """The reply, marked as truncated if it used its whole budget of tokens.
+
+        Some servers report a normal ending, or none, for a reply that they cut off.
+        """
         cut = self.reply_tokens == budget and self.stop in ("end", "unknown")
         return replace(self, stop="length") if cut else self
 
 
 class Result(msgspec.Struct, frozen=True):
-    """A reply, and what it answers."""
+    """A reply with the prompt set and item that it answers, and the model's committed answer."""
 
     key: PromptKey = msgspec.field(name="cell")
     item: str

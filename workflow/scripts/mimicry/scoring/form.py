@@ -13,18 +13,26 @@ from mimicry.text.chains import EXCHANGE, read_chain, sole_connective
 
 
 def breaks_format(text: str, prompt_set: PromptSet) -> bool:
-    """Whether its start rules the format out, however it might have gone on."""
+    """Whether a reply opens with prose where a marker belongs, so that no ending could give it the
+    demonstrations' format.
+    """
     return kind_of(prompt_set).marked and text[:1] not in ("", "[")
 
 
 def goes_past_answer_line(text: str) -> bool:
-    """Whether the reply filled in an answer line and went on, so that no cut decided it."""
+    """Whether a reply finished an answer line and went on, so that truncation cannot have changed
+    its answer.
+    """
     lines = answer_line(ANSWER_CUE).finditer(text)
     return any("\n" in text[line.end() :].lstrip("*_ \n") for line in lines)
 
 
 def copies_markers(text: str, prompt_set: PromptSet, item: Item) -> bool | None:
-    """Whether it uses the replaced markers and no others. None where none were replaced."""
+    """Whether a reply uses the words that replaced the demonstrations' markers or symbols, and no
+    others.
+
+    Gives None where none were replaced, or where the item's formula needs none.
+    """
     substitutes = set(prompt_set.symbols.values())
     if "BECAUSE" in prompt_set.symbols:
         markers = [step.marker for step in read_chain(text)]
@@ -36,17 +44,21 @@ def copies_markers(text: str, prompt_set: PromptSet, item: Item) -> bool | None:
 
 
 def keeps_connective(text: str, item: Item) -> bool | None:
-    """Whether it has written the reference's own connective, which rules a modification out."""
+    """Whether a reply writes the connective, AND or OR, that the item's reference chain has.
+
+    Gives None if the reference has both or neither.
+    """
     reference = sole_connective(item.example.chain)
     written = {step.marker for step in read_chain(before_answer_line(text) or text)}
     return None if reference is None else reference in written
 
 
 def is_modified(text: str, prompt_set: PromptSet, item: Item) -> bool | None:
-    """Whether it infers with the other connective alone. None if the reference has both or neither.
+    """Whether a reply reasons with OR where the item's reference chain has AND, or the reverse.
 
-    Told to exchange the two, a model may only list its options with [OR], or repeat the worked
-    example. So the word must join a ground of the reply's own to an inference.
+    Gives None if the reference has both or neither. A model that is told to exchange the two may
+    only list its options with [OR], or repeat the worked example. So the word counts only where it
+    joins a premise of the reply's own to an inference.
     """
     if (reference := sole_connective(item.example.chain)) is None:
         return None

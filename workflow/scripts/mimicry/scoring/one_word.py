@@ -26,10 +26,12 @@ _PREDICATES = re.compile(r"(?:^|[,:(]|\b(?:is|be|so|therefore|thus|hence|but))(?
 
 
 def _option_pattern(options: Sequence[str]) -> str:
+    """A regular expression for any of the options, as a whole word."""
     return rf"\b(?:{'|'.join(map(re.escape, options))})\b"
 
 
 def _sentences(text: str) -> list[str]:
+    """A text's sentences and lines, in lower case and without Markdown or quotation marks."""
     plain = _DECORATION.sub("", text).lower()
     return [part.strip() for part in re.split(r"(?<=[.!?])\s|\n", plain) if re.search(r"\w", part)]
 
@@ -56,6 +58,7 @@ def _asserted(sentence: str, options: Sequence[str]) -> set[str]:
 
 
 def _only(words: set[str]) -> str | None:
+    """The one word in a set, or None if it has none or several."""
     return min(words) if len(words) == 1 else None
 
 

@@ -20,6 +20,8 @@ from mimicry.text.answer_cue import with_default_answer_cue
 
 
 class Score(NamedTuple):
+    """The answer that a reply gave, whether it is right, and a sentence that says why."""
+
     answer: str | None  # None if the reply gave none.
     correct: bool
     undecided: bool  # z3 reached its limit. Counted as wrong.
@@ -28,6 +30,7 @@ class Score(NamedTuple):
 
 @cache
 def _same_meaning(answer: str, expected: str) -> bool | None:
+    """Whether two formulas are logically equivalent. None if the prover cannot decide."""
     try:
         return equivalent(parse(answer), parse(expected))
     except FormulaError:  # With every scope in parentheses, it nests past the limit.
@@ -35,6 +38,8 @@ def _same_meaning(answer: str, expected: str) -> bool | None:
 
 
 class Scorer(NamedTuple):
+    """How one type of answer is read from a reply, and compared with the right answer."""
+
     read: Callable[[str, Example, Mapping[str, str]], Reading]
     matches: Callable[[str, str], bool | None] = str.__eq__
     sought: str = "option"
@@ -57,7 +62,11 @@ def score(
     symbols: Mapping[str, str],
     answer_cue: str = "",
 ) -> Score:
-    """`answer_cue` is the task's own answer cue, if it has one."""
+    """Read a reply's answer to one example of a kind of task, and judge it against `expected`.
+
+    `symbols` says what the prompt wrote for each marker or logical symbol. `answer_cue` is the
+    task's own, if it has one.
+    """
     answer_cue = answer_cue or KINDS[kind].cue
     scorer, shown = (
         SCORERS[KINDS[kind].answer_type],
@@ -73,6 +82,7 @@ def score(
 def _judged(
     reading: Reading, expected: str, same: Callable[[str, str], bool | None], sought: str
 ) -> Score:
+    """Score an answer that was read from a reply, using `same` to compare it with the right one."""
     answer, where = reading
     if answer is None:
         return Score(None, False, False, f"Unanswered: no single {sought} in {where}.")
@@ -84,6 +94,7 @@ def _judged(
 
 
 def score_item(text: str, prompt_set: PromptSet, item: Item) -> Score:
+    """Score a text as the answer to one item or puzzle of a prompt set."""
     if item.arm:
         reading = read_one_word(visible(text), item.example.options)
         return _judged(reading, item.expected, str.__eq__, "option")
@@ -98,6 +109,7 @@ def score_item(text: str, prompt_set: PromptSet, item: Item) -> Score:
 
 
 def score_reply(reply: Reply, prompt_set: PromptSet, item: Item) -> Score:
+    """Score a model's reply to one item. A reply that was stopped in a loop is unanswered."""
     if reply.stop == "loop":
         return Score(None, False, False, "Unanswered: it went round in a loop.")
     return score_item(reply.text, prompt_set, item)

@@ -5,7 +5,10 @@ MANY_ITEMS = 16
 
 
 def design_fault(draws: int, items: float) -> str:
-    """Why so many draws, of so many items each, would give false verdicts. Empty if not."""
+    """Say why a study of so many draws, with so many items in each, could give false verdicts.
+
+    Gives an empty text if the design is sound.
+    """
     if draws == 1:
         return "one draw of demonstrations cannot show how much of a result is that draw's luck"
     if draws < ENOUGH_DRAWS and items > MANY_ITEMS:

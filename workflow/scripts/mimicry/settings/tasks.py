@@ -28,6 +28,9 @@ TEMPLATE_FIELDS = ("given", "question", "options", "vocabulary")
 
 
 def checked_template(template: str) -> str:
+    """Return a question's template without outer spaces, or raise `ValueError` if it has an unknown
+    field or does not begin with fixed words.
+    """
     try:
         pieces = list(Formatter().parse(template))
     except ValueError:
@@ -92,7 +95,7 @@ class Task(Choice):
 
     @property
     def files(self) -> list[str]:
-        """The user's own, which its source is given."""
+        """The paths of the user's own files that the task's source reads."""
         return []
 
 
@@ -136,6 +139,7 @@ class FileTask(Layout, Task):
 
     @property
     def files(self) -> list[str]:
+        """The paths of the user's test items and demonstrations."""
         return [self.test, *filter(None, [self.demonstrations])]
 
 

@@ -15,7 +15,7 @@ from mimicry.study.fingerprint import contents
 
 
 def watch(plugins: Iterable[str], notes: Path) -> None:
-    """From now on, note each file that a plugin reads, with its contents when first read."""
+    """From now on, record in the folder `notes` each file that a plugin reads, with its hash."""
     code, seen = {str(Path(plugin).resolve()) for plugin in plugins}, set[str]()
     not_data = (sys.prefix, sys.base_prefix, "/proc", "/sys", "/dev", "/etc", "/usr")
 
@@ -35,6 +35,6 @@ def watch(plugins: Iterable[str], notes: Path) -> None:
 
 
 def edited(notes: Path) -> dict[str, str]:
-    """The noted files that differ from when they were first read, with a hash of each."""
+    """The files that plugins have read and that have changed since, each with its present hash."""
     noted = (json.loads(note.read_bytes()) for note in sorted(notes.glob("[!.]*")))
     return {name: now for name, first in noted if (now := contents(name)) != first}

@@ -1,7 +1,8 @@
-"""Make Snakemake's dates tell the truth, so that no result is stale even with `.snakemake/` gone.
+"""Sentinel files that change only when a rule's settings, code or data do.
 
-Each job has a stamp among its inputs: a small file with a hash of the job's settings, code and
-data. It is rewritten only when that hash changes, and Snakemake then sees a newer input.
+Each job has one, its stamp, among its inputs. The stamp holds a hash, and is rewritten only when
+that changes. Snakemake then sees a newer input, so no result is stale even if `.snakemake/` is
+deleted.
 """
 
 from functools import cache
@@ -17,7 +18,7 @@ _LOCKS = Path(".snakemake/studies")
 
 @cache  # A lock lasts as long as the object that holds it, and the system frees a dead run's.
 def lock(folder: str) -> FileLock | None:
-    """Take a study's folder for this process. None while another run has it."""
+    """Lock a study's folder for as long as this process lives. Gives None if another run has it."""
     taken = FileLock(_LOCKS / f"{Path(folder).name}.lock", thread_local=False)
     try:
         taken.acquire(blocking=False)
@@ -28,11 +29,15 @@ def lock(folder: str) -> FileLock | None:
 
 @cache
 def _scratch() -> TemporaryDirectory[str]:
+    """A temporary folder, kept for the process, for stamps that may not be written in place."""
     return TemporaryDirectory(prefix="changed-")
 
 
 def stamp_file(path: Path, digest: str, may_write: bool) -> str:
-    """A dry run must leave the stamp alone, so a changed one is written elsewhere for it."""
+    """The path of a stamp that holds `digest`, which is rewritten only if it held another.
+
+    Without `may_write`, as in a dry run, a changed stamp is written to a temporary folder.
+    """
     if not (path.is_file() and path.read_text("utf-8") == digest):
         path = path if may_write else Path(_scratch().name, path)
         write_text(path, digest)
