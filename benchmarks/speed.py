@@ -24,7 +24,7 @@ from mimicry.inference.local.engine.machine import has_bfloat16, has_int8
 from mimicry.inference.local.transformers_backend import usable_cores
 from mimicry.inference.provenance import processor
 from mimicry.settings import LocalModel, Task
-from work import needed_gflop, peak_gflops, raw_cells
+from work import needed_gflop, peak_gflops, raw_prompt_sets
 
 HERE = Path(__file__).parent
 CHECKED = HERE.parent / "docs/reference/bench/precision/SmolLM2-1.7B-Instruct.csv"
@@ -175,8 +175,8 @@ def main() -> None:
         items=arguments.items,
         distractors=False,
     )
-    task = task.but(max_item_words=arguments.max_item_words)
-    prompt_sets = raw_cells(task, arguments.draws, arguments.mirror, output.parent)
+    task = task.model_copy(update={"max_item_words": arguments.max_item_words})
+    prompt_sets = raw_prompt_sets(task, arguments.draws, arguments.mirror, output.parent)
     bench = Bench(model, task, arguments.peers, output.parent)
     torch.set_num_threads(usable_cores())
     # A busy moment would lower the peak and flatter every share of it, so take the best of several.

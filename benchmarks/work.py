@@ -20,7 +20,7 @@ from mimicry.settings import Task
 SHOTS = 4
 
 
-def raw_cells(task: Task, draws: int, mirror: str | None, folder: Path) -> list[PromptSet]:
+def raw_prompt_sets(task: Task, draws: int, mirror: str | None, folder: Path) -> list[PromptSet]:
     names = catalog.SOURCES[task.source].downloads
     for name in names:
         fetch(name, catalog.DOWNLOADS[name], folder / name, mirror)

@@ -4,8 +4,7 @@ dependencies:
   - python=3.12
   - anyio>=4.4
   - msgspec>=0.19
-  - openai>=2
+  - openai>=2.29
   - psutil>=6
   - pydantic>=2.11
-  - tenacity>=9
   - tqdm>=4.66

@@ -8,12 +8,11 @@ dependencies:
   - jinja2>=3.1
   - msgspec>=0.19
   - numpy>=2
-  - openai>=2
+  - openai>=2.29
   - peft>=0.18
   - psutil>=6
   - pydantic>=2.11
   - pytorch=2.13=cpu*
   - safetensors>=0.6
-  - tenacity>=9
   - tqdm>=4.66
   - transformers>=5.17,<6

@@ -11,7 +11,7 @@ from support.building import prompt_sets_of
 from support.faulty_server import choice, faulty_server, fixed_reply
 from support.running import hosted, run_model
 
-CELLS = prompt_sets_of(conditions=["raw"], shots=[1], items=6)
+PROMPT_SETS = prompt_sets_of(conditions=["raw"], shots=[1], items=6)
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def model(tmp_path):
 
 def waiting(model, cache, said="waits for"):
     with pytest.raises(StudyError, match=said):
-        run_model(model, CELLS, cache / "cache")
+        run_model(model, PROMPT_SETS, cache / "cache")
     files = sorted(cache.glob("requests*.jsonl"), key=lambda path: path.stem)
     return [json.loads(line) for path in files for line in path.read_text().splitlines()]
 
@@ -44,17 +44,19 @@ def test_responses_in_parts_and_any_order_give_what_a_server_gives(model, tmp_pa
     assert waiting(model, tmp_path, "waits for 2 responses") == requests[:2]
     # The first part is cached, so its file may be overwritten.
     answer(tmp_path / "responses.jsonl", map(line, requests[:2] * 2))
-    found = run_model(model, CELLS, tmp_path / "cache")
+    found = run_model(model, PROMPT_SETS, tmp_path / "cache")
     assert not list(tmp_path.glob("requests*"))
     with faulty_server() as server:
-        assert found == run_model(hosted(server.url, concurrency=1), CELLS, tmp_path / "cache")
+        assert found == run_model(
+            hosted(server.url, concurrency=1), PROMPT_SETS, tmp_path / "cache"
+        )
     assert server.requests == [each["body"] for each in requests]
 
 
 @pytest.mark.parametrize("changes", [{"revision": "2"}, {"temperature": 1}, {"max_new_tokens": 9}])
 def test_responses_to_other_requests_are_not_taken(model, tmp_path, changes):
     answer(tmp_path / "responses.jsonl", map(line, waiting(model, tmp_path)))
-    assert len(waiting(model.but(**changes), tmp_path)) == 6
+    assert len(waiting(model.model_copy(update=changes), tmp_path)) == 6
 
 
 def test_failures_are_asked_again_and_a_filtered_prompt_is_not(model, tmp_path):

@@ -39,8 +39,14 @@ def test_a_budget_for_one_condition(tmp_path):
     with faulty_server() as server:
         model = hosted(server.url)
         assert sent(model, none=99) == {True: 24, False: 99}
-        assert sent(model.but(max_new_tokens=500), none=99) == {True: 500, False: 500}
-        assert sent(model.but(budgets={"none": 7}), none=99) == {True: 24, False: 7}
+        assert sent(model.model_copy(update={"max_new_tokens": 500}), none=99) == {
+            True: 500,
+            False: 500,
+        }
+        assert sent(model.model_copy(update={"budgets": {"none": 7}}), none=99) == {
+            True: 24,
+            False: 7,
+        }
 
 
 @pytest.mark.parametrize(
@@ -108,7 +114,9 @@ def test_a_smaller_budget_asks_only_for_the_replies_that_do_not_fit(tmp_path):
 
 def test_switching_likelihoods_writes_no_reply_again(tmp_path, monkeypatch):
     def results(cache, likelihoods):
-        return run_model(model.but(likelihoods=likelihoods), prompt_sets, tmp_path / cache, 6)
+        return run_model(
+            model.model_copy(update={"likelihoods": likelihoods}), prompt_sets, tmp_path / cache, 6
+        )
 
     model = folder_model(tmp_path / "model", committed=True)
     prompt_sets = prompt_sets_of(conditions=["raw"], shots=[1], items=2)

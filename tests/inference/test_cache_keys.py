@@ -87,13 +87,8 @@ def cache_addresses(model):
     """The model's identity, and the folders and keys under which three requests are cached."""
     run = open_run(model, Path("cache"))
     (written,) = prompt_sets_of(conditions=["raw"], shots=[1], items=1)
-    unmeasured = structs.replace(written, likelihoods=False, kind="profile")
+    unmeasured = structs.replace(written, likelihoods=False)
     scored = structs.replace(unmeasured, request="loglikelihood")
-    scored = (
-        structs.replace(scored, key=scored.key._replace(condition="at_once"))
-        if "raw" not in model.budgets or model.backend == "transformers"
-        else scored
-    )
     places = [str(run.cache.speeds().folder)]
     for batch in map(run.batch, (written, unmeasured, scored)):
         places.append(str(run.cache.replies(batch).folder))

@@ -85,7 +85,7 @@ def test_it_is_stored_apart_and_is_the_same_from_a_cached_reply_or_the_slow_path
         folder_model(tmp_path / "model"),
         prompt_sets_of(conditions=["raw"], shots=[1], items=6),
     )
-    committed = model.but(committed=True)
+    committed = model.model_copy(update={"committed": True})
     plain = run_model(model, prompt_sets, tmp_path / "a", 6)
     stored = {path: path.read_bytes() for path in (tmp_path / "a/v1").rglob("*.log")}
     later = run_model(committed, prompt_sets, tmp_path / "a", 6)

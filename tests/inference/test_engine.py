@@ -10,7 +10,7 @@ from itertools import chain
 import pytest
 import torch
 
-from mimicry.inference.local.engine import machine, precisions
+from mimicry.inference.local.engine import machine
 from mimicry.inference.local.engine.choice import choose_engine
 from mimicry.inference.local.engine.general import GeneralEngine
 from mimicry.inference.local.engine.generate import GenerateEngine
@@ -260,14 +260,6 @@ def test_int8_excuses_no_more_than_its_rounding(error, fast, monkeypatch):
     monkeypatch.setattr(SharedPrefixEngine, "run", run)
     assert quantise(network := tiny("llama"), TEXT, torch.float32)
     assert isinstance(choose_engine(network, "m", 4, TEXT), SharedPrefixEngine) == fast
-
-
-def test_a_precision_is_suggested_only_where_it_is_much_faster(monkeypatch):
-    monkeypatch.setattr(precisions, "_seconds", {"float32": 6, "bfloat16": 5, "int8": 2}.get)
-    for name in ("has_bfloat16", "has_int8"):
-        monkeypatch.setattr(precisions, name, lambda: True)
-    assert precisions.faster_precisions("float32") == {"int8": 3}
-    assert precisions.faster_precisions("int8") == {}
 
 
 @needs_int8

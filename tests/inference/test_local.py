@@ -52,13 +52,13 @@ def test_real_models(name):
         text = tokenizer.decode(output, skip_special_tokens=True)
         assert reply.text == text.partition("\nBased on the statements that:")[0].strip()
 
-        cue = asked + ("Answer:" if model.chat else " Answer:")
+        begun = asked + ("Answer:" if model.chat else " Answer:")
         whole = tokenizer(
-            f"{cue} {prompt.choices[0].removeprefix('Answer: ')}", return_tensors="pt"
+            f"{begun} {prompt.choices[0].removeprefix('Answer: ')}", return_tensors="pt"
         ).input_ids
         with torch.no_grad():
             logprobs = reference(whole).logits[0, :-1].log_softmax(-1).gather(1, whole[0, 1:, None])
-        expected = logprobs[len(tokenizer(cue).input_ids) - 1 :].sum().item()
+        expected = logprobs[len(tokenizer(begun).input_ids) - 1 :].sum().item()
         assert reply.option_logprobs[0] == pytest.approx(expected, abs=0.05)
 
 
@@ -142,13 +142,17 @@ def test_a_text_model_inside_a_multimodal_wrapper_takes_the_fast_path(tmp_path, 
 def test_a_template_gets_its_arguments_and_a_fixed_date(tmp_path):
     model = folder_model(tmp_path, chat_template=THINKING)
     thinking = open_backend(model, 1)
-    direct = open_backend(model.but(chat_template_kwargs={"enable_thinking": False}), 1)
+    direct = open_backend(
+        model.model_copy(update={"chat_template_kwargs": {"enable_thinking": False}}), 1
+    )
     turns = [{"role": "user", "content": "Q"}]
     assert direct.codec.text(turns) == f"{TEMPLATE_DATE:%d %B %Y}Q\n"
     assert thinking.codec.text(turns).endswith("<think>\n")
     assert thinking.identity != direct.identity
     with pytest.raises(StudyError, match="`enable_thinkng`"):
-        open_backend(model.but(chat_template_kwargs={"enable_thinkng": False}), 1)
+        open_backend(
+            model.model_copy(update={"chat_template_kwargs": {"enable_thinkng": False}}), 1
+        )
 
 
 @pytest.mark.parametrize("form", ["%d %b %Y", "%Y-%m-%d", "%A, %B %-d, %H:%M"])
@@ -164,7 +168,7 @@ def test_the_date_is_fixed_however_a_template_asks_for_it(tmp_path, form):
 def test_no_likelihood_is_taken_inside_a_think_block_that_the_template_opened(tmp_path):
     model = folder_model(tmp_path / "model", chat_template=THINKING)
     prompt_sets = prompt_sets_of(conditions=["raw"], shots=[1], items=1)
-    direct = model.but(chat_template_kwargs={"enable_thinking": False})
+    direct = model.model_copy(update={"chat_template_kwargs": {"enable_thinking": False}})
     assert len(run_model(direct, prompt_sets, tmp_path, 4)[0].reply.option_logprobs) == 4
     (fresh,) = run_model(model, prompt_sets, tmp_path, 4)
     assert fresh.reply.text.startswith("<think>")
@@ -183,7 +187,7 @@ def test_a_think_tag_opens_the_block_once_and_has_a_cache_of_its_own(tmp_path):
     free = folder_model(tmp_path / "model", chat_template=turns)
     prompt_sets, made = (
         prompt_sets_of(conditions=["raw"], shots=[1], items=1),
-        free.but(think_tag="<think>"),
+        free.model_copy(update={"think_tag": "<think>"}),
     )
     replies = [run_model(model, prompt_sets, tmp_path, 4)[0].reply for model in (free, made)]
     assert [reply.text.startswith("<think>") for reply in replies] == [False, True]
@@ -192,8 +196,13 @@ def test_a_think_tag_opens_the_block_once_and_has_a_cache_of_its_own(tmp_path):
         codec = open_run(model, tmp_path, 4).backend.codec
         return codec.text([{"role": "user", "content": "Well?"}]).partition("Well?")[2]
 
-    assert ending(made) == ending(made.but(chat_template=THINKING)) == "\n<think>\n"
-    for closed in (made.but(chat_template=f"{turns}<think></think>"), made.but(chat=False)):
+    assert (
+        ending(made) == ending(made.model_copy(update={"chat_template": THINKING})) == "\n<think>\n"
+    )
+    for closed in (
+        made.model_copy(update={"chat_template": f"{turns}<think></think>"}),
+        made.model_copy(update={"chat": False}),
+    ):
         with pytest.raises(StudyError, match="leaves thinking on"):
             ending(closed)
 

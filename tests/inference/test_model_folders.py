@@ -23,7 +23,7 @@ from support.building import prompt_sets_of, quick_model
 from support.networks import folder_model, tiny
 from support.running import budgets, open_run, run_model
 
-CELLS = prompt_sets_of(conditions=["raw"], shots=[2], items=1)
+PROMPT_SETS = prompt_sets_of(conditions=["raw"], shots=[2], items=1)
 RELEASED_KEY = {"backend", "model", "revision", "dtype", "chat_template", "decoding"}
 
 
@@ -40,11 +40,11 @@ def folder(original, tmp_path):
 def first_prompt(model, cache):
     """Its token ids, the prompt, and what its cache key has that release 0.1.0's had not."""
     run = open_run(model, cache)
-    batch, added = run.batch(CELLS[0]), run.backend.identity.keys() - RELEASED_KEY
+    batch, added = run.batch(PROMPT_SETS[0]), run.backend.identity.keys() - RELEASED_KEY
     return run.backend.codec.requests(batch)[0].prompt, batch.prompts[0].content, added
 
 
-def problems(model, cache, prompt_sets=CELLS):
+def problems(model, cache, prompt_sets=PROMPT_SETS):
     (found,) = forecasts(prompt_sets, [(model, {("entailment", 2, "raw")}, budgets(8))], cache)
     return " ".join(found.problems)
 
@@ -54,16 +54,18 @@ def test_an_appended_end_token_is_dropped(original, folder, tmp_path):
     tokenizer.add_eos_token = True
     tokenizer.save_pretrained(folder)
     assert transformers.AutoTokenizer.from_pretrained(folder)("a").input_ids[-1] == 2
-    ids, prompt, added = first_prompt(original.but(chat=False), tmp_path)
+    ids, prompt, added = first_prompt(original.model_copy(update={"chat": False}), tmp_path)
     assert not added
-    trained = original.but(model=str(folder), chat=False)
+    trained = original.model_copy(update={"model": str(folder), "chat": False})
     assert first_prompt(trained, tmp_path) == (ids, prompt, {"end_tokens_dropped"})
 
 
 @pytest.mark.parametrize("beside_the_weights", [True, False])
 def test_an_adapter_is_applied(original, folder, tmp_path, beside_the_weights):
     def measured(path):
-        return run_model(original.but(model=str(path)), CELLS, tmp_path, 2)[0].reply.option_logprobs
+        return run_model(
+            original.model_copy(update={"model": str(path)}), PROMPT_SETS, tmp_path, 2
+        )[0].reply.option_logprobs
 
     network = transformers.AutoModelForCausalLM.from_pretrained(original.model)
     adapted = get_peft_model(network, LoraConfig(r=2, init_lora_weights=False))
@@ -73,18 +75,26 @@ def test_an_adapter_is_applied(original, folder, tmp_path, beside_the_weights):
     adapted.merge_and_unload().save_pretrained(merged)
     assert measured(tuned) == pytest.approx(measured(merged), abs=1e-3)
     assert measured(tuned) != pytest.approx(measured(original.model), abs=0.1)
-    assert first_prompt(original.but(model=str(tuned)), tmp_path)[2] == {"adapter_merged_into"}
+    assert first_prompt(original.model_copy(update={"model": str(tuned)}), tmp_path)[2] == {
+        "adapter_merged_into"
+    }
 
 
 def test_a_template_gets_the_shape_that_it_reads_or_is_refused(original, tmp_path):
     each = "{%% for m in messages %%}%s{%% endfor %%}"
-    parts = original.but(chat_template=each % "{% for p in m.content %}{{ p.text }}{% endfor %}")
+    parts = original.model_copy(
+        update={"chat_template": each % "{% for p in m.content %}{{ p.text }}{% endfor %}"}
+    )
     ids, prompt, added = first_prompt(parts, tmp_path)
     tokenizer = transformers.AutoTokenizer.from_pretrained(original.model)
     assert (tokenizer.decode(ids), added) == ("".join(texts(prompt)), {"messages", "gap"})
     for lossy in ("{{ m.value }}", "{{ m.content if m.role == 'user' }}"):
-        assert "drops the text" in problems(original.but(chat_template=each % lossy), tmp_path)
-    deaf = original.but(chat_template=each % "{{ m.content if m.role != 'system' }}")
+        assert "drops the text" in problems(
+            original.model_copy(update={"chat_template": each % lossy}), tmp_path
+        )
+    deaf = original.model_copy(
+        update={"chat_template": each % "{{ m.content if m.role != 'system' }}"}
+    )
     prompt_sets = prompt_sets_of(
         conditions=["raw"], shots=[2], items=1, system_prompt="Zebras first."
     )
@@ -96,9 +106,15 @@ def test_a_template_that_does_not_open_the_models_turn_is_mended(original, tmp_p
         "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
     )
     opening = "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
-    ids, prompt, added = first_prompt(original.but(chat_template=turns + opening), tmp_path)
+    ids, prompt, added = first_prompt(
+        original.model_copy(update={"chat_template": turns + opening}), tmp_path
+    )
     assert not added
-    assert first_prompt(original.but(chat_template=turns), tmp_path) == (ids, prompt, {"opening"})
+    assert first_prompt(original.model_copy(update={"chat_template": turns}), tmp_path) == (
+        ids,
+        prompt,
+        {"opening"},
+    )
 
 
 def test_a_reply_ends_where_the_template_ends_a_turn(folder, tmp_path):
@@ -113,7 +129,7 @@ def test_a_reply_ends_where_the_template_ends_a_turn(folder, tmp_path):
             forgetful = {"eos_token": "<|endoftext|>", "eos_token_id": 0}
             (folder / path.name).write_text(json.dumps(json.loads(text) | forgetful))
     prompt_sets = prompt_sets_of(conditions=["raw"], shots=[2], items=1, difficulty=0)
-    forgetful = model.but(model=str(folder), revision=None)
+    forgetful = model.model_copy(update={"model": str(folder), "revision": None})
     (whole,), (found,) = (run_model(each, prompt_sets, tmp_path, 64) for each in (model, forgetful))
     assert found == whole and whole.reply.stop == "end"
     assert first_prompt(forgetful, tmp_path)[2] == {"end_of_turn"}
@@ -134,7 +150,7 @@ def test_a_checkpoint_is_read_whole_or_refused(original, folder, tmp_path, tenso
     stated = {"quantization_config": {"quant_method": method}} if method else {}
     config.write_text(json.dumps(json.loads(config.read_text()) | stated))
     with pytest.raises(StudyError, match=cause):
-        run_model(original.but(model=str(folder)), CELLS, tmp_path)
+        run_model(original.model_copy(update={"model": str(folder)}), PROMPT_SETS, tmp_path)
 
 
 def halve(path):
@@ -155,10 +171,10 @@ def halve(path):
 def test_a_damaged_folder_fails_preflight_and_the_run(original, folder, tmp_path, damage, cause):
     assert not problems(original, tmp_path)
     damage(folder)
-    model = original.but(model=str(folder), chat=False)
+    model = original.model_copy(update={"model": str(folder), "chat": False})
     assert cause in problems(model, tmp_path)
     with pytest.raises(StudyError, match=cause):
-        run_model(model, CELLS, tmp_path)
+        run_model(model, PROMPT_SETS, tmp_path)
 
 
 def test_llama_2_s_turns_are_encoded_as_sentencepiece_encodes_them(original, tmp_path):
@@ -182,7 +198,9 @@ def test_llama_2_s_turns_are_encoded_as_sentencepiece_encodes_them(original, tmp
     (tmp_path / "tokenizer_config.json").write_text(json.dumps(settings))
     tiny("llama", vocab_size=500).save_pretrained(tmp_path)
 
-    ids, prompt, added = first_prompt(original.but(model=str(tmp_path)), tmp_path / "cache")
+    ids, prompt, added = first_prompt(
+        original.model_copy(update={"model": str(tmp_path)}), tmp_path / "cache"
+    )
     encode = sentencepiece.SentencePieceProcessor(model_proto=trained.getvalue()).encode
     *shown, asked = texts(prompt)
     expected = []

@@ -130,7 +130,7 @@ def test_concurrency_and_rate_are_bounded(tmp_path):
     assert server.times[-1] - server.times[0] > 0.9
 
 
-def test_a_server_is_kept_busy_across_small_cells(tmp_path):
+def test_a_server_is_kept_busy_across_small_prompt_sets(tmp_path):
     def wait(_):
         sixteen.wait(20)
 

@@ -78,13 +78,15 @@ def test_a_run_that_was_cut_short_ends_with_the_same_replies(tmp_path):
     prompt_sets = prompt_sets_of(conditions=["raw"], shots=[1], items=4, difficulty=0)
     whole = run_model(model, prompt_sets, tmp_path / "whole", 6)
     run_model(
-        model.but(batch_size=1),
+        model.model_copy(update={"batch_size": 1}),
         [structs.replace(prompt_sets[0], items=prompt_sets[0].items[2:3])],
         tmp_path,
         6,
     )
     assert run_model(model, prompt_sets, tmp_path, 6) == whole
-    assert run_model(model.but(temperature=None), prompt_sets, tmp_path, 6) != whole
+    assert (
+        run_model(model.model_copy(update={"temperature": None}), prompt_sets, tmp_path, 6) != whole
+    )
 
 
 def test_a_server_is_sent_the_settings_and_all_its_samples_share_one_budget(tmp_path):

@@ -1,15 +1,15 @@
 """A server must be what the config says. Each test plants one way in which it is not."""
 
+import anyio
 import pytest
 
 from mimicry.core.errors import StudyError
-from mimicry.inference.served import session
 from mimicry.inference.served.model_ids import is_same_model
 from support.building import prompt_sets_of
 from support.faulty_server import choice, faulty_server
 from support.running import hosted, open_run, run_model
 
-CELLS = prompt_sets_of(conditions=["raw"], shots=[4, 8], items=2)
+PROMPT_SETS = prompt_sets_of(conditions=["raw"], shots=[4, 8], items=2)
 
 
 def cached(folder):
@@ -52,17 +52,26 @@ def test_another_model_stops_the_run_unless_the_config_expects_it(tmp_path):
     with answering(model="tiny-0.5b.gguf") as server:
         model = hosted(server.url, concurrency=1)
         with pytest.raises(StudyError, match=r'as "tiny-0\.5b\.gguf", not as "some-id"'):
-            run_model(model, CELLS, tmp_path)
+            run_model(model, PROMPT_SETS, tmp_path)
         assert (len(server.requests), cached(tmp_path)) == (1, 0)
-        assert len(run_model(model.but(reported_as=["tiny-0.5b.gguf"]), CELLS, tmp_path)) == 4
+        assert (
+            len(
+                run_model(
+                    model.model_copy(update={"reported_as": ["tiny-0.5b.gguf"]}),
+                    PROMPT_SETS,
+                    tmp_path,
+                )
+            )
+            == 4
+        )
 
 
 def test_an_id_that_changes_between_two_runs_stops_the_second(tmp_path):
     with answering(model="some-id-2025-01-01") as server:
-        run_model(hosted(server.url), CELLS[:1], tmp_path)
+        run_model(hosted(server.url), PROMPT_SETS[:1], tmp_path)
         server.fault = lambda _: (200, choice("Answer: a", model="some-id-2026-01-01"))
         with pytest.raises(StudyError, match=r"2025-01-01.* and now as .*2026-01-01"):
-            run_model(hosted(server.url), CELLS, tmp_path)
+            run_model(hosted(server.url), PROMPT_SETS, tmp_path)
     assert cached(tmp_path) == 2
 
 
@@ -86,10 +95,12 @@ def reading(tokens):
 @pytest.mark.parametrize("short_by", [0.1, 0.4, 0.8])
 @pytest.mark.parametrize("cut", [lambda turns, most: min(count(turns), most), dropping_turns])
 def test_a_server_that_drops_a_part_of_the_longest_prompt_is_caught(tmp_path, cut, short_by):
-    longest = open_run(hosted("http://127.0.0.1:1"), tmp_path).batch(CELLS[1]).prompts[0].content
+    longest = (
+        open_run(hosted("http://127.0.0.1:1"), tmp_path).batch(PROMPT_SETS[1]).prompts[0].content
+    )
     for server in reading(lambda turns: cut(turns, int(count(longest) * (1 - short_by)))):
         with pytest.raises(StudyError, match=r"drop.* a part.*OLLAMA_CONTEXT_LENGTH"):
-            run_model(hosted(server.url), CELLS, tmp_path)
+            run_model(hosted(server.url), PROMPT_SETS, tmp_path)
     assert cached(tmp_path) == 0
 
 
@@ -99,15 +110,17 @@ def test_a_server_that_drops_a_part_of_the_longest_prompt_is_caught(tmp_path, cu
 def test_a_server_that_reads_it_all_or_counts_nothing_is_let_through(tmp_path, tokens, probes):
     for server in reading(tokens):
         for _ in range(2):
-            assert len(run_model(hosted(server.url), CELLS, tmp_path)) == 4
+            assert len(run_model(hosted(server.url), PROMPT_SETS, tmp_path)) == 4
         assert len(server.requests) == 4 + probes
 
 
 @pytest.mark.parametrize("reason", ["stop", None])
 def test_a_reply_that_fills_its_budget_is_truncated(tmp_path, reason):
     with answering(finish_reason=reason, usage={"completion_tokens": 24}) as server:
-        assert {r.reply.stop for r in run_model(hosted(server.url), CELLS, tmp_path)} == {"length"}
-        run_model(hosted(server.url), CELLS, tmp_path, budget=48)
+        assert {r.reply.stop for r in run_model(hosted(server.url), PROMPT_SETS, tmp_path)} == {
+            "length"
+        }
+        run_model(hosted(server.url), PROMPT_SETS, tmp_path, budget=48)
     assert len(server.requests) == 8
 
 
@@ -118,7 +131,7 @@ def test_a_reply_that_fills_its_budget_is_truncated(tmp_path, reason):
 def test_a_server_with_a_budget_of_its_own_stops_the_run(tmp_path, reason, written, cause):
     sent = answering(finish_reason=reason, usage={"completion_tokens": written})
     with sent as server, pytest.raises(StudyError, match=cause):
-        run_model(hosted(server.url), CELLS, tmp_path)
+        run_model(hosted(server.url), PROMPT_SETS, tmp_path)
     assert cached(tmp_path) == 0
 
 
@@ -127,26 +140,26 @@ def test_a_finished_reply_is_read_from_reasoning_content(tmp_path, reason, text)
     turn = {"content": None, "reasoning_content": "Answer: a"}
     sent = {"choices": [{"message": turn, "finish_reason": reason}]}
     with faulty_server(lambda _: (200, sent)) as server:
-        assert run_model(hosted(server.url), CELLS, tmp_path)[0].reply.text == text
+        assert run_model(hosted(server.url), PROMPT_SETS, tmp_path)[0].reply.text == text
 
 
 def test_retries_outlast_a_rate_limit_of_a_minute(tmp_path, monkeypatch):
-    async def count_the_pause(_, seconds):
+    async def count_the_pause(seconds):
         waited.append(seconds)
 
     waited = []
-    monkeypatch.setattr(session.Session, "_sleep", count_the_pause)
+    monkeypatch.setattr(anyio, "sleep", count_the_pause)
     with faulty_server(lambda _: (429, "") if sum(waited) < 120 else None) as server:
-        assert len(run_model(hosted(server.url, concurrency=1), CELLS, tmp_path)) == 4
+        assert len(run_model(hosted(server.url, concurrency=1), PROMPT_SETS, tmp_path)) == 4
 
 
 def test_vllm_gets_no_penalty_and_that_is_recorded(tmp_path):
     with faulty_server() as server:
         server.owner = "vllm"
         run = open_run(hosted(server.url), tmp_path)
-        run.fill_cache(CELLS)
+        run.fill_cache(PROMPT_SETS)
     assert {request["repetition_penalty"] for request in server.requests} == {1}
-    assert len(list(run.results(CELLS))) == 4
+    assert len(list(run.results(PROMPT_SETS))) == 4
     assert run.provenance().served_by == {"vLLM, with repetition_penalty 1": 4}
 
 
@@ -154,12 +167,12 @@ def test_ollama_is_not_left_to_ignore_a_templates_arguments(tmp_path):
     with answering(system_fingerprint="fp_ollama") as server:
         model = hosted(server.url, chat_template_kwargs={"enable_thinking": False})
         with pytest.raises(StudyError, match="Ollama ignores `chat_template_kwargs`"):
-            run_model(model, CELLS, tmp_path)
+            run_model(model, PROMPT_SETS, tmp_path)
 
 
 def test_several_providers_are_counted_and_named(tmp_path, caplog):
     with faulty_server(lambda n: (200, choice("a", provider="AB"[n % 2]))) as server:
-        run_model(hosted(server.url, concurrency=1), CELLS, tmp_path)
+        run_model(hosted(server.url, concurrency=1), PROMPT_SETS, tmp_path)
     assert 'replies come from "B" and "A"' in caplog.text
 
 

@@ -13,11 +13,11 @@ from support.building import prompt_sets_of
 from support.faulty_server import choice, faulty_server, free_port
 from support.running import hosted, open_run, run_model
 
-CELLS = prompt_sets_of(conditions=["raw"], shots=[1], items=1)
+PROMPT_SETS = prompt_sets_of(conditions=["raw"], shots=[1], items=1)
 
 
 def reply(model, cache):
-    return run_model(model, CELLS, cache)[0].reply
+    return run_model(model, PROMPT_SETS, cache)[0].reply
 
 
 @pytest.mark.parametrize("code", ["content_filter", "data_inspection_failed"])
@@ -51,8 +51,8 @@ def test_a_stream_is_joined_and_one_that_breaks_off_is_asked_again(tmp_path):
     events = [f"data: {json.dumps(chunk)}\n\n" for chunk in chunks] + ["data: [DONE]\n\n"]
     with faulty_server(lambda n: (200, "".join(events[: 1 if n == 1 else None]))) as server:
         run = open_run(hosted(server.url, stream=True), tmp_path)
-        run.fill_cache(CELLS)
-    assert [result.reply for result in run.results(CELLS)] == [
+        run.fill_cache(PROMPT_SETS)
+    assert [result.reply for result in run.results(PROMPT_SETS)] == [
         Reply("ab", "end", None, 2, finish_reason="stop", reported_model="some-id-b")
     ]
     assert [request["stream"] for request in server.requests] == [True, True]
@@ -83,7 +83,7 @@ def test_a_server_that_moved_keeps_its_replies_if_the_config_says_so(tmp_path):
     with faulty_server() as server:
         first = reply(hosted(server.url), tmp_path)
     moved = hosted(f"http://127.0.0.1:{free_port()}/v1", retries=0)
-    assert reply(moved.but(moved_from=server.url), tmp_path) == first
+    assert reply(moved.model_copy(update={"moved_from": server.url}), tmp_path) == first
     with pytest.raises(StudyError, match="no connection"):
         reply(moved, tmp_path)
 
@@ -93,7 +93,7 @@ def test_a_key_in_extra_body_reaches_the_server_and_keeps_its_released_cache_key
     with faulty_server() as server:
         model = hosted(server.url, extra_body=body)
         assert "sk-secret" not in f"{model.model_dump()}{open_run(model, tmp_path).provenance()}"
-        reply(model.but(extra_body=body), tmp_path)  # As release 0.1.0 held it.
+        reply(model.model_copy(update={"extra_body": body}), tmp_path)  # As release 0.1.0 held it.
         reply(model, tmp_path)
         reply(model, tmp_path / "empty")
     assert [request["auth"] for request in server.requests] == [body["auth"]] * 2
@@ -102,10 +102,10 @@ def test_a_key_in_extra_body_reaches_the_server_and_keeps_its_released_cache_key
 def test_a_released_cache_s_reply_that_filled_its_budget_is_truncated(tmp_path):
     with faulty_server(lambda _: (200, choice("Whole."))) as server:
         run = open_run(hosted(server.url), tmp_path, budget=24)
-        batch, cut = run.batch(CELLS[0]), Reply("So the", "end", 900, 24)
+        batch, cut = run.batch(PROMPT_SETS[0]), Reply("So the", "end", 900, 24)
         run.cache.replies(batch).add(prompt_key(batch.prompts[0]), cut)
         assert reply(run.model, tmp_path) == replace(cut, stop="length")
-        assert run_model(run.model, CELLS, tmp_path, budget=48)[0].reply.text == "Whole."
+        assert run_model(run.model, PROMPT_SETS, tmp_path, budget=48)[0].reply.text == "Whole."
 
 
 def test_a_secret_can_be_a_variable_and_a_plain_setting_stays_in_view(tmp_path, monkeypatch):

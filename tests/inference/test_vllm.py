@@ -64,7 +64,7 @@ def engine_for(monkeypatch, stand_in, **keys):
     return VllmEngine(model, 900, "float32", 1)
 
 
-def test_many_cells_are_in_flight_and_each_reply_finds_its_job(monkeypatch):
+def test_many_prompt_sets_are_in_flight_and_each_reply_finds_its_job(monkeypatch):
     engine = engine_for(monkeypatch, stand_in := StandIn(tiny("llama")), batch_size=3)
     groups = [*(random_requests(9, 1, seed) for seed in range(1, 8)), random_requests(9, 5)[2:]]
     assert_matches_generate(engine, stand_in.network, groups)

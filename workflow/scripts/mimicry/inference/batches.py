@@ -1,22 +1,28 @@
 """A prompt set as a backend sees it: chat turns or plain text, and where to stop."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
-from mimicry.core.records import PROFILE, Item, PromptKey, PromptSet, Spans, plain
+from msgspec import structs
+
+from mimicry.core.records import Item, PromptKey, PromptSet, RequestType, Spans, plain
 from mimicry.core.replies import Reply
 from mimicry.inference.stopping import StopRule
-from mimicry.settings import Model
+from mimicry.settings import LocalModel, Model
 from mimicry.text.answer_cue import ANSWER_CUE
 
-Content = str | list[dict[str, str]]
+Content = str | list[dict[str, str]]  # A base model's plain text, or a chat model's turns.
+
+_MOST_JOINED = 416  # Prompts in a batch of several draws. More would share few further tokens.
 
 
 class Prompt(NamedTuple):
     content: Content
     reference: Spans = ()
     choices: tuple[str, ...] = ()
-    likelihoods: bool = False  # Whether those two are to be measured.
+    likelihoods: bool = False  # Whether to measure the reference and the choices.
     options: tuple[str, ...] = ()  # The answer lines to choose from after the reply, if any.
     written: Reply | None = None  # The reply, if it is cached and only a measure is missing.
     answer_cue: str = ANSWER_CUE  # How each of its choices and options begins.
@@ -41,14 +47,15 @@ class Batch:
     prefix: Content
     prompts: list[Prompt]
     stop_rule: StopRule
-    max_new_tokens: int  # With 0, a local model answers at once, by the likelier option.
+    max_new_tokens: int
+    request: RequestType = "generate_until"
+    last_draw: int = 0  # Where several draws were joined. `key` names the first.
 
     @property
     def label(self) -> str:
         task, draw, shots, condition = self.key
-        if task == PROFILE:
-            return f"{task}/{condition}"
-        return f"{task}/{condition}/{shots} shots/draw {draw}"
+        draws = f"draws {draw} to {self.last_draw}" if self.last_draw > draw else f"draw {draw}"
+        return f"{task}/{condition}/{shots} shots/{draws}"
 
 
 class Answer(NamedTuple):
@@ -94,11 +101,6 @@ def characters(prompt: Content) -> int:
     return sum(map(len, texts(prompt)))
 
 
-def estimated_tokens(batch: Batch) -> int:
-    """For a model whose tokenizer we do not have."""
-    return sum(characters(prompt.content) for prompt in batch.prompts) // 4
-
-
 def to_batch(
     prompt_set: PromptSet,
     model: Model,
@@ -107,16 +109,16 @@ def to_batch(
     committed: bool = False,
 ) -> Batch:
     prefix = _prefix(prompt_set, model.chat)
+    scored = prompt_set.request == "loglikelihood" and isinstance(model, LocalModel)
 
     def prompt(item: Item) -> Prompt:
-        asked = _asking(prefix, prompt_set, plain(item.question))
-        options = item.choices if committed and prompt_set.can_commit(item) else ()
+        commits = committed and not scored and prompt_set.can_commit(item)
         return Prompt(
-            asked,
-            item.reference,
-            item.choices,
-            likelihoods,
-            options,
+            content=_asking(prefix, prompt_set, plain(item.question)),
+            reference=item.reference,
+            choices=item.choices,
+            likelihoods=likelihoods or scored,
+            options=item.choices if commits else (),
             answer_cue=prompt_set.answer_cue,
         )
 
@@ -127,5 +129,27 @@ def to_batch(
         prefix=_asking(prefix, prompt_set, ""),
         prompts=[prompt(item) for item in prompt_set.items],
         stop_rule=StopRule(headers, model.chat, prompt_set.instruction, prompt_set.answer_cue),
-        max_new_tokens=max_new_tokens,
+        max_new_tokens=0 if scored else max_new_tokens,
+        request="loglikelihood" if scored else "generate_until",
     )
+
+
+def _without_draw(prompt_set: PromptSet) -> PromptSet:
+    """Return the prompt set less its items and its draw's number, for comparison with others."""
+    return structs.replace(prompt_set, items=(), key=prompt_set.key._replace(seed=0))
+
+
+def joinable(prompt_sets: Iterable[PromptSet]) -> Iterator[list[PromptSet]]:
+    """Yield the prompt sets in order, in groups that can each run as one batch.
+
+    A group holds consecutive prompt sets that differ only in their items and their draw, and so
+    have one prefix, budget and request type. A group of several has a limit on its prompts.
+    """
+    for _, alike in groupby(prompt_sets, _without_draw):
+        group = [next(alike)]
+        for prompt_set in alike:  # noqa: B031
+            if sum(len(each.items) for each in (*group, prompt_set)) > _MOST_JOINED:
+                yield group
+                group = []
+            group.append(prompt_set)
+        yield group

@@ -4,7 +4,7 @@ import logging
 from collections import Counter, defaultdict
 
 from mimicry.core.errors import excerpt
-from mimicry.core.records import PROFILE, PromptKey
+from mimicry.core.records import PromptKey
 from mimicry.core.replies import Reply
 from mimicry.inference.batches import Batch, Prompt
 from mimicry.settings import Model
@@ -32,7 +32,7 @@ class EarlyWarnings:
         self._under_raw: dict[str, list[bool]] = defaultdict(list)
 
     def see(self, batch: Batch, prompt: Prompt, reply: Reply) -> None:
-        self._check_finished(batch.key, batch.max_new_tokens, reply)
+        self._check_finished(batch.key, reply)
         if batch.key.condition == "raw" and reply.stop != "length":
             self._check_readable(batch.key.task, prompt, reply.text)
 
@@ -47,28 +47,24 @@ class EarlyWarnings:
                     "Check its `chat`, template or server. If this goes on, it gets no verdict."
                 )
 
-    def _check_finished(self, prompt_set: PromptKey, budget: int, reply: Reply) -> None:
+    def _check_finished(self, key: PromptKey, reply: Reply) -> None:
         """Warns once for each task and condition, as soon as most of its replies are unfinished."""
         cut = reply.stop == "length"
         thinking = answer_start(reply.text) is None and reply.stop != "loop"
         for condition, enough in (
-            (prompt_set.condition, _ENOUGH_OF_A_CONDITION),
+            (key.condition, _ENOUGH_OF_A_CONDITION),
             (None, _ENOUGH_OF_A_TASK),
         ):
-            counts = self._counts[scope := (prompt_set.task, condition)]
+            counts = self._counts[scope := (key.task, condition)]
             counts.update(seen=1, unfinished=thinking or cut, thinking=thinking)
             most = counts["seen"] >= enough and 2 * counts["unfinished"] > counts["seen"]
-            if most and self._warned.isdisjoint({scope, (prompt_set.task, None)}):
+            if most and self._warned.isdisjoint({scope, (key.task, None)}):
                 self._warned.add(scope)
-                log.warning("%s", self._warning(prompt_set.task, condition, counts, budget))
+                log.warning("%s", self._warning(key.task, condition, counts))
 
-    def _warning(self, task: str, condition: str | None, counts: Counter[str], budget: int) -> str:
+    def _warning(self, task: str, condition: str | None, counts: Counter[str]) -> str:
         where = f"{task} under {condition}" if condition else task
-        advice = (
-            f"Give the model a larger `max_new_tokens`, or `budgets: {{{condition}: {2 * budget}}}`"
-            if condition and task != PROFILE
-            else "Give the model a larger `max_new_tokens`"
-        )
+        advice = "Give the model a larger `max_new_tokens`"
         if condition in self._model.budgets:
             advice = f"Raise `{condition}` in the model's `budgets`"
         fault = "ran out of tokens"

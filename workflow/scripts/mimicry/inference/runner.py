@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mimicry.core.progress import counting_replies
-from mimicry.core.records import PROFILE, PromptSet
+from mimicry.core.records import PromptSet
 from mimicry.core.replies import Result
 from mimicry.inference.backends import Backend
-from mimicry.inference.batches import Answer, Batch, Prompt, texts, to_batch
+from mimicry.inference.batches import Answer, Batch, Prompt, joinable, texts, to_batch
 from mimicry.inference.budgets import Budgets
 from mimicry.inference.cache.lookup import cached_replies
 from mimicry.inference.cache.store import Cache, Speed, commitment_key, prompt_key
@@ -67,14 +67,17 @@ class Run:
         budget = self.budgets.of(model, prompt_set.key.task, prompt_set.key.condition)
         if not isinstance(model, LocalModel):
             return to_batch(prompt_set, model, budget, likelihoods=False)
-        if prompt_set.kind == PROFILE:
-            if prompt_set.key.condition == "at_once":
-                return to_batch(prompt_set, model, 0, likelihoods=True)
-            return to_batch(prompt_set, model, budget, False, model.committed)
-        batch = to_batch(prompt_set, model, budget, model.likelihoods, model.committed)
-        if model.likelihoods and not self.backend.can_measure(batch):
-            return to_batch(prompt_set, model, budget, False, model.committed)
+        likelihoods = model.likelihoods and prompt_set.likelihoods
+        batch = to_batch(prompt_set, model, budget, likelihoods, model.committed)
+        if likelihoods and not self.backend.can_measure(batch):
+            return to_batch(prompt_set, model, budget, likelihoods=False, committed=model.committed)
         return batch
+
+    def joined_batch(self, group: Sequence[PromptSet]) -> Batch:
+        """Return one batch with the prompts of a group that `joinable` gave, in their order."""
+        batches = list(map(self.batch, group))
+        prompts = [prompt for batch in batches for prompt in batch.prompts]
+        return replace(batches[0], prompts=prompts, last_draw=group[-1].key.seed)
 
     def stored(self, batch: Batch) -> list[Stored]:
         served = bool(self._server)
@@ -92,10 +95,9 @@ class Run:
 
     def _in_order(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Batch]:
         """Draw by draw. Within one, each prefix shares as much as it can with the one before."""
-        for _, draw in groupby(
-            prompt_sets, lambda prompt_set: (prompt_set.key.task, prompt_set.key.seed)
-        ):
-            yield from sorted(map(self.batch, draw), key=lambda batch: texts(batch.prefix))
+        batches = map(self.joined_batch, joinable(prompt_sets))
+        for _, draw in groupby(batches, lambda batch: (batch.key.task, batch.key.seed)):
+            yield from sorted(draw, key=lambda batch: texts(batch.prefix))
 
     def _keep(self, answer: Answer) -> None:
         batch, prompt, reply, scores = answer
@@ -157,33 +159,33 @@ class Run:
 
     def results(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Result]:
         """Read back from the cache, so that a resumed run and a clean one agree."""
-        for prompt_set in prompt_sets:
-            for item, (prompt, scores) in zip(
-                prompt_set.items, self.stored(self.batch(prompt_set)), strict=True
-            ):
+        for group in joinable(prompt_sets):
+            items = [(prompt_set.key, item) for prompt_set in group for item in prompt_set.items]
+            stored = self.stored(self.joined_batch(group))
+            for (key, item), (prompt, scores) in zip(items, stored, strict=True):
                 reply = prompt.written
                 assert reply is not None
                 if not prompt.likelihoods:
                     reply = replace(reply, reference_logprob=None, option_logprobs=())
                 chosen = scores.index(max(scores)) if scores and prompt.options else None
                 self._tally.see(reply)
-                yield Result(prompt_set.key, item.example.id, reply, chosen)
+                yield Result(key, item.example.id, reply, chosen)
         if self._server:
             self._tally.warn(self.model.name)
 
     def provenance(self) -> Provenance:
         model, budgets = self.model, self.budgets
         return Provenance(
-            model.name,
-            self.backend.identity,
-            {task: budgets.of_task(model, task) for task in budgets.tasks},
-            versions(),
-            {
+            model=model.name,
+            identity=self.backend.identity,
+            max_new_tokens={task: budgets.of_task(model, task) for task in budgets.tasks},
+            software=versions(),
+            budgets={
                 task: {name: budgets.of(model, task, name) for name in own | model.budgets}
                 for task, own in budgets.conditions.items()
                 if own or model.budgets
             },
-            TEMPLATE_DATE if isinstance(model, LocalModel) and model.chat else None,
-            dict(self._tally.models) if self._server else {},
-            dict(self._tally.servers),
+            template_date=TEMPLATE_DATE if isinstance(model, LocalModel) and model.chat else None,
+            reported_models=dict(self._tally.models) if self._server else {},
+            served_by=dict(self._tally.servers),
         )

@@ -9,7 +9,7 @@ from msgspec import structs
 from mimicry.core.records import Item, PromptSet
 from mimicry.core.replies import Reply, Result
 from mimicry.inference.backends import Backend
-from mimicry.inference.batches import Batch, Content, Prompt
+from mimicry.inference.batches import Batch, Content, Prompt, joinable
 from mimicry.inference.budgets import Budgets
 from mimicry.inference.local.commitment import reasoning
 from mimicry.inference.runner import Run
@@ -67,18 +67,18 @@ class FollowUp(Run):
         return replace(batch, prompts=prompts)
 
     def results(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Result]:
-        for prompt_set in prompt_sets:
-            answer_cue = "" if self.model.chat else prompt_set.answer_cue
-            stored = zip(
-                self._unanswered(prompt_set), self.stored(self.batch(prompt_set)), strict=True
-            )
+        for group in joinable(prompt_sets):
+            answer_cue = "" if self.model.chat else group[0].answer_cue
+            asked = [
+                (each.key, item.example.id) for each in group for item in self._unanswered(each)
+            ]
             second = {
-                i.example.id: answer_cue + s.prompt.written.text
-                for i, s in stored
-                if s.prompt.written
+                place: answer_cue + stored.prompt.written.text
+                for place, stored in zip(asked, self.stored(self.joined_batch(group)), strict=True)
+                if stored.prompt.written
             }
-            for item in prompt_set.items:
-                follow_up = second.get(item.example.id, "") if prompt_set.can_commit(item) else None
-                yield structs.replace(
-                    self._first[prompt_set.key, item.example.id], follow_up=follow_up
-                )
+            for prompt_set in group:
+                for item in prompt_set.items:
+                    place = prompt_set.key, item.example.id
+                    follow_up = second.get(place, "") if prompt_set.can_commit(item) else None
+                    yield structs.replace(self._first[place], follow_up=follow_up)

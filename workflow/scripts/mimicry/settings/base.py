@@ -1,5 +1,6 @@
 """What every part of the config is built on."""
 
+from enum import Enum, auto
 from functools import reduce
 from operator import or_
 from typing import Annotated, Any, ClassVar, Self, get_args
@@ -16,6 +17,18 @@ from pydantic_core import CoreSchema
 
 # Marks a key that says how a study is run or shown. Changing it changes no reply and no score.
 OPERATIONAL = object()
+
+
+class CacheKey(Enum):
+    """Marks how a model's config key enters the key of the reply cache.
+
+    A new config key needs no mark. Unless it is `OPERATIONAL`, it enters the cache key as soon as
+    it differs from its default, so the default must give the replies that were given before.
+    """
+
+    ALWAYS = auto()  # Even its default is in the cache key.
+    INDIRECT = auto()  # The cache key holds its effect: the prompt, the budget, or what is sent.
+    NEVER = auto()  # It can change a score, but not the text of a reply.
 
 
 class Settings(BaseModel):

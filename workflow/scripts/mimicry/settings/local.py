@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, model_validator
 
-from mimicry.settings.base import OPERATIONAL
+from mimicry.settings.base import OPERATIONAL, CacheKey
 from mimicry.settings.models import Model
 from mimicry.settings.values import (
     Count,
@@ -28,29 +28,33 @@ def _opens_think_block(tag: str) -> str:
 class LocalModel(Model):
     backend: Literal["transformers", "vllm"]
     billions: Annotated[Positive, OPERATIONAL]
-    gpus: Whole | None = None
+    gpus: Annotated[Whole | None, CacheKey.NEVER] = None
     """By default, those that torch sees; 0 forces the CPU. A number is asked of Slurm, selects the
     CUDA environment under `--use-conda`, and fails if they are not there. vllm needs it."""
     gpu_model: Annotated[GpuModel | None, OPERATIONAL] = None
     """The type of GPU to ask Slurm for, by the cluster's name for it, such as a100."""
-    dtype: Literal["float32", "bfloat16", "float16", "int8"] | None = None
+    dtype: Annotated[Literal["float32", "bfloat16", "float16", "int8"] | None, CacheKey.ALWAYS] = (
+        None
+    )
     """By default bfloat16 on a GPU, and float32 on a CPU. Or float16, or int8 with transformers on
     a CPU. [Check a lower precision](../docs/performance.md#lower-precision) before you trust it."""
     batch_size: Annotated[Count, OPERATIONAL] = 64
     """The most items in flight. Fewer are run if memory is short."""
-    context: Count | None = None
+    context: Annotated[Count | None, CacheKey.INDIRECT] = None
     """The most tokens that it can read, where its own files do not say or are wrong."""
-    base_model: Location | None = None
+    base_model: Annotated[Location | None, CacheKey.INDIRECT] = None
     """For a LoRA adapter, the hub name or folder of the model that it changes. By default that is
     the weights beside it, or else the model that its own files name."""
-    chat_template: Text | None = None
+    chat_template: Annotated[Text | None, CacheKey.ALWAYS] = None
     """A Jinja template, as text, in place of the tokenizer's."""
-    think_tag: Annotated[Text, AfterValidator(_opens_think_block)] | None = None
+    think_tag: Annotated[
+        Annotated[Text, AfterValidator(_opens_think_block)] | None, CacheKey.INDIRECT
+    ] = None
     """A tag such as `<think>`, which we write at the start of each reply so that the model has to
     think. Otherwise it may copy the demonstrations, which have no think block."""
-    likelihoods: bool = True
+    likelihoods: Annotated[bool, CacheKey.NEVER] = True
     """Record the two log-probability measures."""
-    committed: bool = True
+    committed: Annotated[bool, CacheKey.NEVER] = True
     """Record [the committed answer](../docs/method.md#the-committed-answer)."""
 
     @model_validator(mode="after")

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from mimicry.settings.base import OPERATIONAL, Choice
+from mimicry.settings.base import OPERATIONAL, CacheKey, Choice
 from mimicry.settings.profile import Mode
 from mimicry.settings.values import (
     NUMBER,
@@ -34,7 +34,7 @@ def _read_boolean(value: object) -> object:
 class Model(Choice):
     chosen_by = "backend"
 
-    name: Name
+    name: Annotated[Name, CacheKey.NEVER]
     """Its name in paths and tables; by default the last part of `model`, in small letters."""
     family: Annotated[Label, OPERATIONAL]
     """Its group in figures, such as SmolLM2; by default that last part without the size."""
@@ -51,10 +51,10 @@ class Model(Choice):
     `gpus`, and otherwise transformers."""
     model: Location
     """A name on the Hugging Face hub, a folder, or the server's id for it."""
-    revision: Text | None = None
+    revision: Annotated[Text | None, CacheKey.ALWAYS] = None
     """A commit on the hub; by default the latest. For a served model, any label: change it when
     the server's weights change, or old replies are reused."""
-    chat: bool = True
+    chat: Annotated[bool, CacheKey.INDIRECT] = True
     """False for a base model, which gets plain text. A local model that leaves out `family`,
     `billions` or `backend` gets false if it has no chat template."""
     stands_in_for: Annotated[Label | None, OPERATIONAL] = None
@@ -67,16 +67,16 @@ class Model(Choice):
     """Its numbers of demonstrations, in place of the study's."""
     conditions: Annotated[Several[ConditionName] | None, OPERATIONAL] = None
     """Its conditions, in place of the study's."""
-    max_new_tokens: Budget | None = None
+    max_new_tokens: Annotated[Budget | None, CacheKey.INDIRECT] = None
     """Its budget, in place of the task's. Raise it for a model that thinks first."""
-    budgets: dict[ConditionName, Budget] = Field(default_factory=dict)
+    budgets: Annotated[dict[ConditionName, Budget], CacheKey.INDIRECT] = Field(default_factory=dict)
     """Its budget for single conditions. For any other condition, the larger of its
     `max_new_tokens` and the task's `budgets` holds."""
-    temperature: Annotated[float, Field(ge=0), NUMBER] | None = None
+    temperature: Annotated[Annotated[float, Field(ge=0), NUMBER] | None, CacheKey.INDIRECT] = None
     """Above 0, it [samples](../docs/method.md#sampling) its replies. By default it is greedy."""
-    top_p: Annotated[float, Field(gt=0, le=1), NUMBER] | None = None
+    top_p: Annotated[Annotated[float, Field(gt=0, le=1), NUMBER] | None, CacheKey.INDIRECT] = None
     """Sample from the likeliest tokens that together have this probability."""
-    top_k: Count | None = None
+    top_k: Annotated[Count | None, CacheKey.INDIRECT] = None
     """Sample from this many of the likeliest tokens."""
     chat_template_kwargs: dict[str, Annotated[Any, BeforeValidator(_read_boolean)]] = Field(
         default_factory=dict
@@ -97,6 +97,33 @@ class Model(Choice):
     @property
     def sampling(self) -> dict[str, float]:
         return self.model_dump(include={"temperature", "top_p", "top_k"}, exclude_none=True)
+
+    def cache_key_fields(self) -> dict[str, Any]:
+        """Return every config key that can change the text of a reply, with its value.
+
+        Two models for which these are equal give the same replies to the same tasks.
+        """
+        fields = type(self).model_fields
+        shaping = {
+            key for key in self.result_fields() if CacheKey.NEVER not in fields[key].metadata
+        }
+        return self.model_dump(include=shaping)
+
+    def identity_fields(self) -> dict[str, Any]:
+        """Return the config keys that enter the cache key under their own names, with their values.
+
+        Each backend builds its `identity` on these. A key at its default is left out unless it is
+        marked `ALWAYS`, so that adding a key to the config invalidates no cached reply.
+        """
+        found = {}
+        for key, value in self.cache_key_fields().items():
+            field = type(self).model_fields[key]
+            is_set = getattr(self, key) != field.get_default(call_default_factory=True)
+            if CacheKey.ALWAYS in field.metadata or (
+                is_set and CacheKey.INDIRECT not in field.metadata
+            ):
+                found[key] = value
+        return found
 
     @model_validator(mode="after")
     def _samples_if_told_how(self) -> Self:

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from mimicry.core.secrets import hide_name, hide_texts, hide_url
-from mimicry.settings.base import OPERATIONAL, Settings
+from mimicry.settings.base import OPERATIONAL, CacheKey, Settings
 from mimicry.settings.models import Model
 from mimicry.settings.values import (
     NUMBER,
@@ -58,17 +58,23 @@ class RemoteModel(Model):
     check_usage: Annotated[bool, OPERATIONAL] = True
     """False for a server whose counts of tokens are known to be wrong. Nothing then shows if it
     drops a part of a prompt."""
-    token_parameter: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    token_parameter: Annotated[
+        Literal["max_tokens", "max_completion_tokens"], CacheKey.INDIRECT
+    ] = "max_tokens"
     """The server's name for the budget: max_tokens or max_completion_tokens."""
     omit: Annotated[
-        tuple[Omissible, ...], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)
+        tuple[Omissible, ...],
+        BeforeValidator(lambda one: [one] if isinstance(one, str) else one),
+        CacheKey.INDIRECT,
     ] = ()
     """Parameters that the server refuses: temperature, top_p, frequency_penalty or
     presence_penalty."""
-    extra_body: Annotated[dict[str, Any], AfterValidator(hide_texts)] = Field(default_factory=dict)
+    extra_body: Annotated[dict[str, Any], AfterValidator(hide_texts), CacheKey.INDIRECT] = Field(
+        default_factory=dict
+    )
     """More fields for each request, such as `{repetition_penalty: 1}` for a server that has
     another default. Write a secret as `${VARIABLE}`."""
-    follow_up: bool = False
+    follow_up: Annotated[bool, CacheKey.NEVER] = False
     """Where a reply gives no answer, ask for
     [its committed answer](../docs/method.md#the-committed-answer) in a second request."""
     price: Annotated[Price | None, OPERATIONAL] = None
@@ -94,9 +100,9 @@ class RemoteModel(Model):
 
 class ServedModel(RemoteModel):
     backend: Literal["openai"]
-    base_url: Url
+    base_url: Annotated[Url, CacheKey.INDIRECT]
     """The server's address, such as `http://127.0.0.1:8000/v1`."""
-    moved_from: Url | None = None
+    moved_from: Annotated[Url | None, CacheKey.INDIRECT] = None
     """The `base_url` under which its replies were first cached. It says that the same model now
     runs at another address, so that they are kept."""
     stream: Annotated[bool, OPERATIONAL] = False
@@ -109,8 +115,9 @@ class ServedModel(RemoteModel):
     """A limit for each shard."""
     timeout: Annotated[Positive, OPERATIONAL] = 300
     """The seconds that a whole request may take."""
-    retries: Annotated[Whole, OPERATIONAL] = 8
-    """Further tries after a 408, 429, 5xx, timeout or malformed reply. Eight take two minutes."""
+    retries: Annotated[Whole, OPERATIONAL] = 24
+    """Further tries after a 408, 409, 429, 5xx, timeout or malformed reply. The pauses grow to 8
+    seconds, so 24 tries take over two minutes."""
 
 
 class BatchModel(RemoteModel):

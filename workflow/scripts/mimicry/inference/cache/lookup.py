@@ -29,7 +29,9 @@ def cached_replies(
         for key in dict.fromkeys((own, prompt_key(bare), prompt_key(measured))):
             for kept_under, replies in folders.items():
                 if reply := replies.get(key):
-                    if key != own:  # Any measures that it has came after another gap.
+                    # Drop log-probabilities that were cached with another separator between
+                    # prompt and reply.
+                    if key != own:
                         reply = replace(reply, reference_logprob=None, option_logprobs=())
                     reply = reply.within(kept_under) if served else reply
                     reply = batch.stop_rule.applied(reply, prompt.asked)

@@ -1,6 +1,6 @@
 """The cache, shared by all studies: replies, committed answers, and how fast a model ran.
 
-Each model, prompt prefix and budget has a folder, so a look-up reads one prompt_set's replies.
+Each model, prompt prefix and budget has a folder, so a look-up reads only one small folder.
 """
 
 import hashlib
@@ -21,6 +21,9 @@ CACHE_VERSION = 1  # Of the files' format.
 METHOD_VERSION = 1  # Raise it with any change that would give a prompt another `Reply`.
 COMMITMENT_VERSION = 1  # Likewise, for a committed answer.
 _LARGER_BUDGETS = (*range(1, 2**15), *range(2**15, 2**18 + 1, 1000), *(2**n for n in range(16, 19)))
+# A folder's name is a hash that holds a budget. A loglikelihood request writes no tokens, and
+# stored caches have its results under this one.
+_SCORING_BUDGET = 0
 
 
 class Speed(NamedTuple):
@@ -51,8 +54,8 @@ class Cache:
 
     def __init__(self, root: Path, identity: Mapping[str, object]):
         self._root, self._identity, self._writer = root, revealed(dict(identity)), new_writer()
-        # What we write between a prompt and a measured line changes no reply.
-        self._gap = [self._identity.pop("gap")] if "gap" in identity else []
+        # The separator before a measured line changes its log-probability, and no reply.
+        self._separator = [self._identity.pop("gap")] if "gap" in identity else []
         self._replies = root / f"v{CACHE_VERSION}"
         self._larger: dict[tuple[str, str], list[int]] = {}
 
@@ -82,23 +85,26 @@ class Cache:
         A folder's name is a hash, so each budget has to be tried. Larger ones are many, and are
         tried only for the first batch of a task's condition.
         """
+        if batch.request == "loglikelihood":
+            return [_SCORING_BUDGET]
         own, condition = batch.max_new_tokens, (batch.key.task, batch.key.condition)
         if condition not in self._larger:
             self._larger[condition] = self._held(batch, [n for n in _LARGER_BUDGETS if n > own])
         return self._held(batch, [*range(1, own + 1), *self._larger[condition]])
 
     def replies(self, batch: Batch, budget: int | None = None) -> Log[Reply]:
-        (name,) = self._names(batch, [budget or batch.max_new_tokens])
+        own = _SCORING_BUDGET if batch.request == "loglikelihood" else batch.max_new_tokens
+        (name,) = self._names(batch, [budget or own])
         return Log(_folder(self._replies, name), Reply, self._writer)
 
     def key(self, batch: Batch, prompt: Prompt) -> str:
         """Of a reply with the measures that the prompt asks for."""
-        after_gap = self._gap and prompt.likelihoods and batch.max_new_tokens
-        return digest(prompt_key(prompt), *self._gap) if after_gap else prompt_key(prompt)
+        separated = self._separator and prompt.likelihoods and batch.request == "generate_until"
+        return digest(prompt_key(prompt), *self._separator) if separated else prompt_key(prompt)
 
     def commitments(self, batch: Batch) -> Log[list[float]]:
         """Each option's score, once the model is made to choose."""
-        name = digest(COMMITMENT_VERSION, self._identity, batch.prefix, *self._gap)
+        name = digest(COMMITMENT_VERSION, self._identity, batch.prefix, *self._separator)
         return Log(
             _folder(self._root / f"committed-v{CACHE_VERSION}", name), list[float], self._writer
         )

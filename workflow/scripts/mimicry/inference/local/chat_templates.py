@@ -40,10 +40,10 @@ def _holds_in_order(text: str, turns: Sequence[dict[str, str]]) -> bool:
 class PromptEncoder:
     def __init__(self, model: LocalModel, tokenizer: Any):
         self._model, self._tokenizer = model, tokenizer
-        # Where we depart from a plain call. Each changes replies, so it joins their cache key.
+        # The repairs that this model's template or tokenizer needs. Each joins the cache key.
         self.adjustments: dict[str, object] = {}
         self.end_of_turn = ""  # What the template closes the model's turn with.
-        self.gap = " "  # What comes before a reply, if the prompt does not end in white space.
+        self.separator = " "  # What precedes a reply, unless the prompt ends in white space.
         self._appended = 0
         self._check_vocabulary()
         self._check_template_arguments()
@@ -57,7 +57,7 @@ class PromptEncoder:
         if model.think_tag:
             self._fit_think_tag(model.think_tag)
         if model.chat:
-            self._find_gap()
+            self._find_separator()
 
     def _check_vocabulary(self) -> None:
         """Given no tokenizer files, transformers may make up an empty tokenizer."""
@@ -118,12 +118,12 @@ class PromptEncoder:
             if marker and not opened_by(marker[1]):
                 self.end_of_turn = marker[1]
 
-    def _find_gap(self) -> None:
+    def _find_separator(self) -> None:
         """Llama 2's template writes a space before a reply, and Granite's writes nothing."""
         if not (text := self.text(_TRIAL))[-1].isspace():
             before = text.partition(_TRIAL[1]["content"])[0]
             # In a think block that the template opens, a reply keeps its own white space.
-            self.gap = "" if opened_by(text) else before.removeprefix(before.rstrip())
+            self.separator = "" if opened_by(text) else before.removeprefix(before.rstrip())
 
     def _fit_turns(self) -> None:
         """Llama 2 saw each turn encoded by itself, so every `[INST]` began a word."""

@@ -71,11 +71,11 @@ def hub_revision(model: Model) -> str:
 def resolved(model: AnyModel) -> AnyModel:
     """With the hub's commit as its revision, or a hash of all that its folder holds."""
     if not is_folder(model):
-        return model.but(revision=hub_revision(model))
+        return model.model_copy(update={"revision": hub_revision(model)})
     combined = hashlib.sha256()
     for path in local_files(model):
         combined.update(path.name.encode() + bytes.fromhex(sha256(path)))
-    return model.but(revision=combined.hexdigest())
+    return model.model_copy(update={"revision": combined.hexdigest()})
 
 
 def adapters_base(model: LocalModel) -> LocalModel | None:
@@ -94,8 +94,9 @@ def adapters_base(model: LocalModel) -> LocalModel | None:
         base = ""
     if not base:
         raise StudyError(f"{model.name}: {path} names no base model. Give it a `base_model`.")
-    return model.but(
-        name=f"{model.name}'s `base_model`", model=base, revision=None, base_model=None
+    name = f"{model.name}'s `base_model`"
+    return model.model_copy(
+        update={"name": name, "model": base, "revision": None, "base_model": None}
     )
 
 

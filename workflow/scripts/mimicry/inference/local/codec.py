@@ -68,7 +68,12 @@ class Codec:
         self.encoder = PromptEncoder(model, self.tokenizer)
         self.text = self.encoder.text
         self.eos = self._eos_ids()
+        # What is found in the model's files and changes its replies, and so joins the cache key.
         self.adjustments = dict(self.encoder.adjustments)
+        if base:
+            self.adjustments["adapter_merged_into"] = self.base.revision
+        if self.encoder.separator != " ":
+            self.adjustments["gap"] = self.encoder.separator  # Stored caches use this name.
         self._end_of_turn = self.encoder.end_of_turn
         if self._end_of_turn in ("", *(self._decode([token]) for token in self.eos)):
             self._end_of_turn = ""
@@ -110,11 +115,13 @@ class Codec:
     def _continuation(self, prompt: str, spans: Sequence[Span]) -> Continuation:
         """Tokenize spans as they would stand after the prompt. Markers and cues go unmeasured."""
         before = prompt[-_CONTEXT_CHARACTERS:]
-        gap = "" if before[-1].isspace() else self.encoder.gap
-        if self.encoder.gap != " ":  # No token may join the prompt's end to the reply's start.
+        separator = "" if before[-1].isspace() else self.encoder.separator
+        if (
+            self.encoder.separator != " "
+        ):  # No token may join the prompt's end to the reply's start.
             before = self.tokenizer.eos_token or "\n"
-        text = before + gap + plain(spans)
-        skipped = [False] * len(before + gap) + [
+        text = before + separator + plain(spans)
+        skipped = [False] * len(before + separator) + [
             span.part in ("pattern", "template") for span in spans for _ in span.text
         ]
         encoded = self.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)

@@ -15,7 +15,7 @@ _NO_ANNOUNCEMENT = (
     r"(?![*_ ]*+(?:let(?:'s| us| me)\b|to (?:determine|solve|find|answer)\b|step ?\d"
     r"|.{0,200}:[*_ ]*\n|\n\s*+.++\n\s*+\S))"
 )
-_USUAL_CUE = r"(?:[#*_]{1,6} ?)?\b(?:final )?answer[*_ ]{0,4}:"
+_USUAL_ANSWER_CUE = r"(?:[#*_]{1,6} ?)?\b(?:final )?answer[*_ ]{0,4}:"
 _TAG = re.compile(r"([<\[])([\w:]+[>\]])")
 # One token is too few: "a" may begin an option, and any number of other things.
 _OPENING_TOKENS = 4
@@ -23,10 +23,12 @@ _LEAST = 1e-9  # Rounding can leave an option no probability at all.
 
 
 def answer_line(answer_cue: str) -> re.Pattern[str]:
-    cues = (
-        _USUAL_CUE if answer_cue == ANSWER_CUE else f"{answer_cue_pattern(answer_cue)}|{_USUAL_CUE}"
+    answer_cues = (
+        _USUAL_ANSWER_CUE
+        if answer_cue == ANSWER_CUE
+        else f"{answer_cue_pattern(answer_cue)}|{_USUAL_ANSWER_CUE}"
     )
-    return re.compile(f"(?:{cues}){_NO_ANNOUNCEMENT}", re.IGNORECASE)
+    return re.compile(f"(?:{answer_cues}){_NO_ANNOUNCEMENT}", re.IGNORECASE)
 
 
 def reasoning(reply: str, answer_cue: str = ANSWER_CUE) -> str:

@@ -24,24 +24,14 @@ class LocalBackend:
     ):
         self.codec, self.hardware = Codec(model), hardware
         self._load = load
-        self.identity: dict[str, object] = {
-            "backend": model.backend,
+        codec = self.codec
+        self.identity: dict[str, object] = codec.model.identity_fields() | {
             # A folder is known by its contents, so moving it keeps its replies.
             "model": None if is_folder(model) else model.model,
-            "revision": self.codec.model.revision,
             "dtype": dtype,
-            "chat_template": model.chat_template,
-            "decoding": "greedy, no penalties",
+            "decoding": codec.sampling._asdict() if codec.sampling else "greedy, no penalties",
+            **codec.adjustments,
         }
-        if sampling := self.codec.sampling:
-            self.identity["decoding"] = sampling._asdict()
-        if model.chat_template_kwargs:
-            self.identity["chat_template_kwargs"] = model.chat_template_kwargs
-        if self.codec.has_adapter:
-            self.identity["adapter_merged_into"] = self.codec.base.revision
-        if self.codec.encoder.gap != " ":
-            self.identity["gap"] = self.codec.encoder.gap
-        self.identity |= self.codec.adjustments
 
     @cached_property
     def engine(self) -> Engine:
@@ -49,7 +39,7 @@ class LocalBackend:
 
     def check(self, batch: Batch) -> int:
         tokens = self.codec.check(batch)
-        if batch.max_new_tokens:
+        if batch.request == "generate_until":
             return tokens
         return sum(tree.size for tree in trees(self.codec.encoder, batch))
 
@@ -62,7 +52,7 @@ class LocalBackend:
         def read(prompt: Prompt, request: Request, outcome: Outcome) -> list[Answer]:
             return [self.codec.answer(batch, prompt, request, outcome)]
 
-        if batch.max_new_tokens:
+        if batch.request == "generate_until":
             pairs = zip(batch.prompts, self.codec.requests(batch), strict=True)
             yield {request: partial(read, prompt, request) for prompt, request in pairs}
         else:

@@ -2,20 +2,21 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import structs
 from tqdm import tqdm
 
 from mimicry.core.errors import StudyError
 from mimicry.core.records import PromptSet
 from mimicry.inference.backends import open_backend
+from mimicry.inference.batches import joinable
 from mimicry.inference.budgets import Budgets
 from mimicry.inference.cache.store import Speed
 from mimicry.inference.local.architecture import why_not_fast
 from mimicry.inference.local.codec import Codec
 from mimicry.inference.local.cuda import check_driver
-from mimicry.inference.local.engine.precisions import faster_precisions
 from mimicry.inference.local.local_backend import LocalBackend, default_dtype
 from mimicry.inference.local.transformers_backend import gpus_for
 from mimicry.inference.local.vllm_context import needed_context
@@ -24,7 +25,7 @@ from mimicry.inference.runner import Missing, Run
 from mimicry.settings import BatchModel, LocalModel, Model, RemoteModel
 from mimicry.settings.served import Price
 
-CellSettings = Collection[tuple[object, ...]]  # Each is a task, shots and a condition.
+WantedKeys = Collection[tuple[object, ...]]  # Each is a task, shots and a condition.
 
 _SHOWN_PROBLEMS = 5
 _BYTES = {"float32": 4, "int8": 1}
@@ -76,12 +77,6 @@ class Forecast:
         if self.path:
             yield f"  engine: {self.path}"
         yield f"  memory: {weights:.1f} GB of {dtype} weights {where}, plus keys and values"
-        if self.left.replies and not gpus and (faster := faster_precisions(dtype)):
-            gains = ", and ".join(f"{n:.1f} times as fast in {name}" for name, n in faster.items())
-            yield (
-                f"  precision: this processor multiplies {gains}. Another `dtype` changes some "
-                "replies; docs/performance.md says how to check it."
-            )
 
     def _service(self, model: RemoteModel) -> Iterator[str]:
         if price := model.price:
@@ -113,10 +108,10 @@ class Forecast:
         if len(self.problems) > _SHOWN_PROBLEMS:
             yield f"  and {len(self.problems) - _SHOWN_PROBLEMS} more problems"
 
-    def add(self, run: Run, prompt_set: PromptSet, missing: Missing, tokens: TokenCounter) -> None:
-        batch = left = run.batch(prompt_set)
+    def add(self, run: Run, missing: Missing, tokens: TokenCounter, group: list[PromptSet]) -> None:
+        batch = left = run.joined_batch(group)
         # Only with no demonstrations can a prompt recur. Hashing every other one takes minutes.
-        if not prompt_set.demonstrations or run.cache.budgets(batch):
+        if not group[0].demonstrations or run.cache.budgets(batch):
             stored = run.stored(batch)
             self.cached += sum(entry.complete for entry in stored)
             left = missing(batch, stored)
@@ -126,8 +121,11 @@ class Forecast:
             self.left.reply_tokens += unwritten * batch.max_new_tokens
             self.left.prompt_tokens += tokens.count(left)
         if isinstance(self.model, RemoteModel) and self.model.follow_up:
-            again = run.batch(
-                replace(prompt_set, items=tuple(filter(prompt_set.can_commit, prompt_set.items)))
+            again = run.joined_batch(
+                [
+                    structs.replace(each, items=tuple(filter(each.can_commit, each.items)))
+                    for each in group
+                ]
             )
             replies = len(again.prompts) * again.max_new_tokens
             self.follow_ups.replies += len(again.prompts)
@@ -152,7 +150,7 @@ def _path(codec: Codec) -> str:
 
 def forecasts(
     prompt_sets: Iterable[PromptSet],
-    models: Sequence[tuple[Model, CellSettings, Budgets]],
+    models: Sequence[tuple[Model, WantedKeys, Budgets]],
     cache: Path,
 ) -> list[Forecast]:
     """One pass over the prompt sets serves every model."""
@@ -164,19 +162,20 @@ def forecasts(
             ready[model.name] = run, Missing(), TokenCounter(run.backend)
             if isinstance(model, LocalModel):
                 check_driver(model)
-    for prompt_set in tqdm(prompt_sets, "Checking", unit="prompt set", disable=None):
-        for forecast, (_, settings, _) in zip(found, models, strict=True):
-            if (prompt_set.key.task, prompt_set.key.shots, prompt_set.key.condition) in settings:
-                forecast.replies += len(prompt_set.items)
-                if tools := ready.get(forecast.model.name):
+    for group in joinable(tqdm(prompt_sets, "Checking", unit="prompt set", disable=None)):
+        task, _, shots, condition = group[0].key
+        for forecast, (model, wanted, _) in zip(found, models, strict=True):
+            if (task, shots, condition) in wanted:
+                forecast.replies += sum(len(prompt_set.items) for prompt_set in group)
+                if model.name in ready:
                     with forecast.noting_problems():
-                        forecast.add(tools[0], prompt_set, *tools[1:])
-    for forecast in found:
-        if tools := ready.get(forecast.model.name):
-            forecast.sampled = tools[2].sampled
-            for batch in tools[2].longest():
-                with forecast.noting_problems():
-                    tools[0].backend.check(batch)
-            if isinstance(backend := tools[0].backend, LocalBackend):
-                forecast.path = _path(backend.codec)
+                        forecast.add(*ready[model.name], group)
+    for forecast in (each for each in found if each.model.name in ready):
+        run, _, tokens = ready[forecast.model.name]
+        forecast.sampled = tokens.sampled
+        for batch in tokens.longest():
+            with forecast.noting_problems():
+                run.backend.check(batch)
+        if isinstance(run.backend, LocalBackend):
+            forecast.path = _path(run.backend.codec)
     return found

@@ -8,9 +8,8 @@ from mimicry.inference.backends import Backend
 from mimicry.inference.batches import Batch, characters
 from mimicry.inference.local.local_backend import LocalBackend
 
-_EXACT_PROMPTS = (
-    500  # After these, one prompt set of each task, shots and condition stands for the rest.
-)
+# After so many prompts, one batch of each task, shots and condition stands for the rest.
+_EXACT_PROMPTS = 500
 _LONGEST = 3  # Of the rest, so many of the longest are checked against the model's context.
 
 

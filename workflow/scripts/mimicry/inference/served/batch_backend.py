@@ -6,39 +6,32 @@ from pathlib import Path
 
 from mimicry.core.errors import StudyError, excerpt
 from mimicry.core.seeding import digest
-from mimicry.inference.batches import Answer, Batch, Prompt, estimated_tokens
-from mimicry.inference.served.advice import config_advice
+from mimicry.inference.batches import Answer, Batch, Prompt
+from mimicry.inference.served.advice import advice
 from mimicry.inference.served.batch_files import Response, read_responses, write_requests
 from mimicry.inference.served.checks import ServerChecks, completion_fault
-from mimicry.inference.served.request_body import request_body
-from mimicry.inference.served.responses import read_completion
+from mimicry.inference.served.remote_backend import RemoteBackend
+from mimicry.inference.served.responses import read_response
 from mimicry.settings import BatchModel
 
+_IN_EVERY_ID = ("backend", "model", "revision", "decoding")
 
-class BatchBackend:
+
+class BatchBackend(RemoteBackend):
     hardware = "files"
 
     def __init__(self, model: BatchModel):
-        self._model, self._body, self._folder = model, request_body(model), Path(model.folder or "")
-        self.identity: dict[str, object] = {
-            "backend": model.backend,
-            "model": model.model,
-            "revision": model.revision,
-            "decoding": self._body | {"token_parameter": model.token_parameter},
-        }
-
-    def check(self, batch: Batch) -> int:
-        return estimated_tokens(batch)
-
-    def can_measure(self, batch: Batch) -> bool:
-        return False
+        super().__init__(model)
+        self._model, self._folder = model, Path(model.folder or "")
 
     def _request(self, batch: Batch, prompt: Prompt) -> dict[str, object]:
         """Its id is a hash of all that it asks, so no response can pass for another's."""
         model = self._model
         field, url = ("messages", "chat/completions") if model.chat else ("prompt", "completions")
-        body = self._body | {field: prompt.content, model.token_parameter: batch.max_new_tokens}
-        name = digest(model.revision, body)[:40]
+        body = self.body | {field: prompt.content, model.token_parameter: batch.max_new_tokens}
+        # Any further config key that changes replies must change the id too.
+        others = {k: v for k, v in self.identity.items() if k not in _IN_EVERY_ID}
+        name = digest(model.revision, body, *sorted(others.items()))[:40]
         return {"custom_id": name, "method": "POST", "url": f"/v1/{url}", "body": body}
 
     def _next_step(self, count: int, files: list[Path], failed: list[Response]) -> str:
@@ -52,7 +45,7 @@ class BatchBackend:
         place, _, _, said = failed[-1]
         return (
             f"{step} Of these, {len({each.custom_id for each in failed}):,} failed before. "
-            f"{place} has {excerpt(said, 300)}. {config_advice(self._model, said)}"
+            f"{place} has {excerpt(said, 300)}. {advice(self._model, said)}"
         ).rstrip()
 
     def generate(self, batches: Iterable[Batch]) -> Generator[Answer, None, None]:
@@ -64,7 +57,7 @@ class BatchBackend:
         for response in read_responses(self._folder):
             if response.custom_id not in waiting:
                 continue
-            if not (completion := read_completion(response.status, response.body.encode())):
+            if not (completion := read_response(response.status, response.body)):
                 failed.append(response)
                 continue
             for batch, prompt in waiting.pop(response.custom_id):

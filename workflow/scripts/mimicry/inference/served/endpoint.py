@@ -1,97 +1,71 @@
-"""Where requests go, by which route, and with which key."""
+"""Open the `openai` package's client on a model's address, with the model's key and no other."""
 
 import os
 import re
-from typing import Any
+from collections.abc import Awaitable, Callable
 from urllib.parse import parse_qsl, urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 
 from mimicry.core.errors import StudyError
-from mimicry.core.secrets import revealed, secrets_in
+from mimicry.core.secrets import revealed
 from mimicry.settings import ServedModel
 
 _LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
-_PLAIN_HEADERS = {
-    "host",
-    "accept",
-    "accept-encoding",
-    "content-type",
-    "content-length",
-    "user-agent",
-}
 
 
 def _base(base_url: str) -> str:
-    """A service's console may give the whole address, and Azure's ends with a query."""
+    """Return an address less its query and its route, both of which a service may show users."""
     return re.sub(r"(/chat)?/completions$", "", base_url.partition("?")[0].rstrip("/"))
 
 
 def request_url(base_url: str, chat: bool) -> str:
+    """Return the whole address that requests go to, as messages and the cache key give it."""
     _, mark, query = base_url.partition("?")
     return f"{_base(base_url)}/{'chat/completions' if chat else 'completions'}{mark}{query}"
 
 
-class Endpoint:
-    def __init__(self, model: ServedModel):
-        self._model, self._url = model, urlsplit(model.base_url)
-        self._key = os.environ.get(revealed(model.api_key_env or ""), "").strip()
-        host = self._url.hostname or ""
-        self._proxied = not (_LOOPBACK.fullmatch(host) or proxy_bypass(host))
-        self._proxied &= not getproxies().keys().isdisjoint({self._url.scheme, "all"})
+def api_key(model: ServedModel) -> str:
+    """Return the key in the variable that `api_key_env` names, or "" if the config names none.
 
-    def __str__(self) -> str:
-        url = request_url(self._model.base_url, self._model.chat)
-        return f"{url}, through the proxy in your environment," if self._proxied else url
+    Raises `StudyError` if that variable is not set, or holds something that cannot be a key.
+    """
+    name = model.api_key_env or ""
+    key = os.environ.get(revealed(name), "").strip()
+    if name and not (key and key.isascii() and key.isprintable()):
+        state = "holds characters that no key has" if key else "is not set"
+        if name.startswith("$"):
+            name, state = "that `api_key_env` names", f"{state}. Give its name, not the key"
+        raise StudyError(f"{model.name}: the environment variable {name} {state}.")
+    return key
 
-    def check_key(self) -> None:
-        name = self._model.api_key_env
-        if name and not (self._key and self._key.isascii() and self._key.isprintable()):
-            state = "holds characters that no key has" if self._key else "is not set"
-            if name.startswith("$"):
-                name, state = "that `api_key_env` names", f"{state}. Give its name, not the key"
-            raise StudyError(f"{self._model.name}: the environment variable {name} {state}.")
 
-    async def _sign(self, request: Any) -> None:
-        """The package adds OpenAI's own key and headers from the environment, for any server."""
-        for name in set(request.headers) - _PLAIN_HEADERS:
-            if not name.startswith("x-stainless-"):  # The package's notes to itself.
-                del request.headers[name]
-        if self._key:
-            request.headers["Authorization"] = f"Bearer {self._key}"
-            if self._url.query:  # Azure reads that header as a sign-in token.
-                request.headers["api-key"] = self._key
+def open_client(model: ServedModel, before_sending: Callable[..., Awaitable[None]]) -> AsyncOpenAI:
+    """Return a client for the model's server, which awaits `before_sending` before every try.
 
-    def client(self) -> AsyncOpenAI:
-        # Trusting the environment gives its certificates, and also its proxies.
-        trusting = not _LOOPBACK.fullmatch(self._url.hostname or "")
-        try:
-            http = DefaultAsyncHttpxClient(
-                event_hooks={"request": [self._sign]}, follow_redirects=False, trust_env=trusting
-            )
-        except (ImportError, ValueError):  # The error may show a password.
-            raise StudyError(
-                f"{self._model.name}: the proxy in your environment cannot be used. Set "
-                "HTTPS_PROXY, HTTP_PROXY and ALL_PROXY to http:// addresses, or unset them."
-            ) from None
+    The package would take OpenAI's keys and headers from the environment, and send them to any
+    server. So those variables are hidden while the client is made, which is when it reads them.
+    """
+    url, base = urlsplit(model.base_url), _base(revealed(model.base_url))
+    hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")}
+    try:
         return AsyncOpenAI(
-            api_key="replaced as each request is signed",
-            base_url=_base(revealed(self._model.base_url)),
-            default_query=dict(parse_qsl(self._url.query)),
-            http_client=http,
-            max_retries=0,
-            timeout=None,
+            api_key="unused",  # Each request states its own headers, and may have no key at all.
+            base_url=base,
+            default_query=dict(parse_qsl(url.query)),  # Azure's api-version.
+            max_retries=model.retries,
+            timeout=model.timeout,
+            http_client=DefaultAsyncHttpxClient(
+                event_hooks={"request": [before_sending]},
+                follow_redirects=False,
+                # Trusting the environment gives its certificates, and also its proxies.
+                trust_env=not _LOOPBACK.fullmatch(url.hostname or ""),
+            ),
         )
-
-    def when_unreachable(self) -> str:
-        if self._proxied:
-            return f"Check the proxy, or add {self._url.hostname} to NO_PROXY."
-        return "Check that the server is running, and that `base_url` has its host and port."
-
-    def quoted(self, said: str) -> str:
-        """A server's words on one line, without any key that it repeated."""
-        keys = filter(None, (self._key, *secrets_in([self._model.extra_body, self._url.path])))
-        for key in sorted(keys, key=len, reverse=True):
-            said = said.replace(key, "[key]")
-        return " ".join(said.split())[:500]
+    except (ImportError, ValueError):  # The error may show a password.
+        raise StudyError(
+            f"{model.name}: the proxy in your environment cannot be used. Set "
+            "HTTPS_PROXY, HTTP_PROXY and ALL_PROXY to http:// addresses, or unset them."
+        ) from None
+    finally:
+        os.environ.update(hidden)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from mimicry.core.replies import Reply, Stop
@@ -18,7 +19,8 @@ _FILTER_ERROR = re.compile(
     r'|"flagged_input"|flagged as potentially violating',  # OpenRouter and OpenAI.
     re.IGNORECASE,
 )
-_EVENT = re.compile(rb"^data: ?(.*\S)", re.MULTILINE)
+# What reading a response of the wrong shape can raise.
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 
 
 class Completion(NamedTuple):
@@ -41,7 +43,7 @@ def _stop(reason: str) -> Stop:
     return next((s for s, words in _STOPS.items() if words.fullmatch(reason.lower())), "unknown")
 
 
-def _joined(chunks: list[Any], streamed: bool) -> Completion | None:
+def completion_of(chunks: list[Any], streamed: bool) -> Completion | None:
     choices = [c for chunk in chunks for c in chunk.get("choices") or () if not c.get("index")]
     turns = [
         c.get("delta" if streamed else "message") or {"content": c.get("text")} for c in choices
@@ -79,18 +81,17 @@ def _joined(chunks: list[Any], streamed: bool) -> Completion | None:
     return Completion(reply, written, apart, latest("system_fingerprint"))
 
 
-def read_completion(status: int, body: bytes) -> Completion | None:
-    """None if the response holds no finished reply."""
-    error = body.decode(errors="replace") if status in (400, 403) else ""
+def filtered(error: str) -> Completion | None:
+    """Return an empty reply that is marked `filtered` if the error is a content filter's."""
+    withheld = Completion(Reply("", "filtered", finish_reason="content_filter"))
+    return withheld if _FILTER_ERROR.search(error) else None
+
+
+def read_response(status: int, body: str) -> Completion | None:
+    """Return the reply in a response that was not streamed, or None if it has no finished one."""
     if 200 <= status < 300:
-        events = _EVENT.findall(body)
-        try:
-            chunks = [json.loads(data) for data in events or [body] if data != b"[DONE]"]
-            if not (errors := [chunk["error"] for chunk in chunks if chunk.get("error")]):
-                return _joined(chunks, streamed=bool(events))
-        except (ValueError, LookupError, TypeError, AttributeError):
-            return None
-        error = json.dumps(errors)
-    if _FILTER_ERROR.search(error):
-        return Completion(Reply("", "filtered", finish_reason="content_filter"))
-    return None
+        with suppress(*MALFORMED):
+            if error := (whole := json.loads(body)).get("error"):
+                return filtered(json.dumps(error))
+            return completion_of([whole], streamed=False)
+    return filtered(body) if status in (400, 403) else None

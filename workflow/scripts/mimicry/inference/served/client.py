@@ -1,0 +1,168 @@
+"""Send one run's requests through the `openai` package.
+
+The package retries failed connections, timeouts and statuses such as 429 and 503, and it obeys
+Retry-After. It takes any 200 for a success, so we ask again if one holds no finished reply.
+"""
+
+import json
+import logging
+from contextlib import suppress
+from contextvars import ContextVar
+from typing import Any
+
+import anyio
+from openai import APIConnectionError, APIError, APIStatusError, APITimeoutError, AsyncStream, omit
+
+from mimicry.core.errors import StudyError
+from mimicry.core.secrets import revealed, secrets_in
+from mimicry.inference.batches import Content
+from mimicry.inference.served.advice import advice
+from mimicry.inference.served.endpoint import api_key, open_client, request_url
+from mimicry.inference.served.responses import (
+    MALFORMED,
+    Completion,
+    completion_of,
+    filtered,
+    read_response,
+)
+from mimicry.settings import ServedModel
+
+log = logging.getLogger(__name__)
+
+_STREAMING = {"stream": True, "stream_options": {"include_usage": True}}
+# When each try began, of the prompt that the current task is asking.
+_TRIES: ContextVar[list[float]] = ContextVar("tries")
+
+
+class TransientError(Exception):
+    """A successful response held no finished reply, and another try may get one."""
+
+
+class _Abandoned(BaseException):
+    """Ends a request after another has failed. Some versions of the package retry any Exception."""
+
+
+class Client:
+    """Asks a server for completions, at a limited rate, and sends nothing more after a failure."""
+
+    def __init__(self, model: ServedModel, body: dict[str, Any]):
+        self._model, self._key = model, api_key(model)
+        self._headers: dict[str, Any] = {
+            "Authorization": f"Bearer {self._key}" if self._key else omit
+        }
+        if self._key and "?api-version=" in model.base_url:
+            self._headers["api-key"] = self._key  # Azure reads the other as a sign-in token.
+        self.body = (_STREAMING if model.stream else {}) | revealed(body)
+        self.openai = open_client(model, self._wait_for_turn)
+        self._failure, self._failed, self._next_start = StudyError(), anyio.Event(), 0.0
+
+    async def _pause(self, seconds: float) -> None:
+        """Wait for so many seconds, or until a request has failed."""
+        with anyio.move_on_after(seconds):
+            await self._failed.wait()
+
+    async def _wait_for_turn(self, request: object) -> None:
+        """Delay a try to keep to `requests_per_minute`, and abandon it if the run has failed."""
+        if rate := self._model.requests_per_minute:
+            start = max(self._next_start, anyio.current_time())
+            self._next_start = start + 60 / rate
+            await self._pause(start - anyio.current_time())
+        if self._failed.is_set():
+            raise _Abandoned
+        if tries := _TRIES.get([]):
+            log.info("%s: a request failed, and is tried again.", self._model.name)
+        tries.append(anyio.current_time())
+
+    def _quoted(self, said: object) -> str:
+        """Return a server's words on one line, without any key that it repeated."""
+        text, model = str(said), self._model
+        keys = filter(None, (self._key, *secrets_in([model.extra_body, model.base_url])))
+        for key in sorted(keys, key=len, reverse=True):
+            text = text.replace(key, "[key]")
+        return " ".join(text.split())[:500].rstrip(".")
+
+    async def server_software(self) -> str:
+        """Return the owner of the server's first model, which names its software, or else ""."""
+        with suppress(Exception), anyio.move_on_after(5):  # Its list may have any form, or none.
+            models = await self.openai.models.list(extra_headers=self._headers)
+            return str(models.data[0].owned_by)
+        return ""
+
+    async def _read(self, response: Any) -> Completion | None:
+        """Return the reply in a successful response, streamed or whole, or None if it has none."""
+        if response.text.lstrip("\ufeff \r\n\t").startswith("{"):
+            return read_response(
+                response.status_code, response.content.decode("utf-8-sig", "replace")
+            )
+        stream = AsyncStream(cast_to=object, response=response, client=self.openai)
+        try:
+            return completion_of([chunk async for chunk in stream], streamed=True)
+        except APIError as error:
+            return filtered(json.dumps(error.body))
+        except MALFORMED:
+            return None
+
+    async def _request(self, content: Content, budget: int) -> Completion:
+        """Send one prompt, with the package's retries, and read the response within `timeout`."""
+        model = self._model
+        route: Any = self.openai.chat.completions if model.chat else self.openai.completions
+        async with route.with_streaming_response.create(
+            model=model.model,
+            **{"messages" if model.chat else "prompt": content},
+            extra_body=self.body | {model.token_parameter: budget},
+            extra_headers=self._headers,
+        ) as sent:
+            # The package's timeout is for each read, so a reply that trickles in would outlast it.
+            try:
+                with anyio.fail_after(_TRIES.get()[-1] + model.timeout - anyio.current_time()):
+                    await sent.read()
+            except Exception as error:  # Which HTTP library raises it depends on the package.
+                raise TransientError(self._unreachable(error)) from None
+        if completion := await self._read(response := sent.http_response):
+            return completion
+        raise TransientError(f"no reply in HTTP {sent.status_code}: {self._quoted(response.text)}.")
+
+    def _unreachable(self, error: Exception) -> str:
+        """Describe a timeout or a failed connection, and say what to check."""
+        if isinstance(error, TimeoutError | APITimeoutError):
+            return f"no whole reply in {self._model.timeout:g} s. If it is slow, raise `timeout`."
+        return (
+            f"no connection ({self._quoted(error.__cause__ or error)}). Check that the server is "
+            "running, that `base_url` has its host and port, and any proxy in your environment."
+        )
+
+    async def ask(self, content: Content, budget: int, label: str) -> Completion:
+        """Return the server's completion of a prompt, or raise `StudyError` once retries are spent.
+
+        `label` names the prompt's place in the study, for the error.
+        """
+        model, tries = self._model, list[float]()
+        _TRIES.set(tries)
+        while True:
+            try:
+                return await self._request(content, budget)
+            except _Abandoned:
+                raise self._failure from None
+            except TransientError as error:
+                fault = str(error)
+                if len(tries) <= model.retries:
+                    await self._pause(min(2 ** len(tries) / 4, 8))  # As long as the package's.
+                    continue
+            except APIConnectionError as error:
+                fault = self._unreachable(error)
+            except APIStatusError as error:
+                status, said = error.status_code, error.response.text
+                if completion := read_response(status, said):
+                    return completion
+                transient = status in (408, 409, 429) or status >= 500
+                remedy = "Run again later." if transient else advice(model, said)
+                fault = f"HTTP {status}: {self._quoted(said)}. {remedy}"
+            failed = f"failed {len(tries)} times, last with" if len(tries) > 1 else "failed with"
+            url = request_url(model.base_url, model.chat)
+            raise self.fail(label, f"{url} {failed} {fault} Finished replies are kept.")
+
+    def fail(self, label: str, fault: str) -> StudyError:
+        """Stop all further requests, and return the error for the caller to raise."""
+        self._failure = StudyError(f"{self._model.name}, {label}: {fault}")
+        self._failed.set()
+        return self._failure
