@@ -4,7 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - python>=3.12,<3.14
-  - pytorch >=2.10 cuda*
+  - pytorch >=2.10,<2.15 cuda*
   - pip
   - pip:
       - accelerate>=1.10

@@ -9,13 +9,15 @@ import transformers
 from msgspec import structs
 from peft import LoraConfig, get_peft_model
 
+from mimicry.core.errors import StudyError
 from mimicry.core.seeding import digest
 from mimicry.inference.local import transformers_backend
 from mimicry.inference.local.checkpoints import resolved
 from mimicry.settings import Model
+from mimicry.settings.base import CacheKey
 from support.building import prompt_sets_of, quick_model
 from support.networks import folder_model, tiny
-from support.running import hosted, open_run
+from support.running import hosted, open_run, run_model
 
 # Users' caches are stored under these. Change the code, never this file.
 PINNED = json.loads(Path(__file__).with_name("cache_keys.json").read_text())
@@ -132,3 +134,73 @@ def test_folders_and_adapters_are_known_by_their_contents(tmp_path):
     tiny("llama", vocab_size=49152, rope_parameters=rotary).save_pretrained(moved)
     on_vllm = plain | {"backend": "vllm", "dtype": "bfloat16", "rotary": "for short texts"}
     assert identity(moved, backend="vllm", gpus=1, context=512) == on_vllm
+
+
+def with_new_key(model, **value):
+    """The same model, in a later release whose config has one more key that nobody marked."""
+
+    class Later(type(model)):
+        min_p: float = 0
+
+    return Later(**model.model_dump(), **value)
+
+
+@pytest.mark.parametrize("name", ["local, plain", "local, vllm", "served, plain", "batch, plain"])
+def test_a_new_key_changes_the_cache_key_once_it_is_set(name):
+    model = MODELS[name]
+    assert cache_addresses(with_new_key(model)) == PINNED[name]
+    changed = cache_addresses(with_new_key(model, min_p=0.1))
+    assert changed["identity"] == PINNED[name]["identity"] | {"min_p": 0.1}
+    assert changed["places"] != PINNED[name]["places"]
+
+
+def test_a_batch_request_keeps_its_id_unless_a_new_key_is_set(tmp_path):
+    def request_id(model):
+        with pytest.raises(StudyError, match="waits for 1 responses"):
+            run_model(model, prompt_sets_of(conditions=["raw"], items=1), tmp_path)
+        request = json.loads((tmp_path / "requests.jsonl").read_text())
+        return request["custom_id"], digest(model.revision, request["body"])[:40]
+
+    model = batch_model(folder=str(tmp_path), chat_template_kwargs={"enable_thinking": False})
+    found, released = request_id(with_new_key(model))
+    assert found == released != request_id(with_new_key(model, min_p=0.1))[0]
+
+
+def test_each_key_that_is_marked_indirect_is_seen_to_reach_the_cache_key():
+    """A key with that mark is left to its backend, which could forget it."""
+    indirect = {
+        key
+        for variant in Model.variants().values()
+        for key, field in variant.model_fields.items()
+        if CacheKey.INDIRECT in field.metadata
+    }
+    warm = {"temperature": 1}
+    changes = {
+        "chat": ({}, False),
+        "max_new_tokens": ({}, 7),
+        "budgets": ({}, {"raw": 7}),
+        "temperature": ({}, 0.5),
+        "top_p": (warm, 0.5),
+        "top_k": (warm, 5),
+        "think_tag": ({"chat_template": TURNS}, "<think>"),
+        "token_parameter": ({}, "max_completion_tokens"),
+        "omit": ({}, ("top_p",)),
+        "extra_body": ({}, {"seed": 1}),
+        "base_url": ({}, "http://127.0.0.1:9000/v1"),
+        "moved_from": ({}, "http://127.0.0.1:9000/v1"),
+    }
+    assert indirect == {*changes, "base_model", "context"}  # The test of folders has these two.
+    for model in (MODELS[f"{name}, plain"] for name in ("local", "served", "batch")):
+        for key in changes.keys() & type(model).model_fields.keys():
+            others, value = changes[key]
+            before = model.model_copy(update=others)
+            after = before.model_copy(update={key: value})
+            assert cache_addresses(before)["places"] != cache_addresses(after)["places"], key
+
+
+def test_two_precisions_of_one_model_differ_in_dtype_alone():
+    exact = quick_model("smollm2-135m")
+    unrelated = {"name": "other", "gpus": 1, "likelihoods": False, "batch_size": 2}
+    rounded = exact.model_copy(update=unrelated | {"dtype": "bfloat16"})
+    assert rounded.cache_key_fields() == exact.cache_key_fields() | {"dtype": "bfloat16"}
+    assert {"model", "revision", "base_model", "chat", "budgets"} <= exact.cache_key_fields().keys()

@@ -1,6 +1,7 @@
 """The ways in which hosted services differ, each played by a scripted server."""
 
 import json
+import os
 import time
 from dataclasses import replace
 
@@ -119,3 +120,59 @@ def test_a_secret_can_be_a_variable_and_a_plain_setting_stays_in_view(tmp_path, 
         with pytest.raises(StudyError, match=r"bad key \[key\]"):
             reply(model, tmp_path)
     assert server.requests[0]["auth"] == "Bearer hunter2"
+
+
+@pytest.mark.parametrize("query", ["", "?api-version=2024-10-21"])
+def test_only_the_key_that_the_config_names_is_sent(tmp_path, monkeypatch, query):
+    for name in ("OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "AZURE_OPENAI_API_KEY"):
+        monkeypatch.setenv(name, "foreign")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: foreign\napi-key: foreign")
+    monkeypatch.setenv("OPENAI_API_KEY", "named")
+    with faulty_server(lambda n: (500, "") if n == 1 else None) as server:
+        reply(hosted(server.url + query, api_key_env="OPENAI_API_KEY"), tmp_path)
+    assert server.keys == {"Bearer named"}
+    assert server.headers.get("api-key") == ("named" if query else None)
+    assert "foreign" not in str(server.headers)
+    assert os.environ["OPENAI_ADMIN_KEY"] == "foreign"
+
+
+def test_no_key_is_sent_if_the_config_names_none(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "foreign")
+    with faulty_server() as server:
+        reply(hosted(server.url), tmp_path)
+    assert "authorization" not in {name.lower() for name in server.headers}
+
+
+def test_an_error_inside_a_stream_is_retried_unless_it_is_a_filter_s(tmp_path):
+    def stream(number):
+        error = {"code": "overloaded" if number == 1 else "content_filter"}
+        events = ({"choices": [{"delta": {"content": "a"}}]}, {"error": error})
+        return 200, ": alive\n\n" + "".join(f"data: {json.dumps(each)}\n\n" for each in events)
+
+    with faulty_server(stream) as server:
+        found = reply(hosted(server.url, stream=True), tmp_path)
+    assert (found.text, found.stop, len(server.requests)) == ("", "filtered", 2)
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        ((200, {"choices": []}), "no reply in HTTP 200"),
+        ((200, "{", ("Transfer-Encoding", "chunked")), "no connection"),
+    ],
+)
+def test_a_response_that_is_never_whole_is_given_up(tmp_path, fault, said):
+    failure = pytest.raises(StudyError, match=f"failed 2 times, last with {said}")
+    with faulty_server(lambda _: fault) as server, failure:
+        reply(hosted(server.url, retries=1), tmp_path)
+    assert len(server.requests) == 2
+
+
+def test_a_refusal_ends_the_retries_of_other_requests(tmp_path):
+    def refusing_the_second(number):
+        return time.sleep(0.1) or ((401, "no") if number == 2 else (503, "busy"))
+
+    prompt_sets = prompt_sets_of(conditions=["raw"], shots=[1], items=4)
+    with faulty_server(refusing_the_second) as server, pytest.raises(StudyError, match="HTTP 401"):
+        run_model(hosted(server.url, concurrency=2), prompt_sets, tmp_path)
+    assert len(server.requests) == 2

@@ -29,6 +29,9 @@ def fixed_reply(body):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        with self.server.lock:
+            self.server.keys.add(self.headers.get("Authorization"))
+            self.server.headers |= dict(self.headers)
         data = json.dumps({"data": [{"id": "some-id", "owned_by": self.server.owner}]}).encode()
         self.send_response(200)
         self.send_header("Content-Length", str(len(data)))

@@ -1,3 +1,5 @@
+"""Download the files of every local model, for compute nodes that have no network."""
+
 from job import logged, snakemake
 from mimicry.core.events import FOR_USER
 from mimicry.inference.local.checkpoints import prefetch

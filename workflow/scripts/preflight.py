@@ -1,3 +1,5 @@
+"""Report each model's remaining work and its problems, and fail if any model is not ready."""
+
 from pathlib import Path
 
 from job import logged, snakemake

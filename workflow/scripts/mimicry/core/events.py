@@ -12,7 +12,7 @@ FOR_USER = {"for_user": True}  # As a log record's `extra`, it shows the record 
 
 
 class Count(msgspec.Struct, tag=True):
-    """How far one job is with the replies that were not cached."""
+    """A job's progress: its replies that were cached, those written so far, and all to write."""
 
     job: int
     model: str
@@ -22,25 +22,34 @@ class Count(msgspec.Struct, tag=True):
 
 
 class Message(msgspec.Struct, tag=True):
+    """A log message from a job, to be shown above the progress line."""
+
     level: int  # As in `logging`.
     text: str
 
 
 def is_heard() -> bool:
-    """False without a progress line, and on a cluster's node, which cannot see the file."""
+    """Return whether a progress line is reading this job's events.
+
+    It is not under plain Snakemake, or on a cluster's node, which cannot see the file.
+    """
     return Path(os.environ.get(EVENTS, "")).is_file()
 
 
 def send(event: Count | Message) -> None:
+    """Append an event to the file that the progress line reads, if there is one."""
     if is_heard():
         with open(os.environ[EVENTS], "ab", buffering=0) as file:
             file.write(msgspec.json.encode(event) + b"\n")
 
 
 class Forwarder(logging.Handler):
-    """Sends a job's log to the progress line, or else to the terminal."""
+    """A logging handler that sends a job's log to the progress line, or else to the terminal."""
 
     def emit(self, record: logging.LogRecord) -> None:
+        """Send on a warning or a record meant for the user, or print any record if
+        nothing listens.
+        """
         if not is_heard():
             print(self.format(record), file=sys.stderr, flush=True)
         elif record.levelno >= logging.WARNING or getattr(record, "for_user", False):

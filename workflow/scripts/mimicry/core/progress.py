@@ -12,7 +12,10 @@ from mimicry.core.events import Count, is_heard, send
 
 @contextmanager
 def counting_replies(model: str, cached: int, total: int) -> Iterator[Callable[[], None]]:
-    """Gives a function to call for each of the `total` replies that are still to be written."""
+    """Give a function to call after each new reply, which advances the job's progress display.
+
+    `total` is the number of replies that are still to be written.
+    """
     send(state := Count(os.getpid(), model, cached, 0, total))
     pause = 0.1 if sys.stderr.isatty() else 30  # A log file keeps every redraw.
     quiet = is_heard() or not total

@@ -18,8 +18,20 @@ _PREFIX = "MIMICRY_HIDDEN_"
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 # The fields of a request whose text says how a model is run, and so is recorded.
 _OPEN_FIELDS = {
-    *("model", "token_parameter", "chat_template_kwargs", "reasoning_effort", "effort", "type"),
-    *("verbosity", "service_tier", "order", "only", "ignore", "quantizations", "sort", "stop"),
+    "model",
+    "token_parameter",
+    "chat_template_kwargs",
+    "reasoning_effort",
+    "effort",
+    "type",
+    "verbosity",
+    "service_tier",
+    "order",
+    "only",
+    "ignore",
+    "quantizations",
+    "sort",
+    "stop",
 }
 _OPEN_SEGMENT = re.compile(
     r"|v\d(beta|alpha)?\d?|api|openai|deployments|compatible-mode|chat|completions"
@@ -30,6 +42,7 @@ _SURELY_A_NAME = re.compile(rf"{_WORD}(?:_{_WORD})*")
 
 
 def _each_text(value: Any, change: Callable[[str], str]) -> Any:
+    """Return a nested structure with `change` applied to every string value in it."""
     if isinstance(value, dict):
         return {name: _each_text(inner, change) for name, inner in value.items()}
     if isinstance(value, list | tuple):
@@ -38,6 +51,7 @@ def _each_text(value: Any, change: Callable[[str], str]) -> Any:
 
 
 def _hide(text: str) -> str:
+    """Move a text into an environment variable, and return the `${VARIABLE}` that stands for it."""
     if _VARIABLE.search(text):
         return text
     name = _PREFIX + digest(text)[:8].upper()  # It changes with the value, so that jobs rerun.
@@ -46,12 +60,12 @@ def _hide(text: str) -> str:
 
 
 def hide_name(name: str) -> str:
-    """A variable's name, unless it could be the key that the variable should hold."""
+    """Return a variable's name as it is, or a placeholder if it may be a key pasted by mistake."""
     return name if _SURELY_A_NAME.fullmatch(name) else _hide(name)
 
 
 def hide_texts(fields: Any) -> Any:
-    """A request's fields, with each text hidden unless its field is known to hold no secret."""
+    """Return a request's fields with a placeholder for each string that could be a secret."""
     if isinstance(fields, dict):
         return {k: inner if k in _OPEN_FIELDS else hide_texts(inner) for k, inner in fields.items()}
     if isinstance(fields, list):
@@ -60,13 +74,16 @@ def hide_texts(fields: Any) -> Any:
 
 
 def hide_url(url: str) -> str:
-    """Some gateways take a key as a part of the path."""
+    """Return the URL with a placeholder for each unfamiliar part of its path, which
+    may be a key.
+    """
     parts = urlsplit(url)
     segments = (s if _OPEN_SEGMENT.fullmatch(s) else _hide(s) for s in parts.path.split("/"))
     return parts._replace(path="/".join(segments)).geturl()
 
 
 def _value(variable: re.Match[str]) -> str:
+    """Return the value of a matched `${VARIABLE}`, or raise `StudyError` if it is not set."""
     if (name := variable[1]) not in os.environ:
         what = "stands for a text that was withheld" if name.startswith(_PREFIX) else "is not set"
         raise StudyError(f"The config names the environment variable {name}, which {what}.")
@@ -74,17 +91,17 @@ def _value(variable: re.Match[str]) -> str:
 
 
 def revealed(value: Any) -> Any:
-    """With each variable's value in its place."""
+    """Return a nested structure with each `${VARIABLE}` replaced by that variable's value."""
     return _each_text(value, lambda text: _VARIABLE.sub(_value, text))
 
 
 def secrets_in(value: object) -> list[str]:
-    """The values of the variables that these fields name, to strike from a server's words."""
+    """Return the values of all `${VARIABLE}`s in a structure, so that messages can omit them."""
     return [_value(found).removeprefix("Bearer ") for found in _VARIABLE.finditer(str(value))]
 
 
 def without_folders(value: Any) -> Any:
-    """With each absolute path cut to its last part."""
+    """Return a nested structure with each absolute path in it cut to its last part."""
     return _each_text(
         value, lambda text: PurePosixPath(text).name if re.match("/.*/", text) else text
     )

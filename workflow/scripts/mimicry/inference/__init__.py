@@ -1,1 +1,1 @@
-"""Stage 3: from prompts to replies. Only this stage imports torch."""
+"""Stage 3 of a study, which gets a model's replies to the prompts. Only it imports torch."""

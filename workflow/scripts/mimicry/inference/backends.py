@@ -1,4 +1,4 @@
-"""The backends, and what each must offer."""
+"""The table of backends, which run models, and the interface that each must offer."""
 
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
@@ -14,23 +14,25 @@ MEMORY_LIMIT = "MIMICRY_MEM_MB"
 
 
 class Backend(Protocol):
-    """Cheap to open: weights load, or the server is called, only in `generate`."""
+    """A way to run a model. It loads no weights and calls no server until `generate`."""
 
-    identity: dict[str, object]  # All that can change a reply, besides the batch.
+    identity: dict[str, object]  # The model's part of the cache key. See `Model.identity_fields`.
     hardware: str  # What a run's speed was measured on.
 
     def check(self, batch: Batch) -> int:
-        """Count the prompt tokens to compute, and raise `StudyError` if the batch cannot run."""
+        """Return the number of prompt tokens to compute, or raise `StudyError` if it cannot run."""
 
     def generate(self, batches: Iterable[Batch]) -> Generator[Answer, None, None]:
-        """Take batches in order as there is room, and yield each answer once it is finished."""
+        """Run the batches in order, as there is room, and yield each answer as it finishes."""
 
     def can_measure(self, batch: Batch) -> bool:
-        """Whether log-probabilities straight after the batch's prompts would mean anything."""
+        """Return whether log-probabilities can be measured straight after the batch's prompts."""
 
 
 @dataclass(frozen=True)
 class BackendModule:
+    """The module that implements a backend, and the conda environments that it runs in."""
+
     module: str  # Has `open_backend(model, threads)`.
     environment: str  # Its file in envs/.
     gpu_environment: str | None = None
@@ -49,6 +51,7 @@ BACKENDS = {
 
 
 def open_backend(model: Model, threads: int) -> Backend:
+    """Import the backend that the model's config names, and return it opened on that model."""
     try:
         module = import_module(BACKENDS[model.backend].module)
     except ModuleNotFoundError as error:

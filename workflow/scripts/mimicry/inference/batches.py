@@ -1,4 +1,4 @@
-"""A prompt set as a backend sees it: chat turns or plain text, and where to stop."""
+"""Turn prompt sets into batches: the chat turns or plain text that a backend is given."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ _MOST_JOINED = 416  # Prompts in a batch of several draws. More would share few 
 
 
 class Prompt(NamedTuple):
+    """One item's whole prompt, with the log-probabilities that are to be measured after it."""
+
     content: Content
     reference: Spans = ()
     choices: tuple[str, ...] = ()
@@ -29,10 +31,12 @@ class Prompt(NamedTuple):
 
     @property
     def asked(self) -> str:
+        """The text of the last chat turn, or the whole prompt of a base model."""
         return texts(self.content)[-1]
 
     @property
     def lacks_likelihoods(self) -> bool:
+        """Whether log-probability measures are wanted, and no cached reply holds them yet."""
         measured = self.written and (
             self.written.option_logprobs or self.written.reference_logprob is not None
         )
@@ -41,7 +45,7 @@ class Prompt(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
-    """Prompts that share a prefix."""
+    """Prompts that share a prefix, a stop rule, a token budget and a request type."""
 
     key: PromptKey
     prefix: Content
@@ -53,12 +57,15 @@ class Batch:
 
     @property
     def label(self) -> str:
+        """The batch's task, condition, shots and draw, as error messages name them."""
         task, draw, shots, condition = self.key
         draws = f"draws {draw} to {self.last_draw}" if self.last_draw > draw else f"draw {draw}"
         return f"{task}/{condition}/{shots} shots/{draws}"
 
 
 class Answer(NamedTuple):
+    """What a backend gives for one prompt: the reply, and the options' scores if asked for."""
+
     batch: Batch
     prompt: Prompt
     reply: Reply
@@ -66,7 +73,9 @@ class Answer(NamedTuple):
 
 
 def _prefix(prompt_set: PromptSet, chat: bool) -> Content:
-    """All that comes before a test item's own question, but for the end of the last turn."""
+    """Return the text or turns that precede every item: instruction,
+    demonstrations, definitions.
+    """
     questions = [
         *(plain(turn.question) for turn in prompt_set.demonstrations),
         prompt_set.definitions,
@@ -83,6 +92,7 @@ def _prefix(prompt_set: PromptSet, chat: bool) -> Content:
 
 
 def _asking(prefix: Content, prompt_set: PromptSet, question: str) -> Content:
+    """Return the prefix with a question added at its end, ready for the model to reply."""
     question = f"\n\n{question}" if prompt_set.definitions and question else question
     if isinstance(prefix, str):
         return f"{prefix}{question}\nReply:"
@@ -90,14 +100,17 @@ def _asking(prefix: Content, prompt_set: PromptSet, question: str) -> Content:
 
 
 def content(prompt_set: PromptSet, question: str, chat: bool) -> Content:
+    """Return the whole prompt for one question: a list of turns if `chat`, else plain text."""
     return _asking(_prefix(prompt_set, chat), prompt_set, question)
 
 
 def texts(prompt: Content) -> list[str]:
+    """Return the text of each chat turn of a prompt, or a plain prompt as a list of one."""
     return [prompt] if isinstance(prompt, str) else [turn["content"] for turn in prompt]
 
 
 def characters(prompt: Content) -> int:
+    """Return the length of a prompt in characters, over all its turns."""
     return sum(map(len, texts(prompt)))
 
 
@@ -108,6 +121,12 @@ def to_batch(
     likelihoods: bool,
     committed: bool = False,
 ) -> Batch:
+    """Return the batch that asks a model every item of a prompt set.
+
+    `likelihoods` asks for the log-probability measures, and `committed` for the committed answer.
+    For a loglikelihood request, a local model scores the options and writes nothing. A remote model
+    cannot score them, so its batch always asks for written replies.
+    """
     prefix = _prefix(prompt_set, model.chat)
     scored = prompt_set.request == "loglikelihood" and isinstance(model, LocalModel)
 

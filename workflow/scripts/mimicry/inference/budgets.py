@@ -1,4 +1,4 @@
-"""How many tokens a reply may have."""
+"""Work out the token budget of a reply from the settings of its model, task and condition."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,14 +8,21 @@ from mimicry.settings import Model
 
 @dataclass(frozen=True)
 class Budgets:
+    """The token budgets that a study's tasks set, which a model's own settings can override."""
+
     tasks: Mapping[str, int]  # Each task's `max_new_tokens`.
     conditions: Mapping[str, dict[str, int]] = field(default_factory=dict)  # Its `budgets`.
 
     def of_task(self, model: Model, task: str) -> int:
+        """Return the model's `max_new_tokens` if it has one, and otherwise the task's."""
         return model.max_new_tokens or self.tasks[task]
 
     def of(self, model: Model, task: str, condition: str) -> int:
-        """Unless it has its own, `none_described` has the budget of `none`."""
+        """Return the most tokens that the model may write in a reply to this task and condition.
+
+        The model's budget for the condition comes first, then the task's budget for it, and then
+        the general one. A condition such as `none_described` falls back on the budget of `none`.
+        """
         for name in (condition, condition.removesuffix("_described")):
             if name in model.budgets:
                 return model.budgets[name]

@@ -1,4 +1,4 @@
-"""Say if a model's first replies are unfinished or unreadable, before more are paid for."""
+"""Warn if a model's first replies are truncated or give no answer, before more are paid for."""
 
 import logging
 from collections import Counter, defaultdict
@@ -17,7 +17,10 @@ _ENOUGH_OF_A_CONDITION, _ENOUGH_OF_A_TASK, _ENOUGH_UNDER_RAW = 4, 12, 8
 
 
 def _may_answer(prompt: Prompt, text: str) -> bool:
-    """Generous, since only the scorer can tell: it has the cue or an option, or else any word."""
+    """Return whether a reply could hold an answer, by a looser test than the scorer's.
+
+    It could if it has the answer cue or an option, or any word at all where there are no options.
+    """
     said = f" {' '.join(words(text))} "
     options = (choice.removeprefix(prompt.answer_cue) for choice in prompt.choices)
     signs = (f" {' '.join(words(sign))} " for sign in (*options, prompt.answer_cue))
@@ -25,6 +28,8 @@ def _may_answer(prompt: Prompt, text: str) -> bool:
 
 
 class EarlyWarnings:
+    """Watches replies as they come, and logs a warning if most are truncated or give no answer."""
+
     def __init__(self, model: Model):
         self._model = model
         self._counts: dict[tuple[str, str | None], Counter[str]] = defaultdict(Counter)
@@ -32,11 +37,15 @@ class EarlyWarnings:
         self._under_raw: dict[str, list[bool]] = defaultdict(list)
 
     def see(self, batch: Batch, prompt: Prompt, reply: Reply) -> None:
+        """Count one more reply, and log any warning that has now become due."""
         self._check_finished(batch.key, reply)
         if batch.key.condition == "raw" and reply.stop != "length":
             self._check_readable(batch.key.task, prompt, reply.text)
 
     def _check_readable(self, task: str, prompt: Prompt, text: str) -> None:
+        """Warn once if at most one of a task's first eight `raw` replies seems to
+        hold an answer.
+        """
         readable = self._under_raw[task]
         if len(readable) < _ENOUGH_UNDER_RAW:
             readable.append(_may_answer(prompt, text[answer_start(text) or 0 :]))
@@ -48,7 +57,7 @@ class EarlyWarnings:
                 )
 
     def _check_finished(self, key: PromptKey, reply: Reply) -> None:
-        """Warns once for each task and condition, as soon as most of its replies are unfinished."""
+        """Warn once for each task and condition, as soon as most of its replies are unfinished."""
         cut = reply.stop == "length"
         thinking = answer_start(reply.text) is None and reply.stop != "loop"
         for condition, enough in (
@@ -63,6 +72,7 @@ class EarlyWarnings:
                 log.warning("%s", self._warning(key.task, condition, counts))
 
     def _warning(self, task: str, condition: str | None, counts: Counter[str]) -> str:
+        """Return the warning about unfinished replies, with the setting that would mend them."""
         where = f"{task} under {condition}" if condition else task
         advice = "Give the model a larger `max_new_tokens`"
         if condition in self._model.budgets:

@@ -1,4 +1,4 @@
-"""What produced a model's replies."""
+"""Record the model, settings and software that produced a set of replies."""
 
 import platform
 import re
@@ -15,6 +15,8 @@ TEMPLATE_DATE = date(2026, 1, 1)
 
 @dataclass(frozen=True)
 class Provenance:
+    """The record of one model's run: its cache identity, token budgets and software versions."""
+
     model: str
     identity: dict[str, Any]
     max_new_tokens: dict[str, int]
@@ -26,13 +28,14 @@ class Provenance:
 
 
 def processor() -> str:
-    """Processors round differently, which can decide a near tie between two tokens."""
+    """Return the name of this machine's CPU, whose rounding can decide a near tie of tokens."""
     described = Path("/proc/cpuinfo")
     named = described.exists() and re.search(r"model name\s*: (.+)", described.read_text())
     return named[1] if named else platform.processor()
 
 
 def versions(packages: tuple[str, ...] = _PACKAGES) -> dict[str, str]:
+    """Return the CPU's name and the versions of the platform, Python and the installed packages."""
     found = {
         "processor": processor(),
         "platform": platform.platform(),

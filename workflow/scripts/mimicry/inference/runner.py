@@ -27,13 +27,14 @@ log = logging.getLogger(__name__)
 
 
 class Stored(NamedTuple):
-    """What the cache has of one prompt."""
+    """What the cache holds for one prompt: its reply, and the scores of its committed answer."""
 
     prompt: Prompt  # Its `written` is the reply, if that is cached.
     option_scores: list[float] | None
 
     @property
     def complete(self) -> bool:
+        """Whether the reply and every measure that the prompt asks for are all cached."""
         prompt = self.prompt
         committed = self.option_scores or not prompt.options
         return bool(prompt.written and committed and not prompt.lacks_likelihoods)
@@ -41,11 +42,15 @@ class Stored(NamedTuple):
 
 @dataclass
 class Missing:
-    """Picks out the work that is left. A prompt that recurs, as under `none`, is picked once."""
+    """Filters batches down to the prompts that still need work, and keeps each prompt only once.
+
+    A zero-shot prompt can recur in several draws, and must not be paid for again.
+    """
 
     picked: set[tuple[object, ...]] = field(default_factory=set)
 
     def __call__(self, batch: Batch, stored: Iterable[Stored]) -> Batch:
+        """Return the batch less the prompts that are fully cached or were picked earlier."""
         prompts = []
         for entry in stored:
             prompt = entry.prompt
@@ -57,12 +62,17 @@ class Missing:
 
 
 class Run:
+    """One model's inference: it fills the reply cache from a backend, and reads results back."""
+
     def __init__(self, model: Model, backend: Backend, cache: Path, budgets: Budgets):
         self.model, self.backend, self.budgets = model, backend, budgets
         self.cache, self._tally = Cache(cache, backend.identity), Tally()
         self._server = ServerChecks(model) if isinstance(model, RemoteModel) else None
 
     def batch(self, prompt_set: PromptSet) -> Batch:
+        """Return a prompt set as this model's batch, with its budget and the
+        measures that apply.
+        """
         model = self.model
         budget = self.budgets.of(model, prompt_set.key.task, prompt_set.key.condition)
         if not isinstance(model, LocalModel):
@@ -80,6 +90,7 @@ class Run:
         return replace(batches[0], prompts=prompts, last_draw=group[-1].key.seed)
 
     def stored(self, batch: Batch) -> list[Stored]:
+        """Look up each of the batch's prompts in the cache, and return what is there, in order."""
         served = bool(self._server)
         # A server's samples are not seeded. To redraw only the cut ones would favour short replies.
         replies = cached_replies(self.cache, batch, served, served and bool(self.model.temperature))
@@ -94,12 +105,15 @@ class Run:
         ]
 
     def _in_order(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Batch]:
-        """Draw by draw. Within one, each prefix shares as much as it can with the one before."""
+        """Yield the batches draw by draw, sorted within a draw so that neighbours
+        share a prefix.
+        """
         batches = map(self.joined_batch, joinable(prompt_sets))
         for _, draw in groupby(batches, lambda batch: (batch.key.task, batch.key.seed)):
             yield from sorted(draw, key=lambda batch: texts(batch.prefix))
 
     def _keep(self, answer: Answer) -> None:
+        """Write a new answer to the cache, after checking it if it came from a server."""
         batch, prompt, reply, scores = answer
         if self._server:
             self._server.check(batch, prompt, reply)
@@ -109,7 +123,11 @@ class Run:
             self.cache.commitments(batch).add(commitment_key(prompt, reply), scores)
 
     def fill_cache(self, prompt_sets: Iterable[PromptSet]) -> None:
-        """`prompt sets` is read twice, so that a large study need not be held in memory."""
+        """Generate and cache every reply and measure for these prompt sets that the cache lacks.
+
+        All prompts are checked before any is run. So `prompt_sets` is iterated twice, and need not
+        be held in memory.
+        """
         watch, missing = EarlyWarnings(self.model), Missing()
         cached = total = prompt_tokens = 0
         for batch in self._in_order(prompt_sets):
@@ -136,6 +154,9 @@ class Run:
         prompt_tokens: int,
         count: Callable[[], None],
     ) -> None:
+        """Run the uncached prompts on the backend, cache each answer, and record
+        the run's speed.
+        """
         start, missing, written, reply_tokens = 0.0, Missing(), 0, 0
 
         def batches() -> Iterator[Batch]:
@@ -158,7 +179,10 @@ class Run:
             self.cache.speeds().add(str(time.time_ns()), speed)
 
     def results(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Result]:
-        """Read back from the cache, so that a resumed run and a clean one agree."""
+        """Yield the result for every item, in order, from the cache that `fill_cache` has filled.
+
+        Reading back from the cache makes a resumed run and a clean one agree.
+        """
         for group in joinable(prompt_sets):
             items = [(prompt_set.key, item) for prompt_set in group for item in prompt_set.items]
             stored = self.stored(self.joined_batch(group))
@@ -174,6 +198,10 @@ class Run:
             self._tally.warn(self.model.name)
 
     def provenance(self) -> Provenance:
+        """Return the record of this run.
+
+        Call it after `results`, which counts a server's model ids.
+        """
         model, budgets = self.model, self.budgets
         return Provenance(
             model=model.name,

@@ -1,4 +1,4 @@
-"""Where a reply runs on into the next question, by one rule for every backend."""
+"""Cut a reply where it runs on into an invented next question, by one rule for every backend."""
 
 import re
 from collections.abc import Iterator
@@ -47,7 +47,10 @@ _DISTINCTIVE_WORDS = 6
 
 
 def _repeated(instruction: str) -> str:
-    """A pattern for its first sentence, unless a model might well say that in its own reasoning."""
+    """Return a regex for the instruction's first sentence, whose repetition starts a new question.
+
+    It matches nothing if the sentence is so short or plain that a model might say it in reasoning.
+    """
     first = instruction.partition(".")[0]
     distinctive = len(first.split()) >= _DISTINCTIVE_WORDS and not _COMMENTS.match(first)
     return re.escape(first) if distinctive else "(?!)"
@@ -55,7 +58,10 @@ def _repeated(instruction: str) -> str:
 
 @cache
 def _openings(headers: tuple[str, ...], instruction: str) -> re.Pattern[str]:
-    """Whatever may begin another question. A match never depends on the text that follows it."""
+    """Return a regex for text that may begin another question, such as a header or a user's turn.
+
+    A match never depends on the text that follows it.
+    """
     header = "|".join(
         re.escape(h.removesuffix(":")) + (_COLON if h.endswith(":") else "") for h in headers
     )
@@ -70,12 +76,15 @@ def _openings(headers: tuple[str, ...], instruction: str) -> re.Pattern[str]:
 
 
 def _quotes(section: str, asked: str) -> bool:
+    """Return whether a section of a reply begins by quoting the question that was asked."""
     quoted = words(section.strip().partition("\n")[0])[:_QUOTED_WORDS]
     return " ".join(quoted) in " ".join(words(asked))
 
 
 def _discusses(section: str, asked: str) -> bool:
-    """Whether a section is about the question asked, if only in the model's own words."""
+    """Return whether a section's first line shares a third of its content words
+    with the question.
+    """
     title, _, rest = section.partition("\n")
     first = title if words(title) else rest.strip().partition("\n")[0]
     said = {word for word in content_words(first) if len(word) > 2}
@@ -85,6 +94,8 @@ def _discusses(section: str, asked: str) -> bool:
 
 @dataclass(frozen=True)
 class StopRule:
+    """Decides where a reply ends, given how the task's questions and answers begin."""
+
     headers: tuple[str, ...]  # How a question begins.
     chat: bool  # A chat model may restate its own question before it answers.
     instruction: str = ""
@@ -92,11 +103,16 @@ class StopRule:
 
     @property
     def key(self) -> tuple[str, ...]:
-        """What can change a reply, and is not in every prompt."""
+        """The parts of the rule that go in the cache key: its headers, and an
+        unusual answer cue.
+        """
         return self.headers if self.answer_cue == ANSWER_CUE else (*self.headers, self.answer_cue)
 
     def _candidates(self, text: str) -> Iterator[tuple[re.Match[str], str, str]]:
-        """Each opening outside the think block, with the text on either side up to another."""
+        """Yield each possible start of a new question, with the text before it and after it.
+
+        Those inside a think block are skipped. Each text reaches as far as the next such start.
+        """
         start, end = think_block(text)
         for first, last in ((0, start), (len(text) if end is None else end, len(text))):
             found = list(_openings(self.headers, self.instruction).finditer(text, first, last))
@@ -105,7 +121,9 @@ class StopRule:
                 yield opening, text[previous : opening.start()], text[opening.end() : following]
 
     def applied(self, reply: Reply, asked: str) -> Reply:
-        """A finished reply, without any question that it ran on into, and with why it ended."""
+        """Return the reply cut before any invented next question, with `stop` set
+        to why it ended.
+        """
         text, stop = reply.text, reply.stop
         if (cut := self.cut(text, asked)) is not None:
             # A few words at the budget's end may yet restate the question asked. They are not
@@ -119,11 +137,12 @@ class StopRule:
         return replace(reply, text=text[:cut].strip(), stop=stop)
 
     def question(self, asked: str) -> str:
-        """A base model's prompt without its demonstrations. A chat's last turn has none."""
+        """Return the test item's own question from a prompt, without any demonstrations."""
         return asked if self.chat else asked[max(asked.rfind(self.headers[0]), 0) :]
 
     def cut(self, text: str, asked: str | None = None) -> int | None:
-        """Where to end the reply, if anywhere.
+        """Return the index at which the reply runs on into another question, or None if it does
+        not.
 
         While a reply is still being written, give no `asked`: then it is cut only where nothing
         that follows could change that, provided that a think block shows its opening tag.

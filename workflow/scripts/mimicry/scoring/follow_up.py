@@ -20,6 +20,9 @@ _REQUEST = "Now give your final answer. Reply with one of these lines, and nothi
 
 
 def second_turn(asked: Content, reply: str, choices: Iterable[str], answer_cue: str) -> Content:
+    """Return the follow-up prompt: the first prompt, its reply, and a request for a
+    final answer.
+    """
     if isinstance(asked, str):
         return f"{asked} {reasoning(reply, answer_cue)}{answer_cue}"
     request = "\n".join((_REQUEST, *choices))
@@ -31,6 +34,8 @@ def second_turn(asked: Content, reply: str, choices: Iterable[str], answer_cue: 
 
 
 class FollowUp(Run):
+    """A run that asks a served model for a final answer wherever its first reply gave none."""
+
     def __init__(
         self, model: Model, backend: Backend, cache: Path, budgets: Budgets, first: Iterable[Result]
     ):
@@ -38,9 +43,14 @@ class FollowUp(Run):
         self._first = {(result.key, result.item): result for result in first}
 
     def _reply(self, prompt_set: PromptSet, item: Item) -> Reply:
+        """Return the model's first reply to an item."""
         return self._first[prompt_set.key, item.example.id].reply
 
     def _unanswered(self, prompt_set: PromptSet) -> list[Item]:
+        """Return the items that have options to choose from, and whose first reply
+        gave no answer.
+        """
+
         def answer(item: Item) -> str | None:
             return score_reply(self._reply(prompt_set, item), prompt_set, item).answer
 
@@ -51,6 +61,7 @@ class FollowUp(Run):
         ]
 
     def batch(self, prompt_set: PromptSet) -> Batch:
+        """Return the batch of follow-up prompts for the prompt set's unanswered items."""
         items = self._unanswered(prompt_set)
         batch = super().batch(structs.replace(prompt_set, items=tuple(items)))
         prompts = [
@@ -67,6 +78,7 @@ class FollowUp(Run):
         return replace(batch, prompts=prompts)
 
     def results(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Result]:
+        """Yield every item's first result, with the text of any second reply as its `follow_up`."""
         for group in joinable(prompt_sets):
             answer_cue = "" if self.model.chat else group[0].answer_cue
             asked = [

@@ -1,4 +1,4 @@
-"""What every part of the config is built on."""
+"""The base classes of the config's sections, and the marks that their keys can carry."""
 
 from enum import Enum, auto
 from functools import reduce
@@ -32,7 +32,7 @@ class CacheKey(Enum):
 
 
 class Settings(BaseModel):
-    """A field's docstring is its row in config/README.md."""
+    """An immutable section of the config. Each field's docstring is its row in config/README.md."""
 
     model_config = ConfigDict(
         frozen=True,
@@ -44,10 +44,11 @@ class Settings(BaseModel):
     )
 
     def but(self, **changes: Any) -> Self:
+        """Return a copy with these keys changed, without validating them."""
         return self.model_copy(update=changes)
 
     def result_fields(self) -> dict[str, Any]:
-        """The keys that can change a reply or a score."""
+        """Return the keys that can change a reply or a score, with their values as JSON types."""
         fields = type(self).model_fields
         operational = {key for key, field in fields.items() if OPERATIONAL in field.metadata}
         return self.model_dump(mode="json", exclude=operational)
@@ -63,7 +64,9 @@ class Choice(Settings):
 
     @classmethod
     def _named(cls) -> list[type[Self]]:
-        """A subclass that names no value only holds the keys that its own subclasses share."""
+        """Return the subclasses that name values of the deciding key, skipping
+        intermediate ones.
+        """
         return [
             variant
             for child in cls.__subclasses__()
@@ -72,19 +75,22 @@ class Choice(Settings):
 
     @classmethod
     def _values(cls) -> tuple[str, ...]:
+        """Return the values of the deciding key that select this class."""
         return get_args(cls.model_fields[cls.chosen_by].annotation)
 
     @classmethod
     def variants(cls) -> dict[str, type[Self]]:
+        """Return a mapping from each value of the deciding key to the subclass that it selects."""
         return {value: variant for variant in cls._named() for value in variant._values()}
 
     @classmethod
     def of(cls, **keys: Any) -> Self:
+        """Validate the keys, and return them as the subclass that their deciding key selects."""
         return cls.variants().get(keys[cls.chosen_by], cls)(**keys)
 
     @classmethod
     def union(cls) -> GetPydanticSchema:
-        """Annotates a field that holds this class or any of its variants."""
+        """Return a pydantic annotation for a field that holds this class or any of its variants."""
 
         def choose(entry: object) -> str:
             keys = entry if isinstance(entry, dict) else getattr(entry, "__dict__", {})

@@ -20,12 +20,15 @@ GpuModel = Annotated[str, shaped(r"^[A-Za-z0-9_.]+$", "letters, digits, dots and
 
 
 def _opens_think_block(tag: str) -> str:
+    """Return the tag, or raise `ValueError` if it is not one that opens a think block."""
     if opened_by(tag) != tag:
         raise ValueError("must be a tag that opens a think block, such as <think>.")
     return tag
 
 
 class LocalModel(Model):
+    """The settings of a model that transformers or vLLM runs on this machine."""
+
     backend: Literal["transformers", "vllm"]
     billions: Annotated[Positive, OPERATIONAL]
     gpus: Annotated[Whole | None, CacheKey.NEVER] = None
@@ -59,6 +62,7 @@ class LocalModel(Model):
 
     @model_validator(mode="after")
     def _says_how_many(self) -> Self:
+        """Refuse a `gpu_model` that comes with no number of `gpus`."""
         if self.gpu_model and not self.gpus:
             raise ValueError("it has a `gpu_model`, so give it `gpus` of 1 or more.")
         return self

@@ -27,11 +27,13 @@ from mimicry.settings.values import (
 
 
 def _read_boolean(value: object) -> object:
-    """`--config` gives a nested true or false as text, and a template takes any text for true."""
+    """Turn the texts "true" and "false", as `--config` gives nested values, into booleans."""
     return {"true": True, "false": False}.get(str(value).lower(), value)
 
 
 class Model(Choice):
+    """The settings that every model has, whichever backend runs it."""
+
     chosen_by = "backend"
 
     name: Annotated[Name, CacheKey.NEVER]
@@ -96,6 +98,7 @@ class Model(Choice):
 
     @property
     def sampling(self) -> dict[str, float]:
+        """Those of `temperature`, `top_p` and `top_k` that are set, with their values."""
         return self.model_dump(include={"temperature", "top_p", "top_k"}, exclude_none=True)
 
     def cache_key_fields(self) -> dict[str, Any]:
@@ -127,10 +130,12 @@ class Model(Choice):
 
     @model_validator(mode="after")
     def _samples_if_told_how(self) -> Self:
+        """Refuse `top_p` or `top_k` where there is no temperature to sample at."""
         if (self.top_p or self.top_k) and not self.temperature:
             raise ValueError("`top_p` and `top_k` do nothing without a `temperature` above 0.")
         return self
 
     @classmethod
     def named(cls, name: str, entries: Iterable[Mapping[str, Any]]) -> Self:
+        """Return the settings of the model with this name, from the config's list of models."""
         return cls.of(**next(entry for entry in entries if entry["name"] == name))

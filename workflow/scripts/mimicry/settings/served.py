@@ -20,6 +20,8 @@ from mimicry.settings.values import (
 
 
 class Price(Settings):
+    """A service's prices for a million input tokens and a million output tokens."""
+
     input: Annotated[float, Field(ge=0)]
     output: Annotated[float, Field(ge=0)]
 
@@ -53,6 +55,8 @@ Omissible = Literal["temperature", "top_p", "frequency_penalty", "presence_penal
 
 
 class RemoteModel(Model):
+    """The settings that a model behind a server and one asked through batch files both have."""
+
     reported_as: Annotated[Several[Text] | None, OPERATIONAL] = None
     """The id that the server gives its replies, where that is no form of `model`."""
     check_usage: Annotated[bool, OPERATIONAL] = True
@@ -82,6 +86,7 @@ class RemoteModel(Model):
 
     @model_validator(mode="after")
     def _sends_what_it_says(self) -> Self:
+        """Refuse an `extra_body` or `omit` that conflicts with another of the model's keys."""
         if ours := self.extra_body.keys() & {
             "model",
             "messages",
@@ -99,6 +104,8 @@ class RemoteModel(Model):
 
 
 class ServedModel(RemoteModel):
+    """The settings of a model behind a server that speaks OpenAI's protocol."""
+
     backend: Literal["openai"]
     base_url: Annotated[Url, CacheKey.INDIRECT]
     """The server's address, such as `http://127.0.0.1:8000/v1`."""
@@ -121,6 +128,8 @@ class ServedModel(RemoteModel):
 
 
 class BatchModel(RemoteModel):
+    """The settings of a model that is asked through files of requests and responses."""
+
     backend: Literal["batch"]
     folder: Annotated[Location | None, OPERATIONAL] = None
     """Where [its requests and responses](../docs/services.md#batch-files) go; by default
@@ -128,6 +137,7 @@ class BatchModel(RemoteModel):
 
     @model_validator(mode="after")
     def _can_be_written(self) -> Self:
+        """Refuse shards, and any `extra_body` that would write a secret to the requests' files."""
         if self.shards > 1:
             raise ValueError("it needs no `shards`: its requests are split into files by size.")
         if secret := [name for name, value in self.extra_body.items() if "${" in str(value)]:

@@ -1,1 +1,1 @@
-"""Replies and measures that were paid for once, shared by all studies."""
+"""The reply cache, which all studies share so that no reply or measure is paid for twice."""

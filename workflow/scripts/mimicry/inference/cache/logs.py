@@ -31,17 +31,22 @@ def _checksum(payload: bytes) -> bytes:
 
 
 def new_writer() -> str:
-    """A name for one writer's files, which sorts by when it began."""
+    """Return a unique name for one process's cache files, which sorts by its starting time."""
     return f"{time.time_ns()}-{uuid.uuid4().hex[:12]}"
 
 
 class Log(Generic[Value]):
+    """A key-value store in one folder, to which each writer appends in a file of its own."""
+
     def __init__(self, folder: Path, holds: type[Value], writer: str):
         self.folder, self._holds = folder, holds
         self._own = folder / f"{writer}.log"
 
     def read(self) -> dict[str, Value]:
-        """Where two writers gave one key, the one that began first wins."""
+        """Return every entry in the folder, skipping damaged lines.
+
+        Where two writers gave one key, the one that began first wins.
+        """
         values: dict[str, Value] = {}
         for path in sorted(self.folder.glob("*.log")):
             # What follows the last line break is nothing, or a write that was cut short.
@@ -55,6 +60,7 @@ class Log(Generic[Value]):
         return values
 
     def add(self, key: str, value: Value) -> None:
+        """Append one entry to this writer's file, and wait until it is on disk."""
         payload = msgspec.json.encode(_Line(key, msgspec.Raw(msgspec.json.encode(value))))
         try:
             self.folder.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""The one reader of cached replies, whichever release, budget and measures they were kept under."""
+"""Find cached replies, including those stored under another budget or by an earlier release."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +9,10 @@ from mimicry.inference.cache.store import Cache, prompt_key
 
 
 def _serves(reply: Reply, kept_under: int, budget: int) -> bool:
-    """Greedy or seeded, a reply that ended is the same under any budget that it fits in."""
+    """Return whether a reply cached under one token budget is valid under another.
+
+    With greedy or seeded decoding, a reply that ended is the same under any budget that it fits.
+    """
     if kept_under == budget:
         return True
     fits = kept_under < budget or (reply.reply_tokens or kept_under) < budget
@@ -19,7 +22,11 @@ def _serves(reply: Reply, kept_under: int, budget: int) -> bool:
 def cached_replies(
     cache: Cache, batch: Batch, served: bool, this_budget_only: bool = False
 ) -> list[Reply | None]:
-    """One for each prompt, ended by today's rules. A reply that has its measures is preferred."""
+    """Return the cached reply to each of the batch's prompts, or None where there is none.
+
+    Each is cut by today's stop rule, and one that has its log-probability measures is preferred.
+    Replies cached under other budgets count too, unless `this_budget_only` is set.
+    """
     budget = batch.max_new_tokens
     folders = {budget: cache.replies(batch).read()}
 

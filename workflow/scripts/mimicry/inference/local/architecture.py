@@ -1,4 +1,4 @@
-"""What a model's config says of its architecture."""
+"""Read facts about a model's architecture from its transformers config."""
 
 from importlib import import_module
 from math import inf
@@ -15,7 +15,10 @@ _ATTENTION = {"full_attention", "sliding_attention", "chunked_attention"}
 
 
 def auto_class(config: PreTrainedConfig) -> Any:
-    """Some text models, such as Mistral Small 3.1, load only inside their multimodal wrapper."""
+    """Return the transformers Auto class that loads this model.
+
+    Some text models, such as Mistral Small 3.1, load only inside their multimodal wrapper.
+    """
     wrapped = config.get_text_config() is not config
     if wrapped and type(config) not in MODEL_FOR_CAUSAL_LM_MAPPING:
         return AutoModelForImageTextToText
@@ -23,7 +26,9 @@ def auto_class(config: PreTrainedConfig) -> Any:
 
 
 def rotary_limit(config: PreTrainedConfig) -> float:
-    """The length past which its rotary embedding changes, for every token of the sequence."""
+    """Return the sequence length past which the model rescales its rotary
+    embedding, or infinity.
+    """
     text: Any = config.get_text_config()
     rotary = getattr(text, "rope_parameters", None) or {}
     for settings in (rotary, *(inner for inner in rotary.values() if isinstance(inner, dict))):
@@ -35,6 +40,7 @@ def rotary_limit(config: PreTrainedConfig) -> float:
 
 
 def sliding_layers(config: PreTrainedConfig) -> int:
+    """Return the number of the model's layers that use sliding-window attention."""
     text: Any = config.get_text_config()
     if kinds := getattr(text, "layer_types", None):
         return list(kinds).count("sliding_attention")
@@ -42,7 +48,10 @@ def sliding_layers(config: PreTrainedConfig) -> int:
 
 
 def why_not_fast(config: PreTrainedConfig, longest: int) -> str | None:
-    """What bars the fast path on up to `longest` tokens. A short trial would miss some of it."""
+    """Return why the model cannot take the fast path on `longest` tokens, or None if it can.
+
+    This reads the config, for obstacles that a trial on a short text would miss.
+    """
     text: Any = config.get_text_config()
     kinds = set(getattr(text, "layer_types", None) or ())
     if others := kinds - _ATTENTION:

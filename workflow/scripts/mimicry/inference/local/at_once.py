@@ -1,4 +1,4 @@
-"""Answer at once: begin the reply for the model, and compare what could come next.
+"""Serve loglikelihood requests: score each option as the first word of the model's answer.
 
 Nothing is generated. Prompts that begin alike run as one tree, so a shared token is read once.
 """
@@ -23,13 +23,15 @@ _PROMPTS_IN_A_TREE = 16  # A token's attention passes over the whole tree, so mo
 
 
 class _Asked(NamedTuple):
+    """A prompt as tokens up to its answer cue, with the tokens of each option's spellings."""
+
     tokens: list[int]  # Up to where the options begin.
     spellings: list[list[list[int]]]  # The tokens of each way to write each option.
     prompt: Prompt
 
 
 def _asked(encoder: PromptEncoder, prompt: Prompt) -> _Asked:
-    """A model may begin its one word with a capital, so both spellings count."""
+    """Tokenize a prompt up to its answer cue, and each option both as given and capitalised."""
     text = encoder.begun(prompt.content, prompt.answer_cue)
     words = [choice.removeprefix(prompt.answer_cue).strip() for choice in prompt.choices]
     opening, *lines = encoder.ids(
@@ -42,6 +44,8 @@ def _asked(encoder: PromptEncoder, prompt: Prompt) -> _Asked:
 
 
 class Tree:
+    """Several prompts as one engine request, in which the tokens that they share are read once."""
+
     def __init__(self, batch: Batch, asked: list[_Asked]):
         self._batch, self._asked = batch, asked
         trunk = shared_length(asked[0].tokens, asked[-1].tokens)
@@ -55,12 +59,16 @@ class Tree:
 
     @property
     def size(self) -> int:
-        """The tokens to read."""
+        """The number of tokens that the model has to read for this tree."""
         lines = sorted(branch.tokens[:-1] for branch in self.request.continuations)
         shared = sum(shared_length(*neighbours) for neighbours in pairwise(lines))
         return len(self.request.prompt) + sum(map(len, lines)) - shared
 
     def answers(self, outcome: Outcome) -> Iterator[Answer]:
+        """Yield each prompt's answer: its likeliest option, with every option's log-probability.
+
+        An option's spellings are summed. A tie gives an empty reply.
+        """
         totals = map(sum, outcome.logprobs)
         for tokens, spellings, prompt in self._asked:
             shares = [sum(exp(next(totals)) for _ in option) for option in spellings]
@@ -71,6 +79,7 @@ class Tree:
 
 
 def trees(encoder: PromptEncoder, batch: Batch) -> Iterator[Tree]:
+    """Sort the batch's prompts so that similar ones are neighbours, and yield them as trees."""
     asked = sorted((_asked(encoder, prompt) for prompt in batch.prompts), key=lambda a: a.tokens)
     for start in range(0, len(asked), _PROMPTS_IN_A_TREE):
         yield Tree(batch, asked[start : start + _PROMPTS_IN_A_TREE])

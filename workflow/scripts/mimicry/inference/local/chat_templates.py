@@ -34,10 +34,17 @@ _TRIAL = [
 
 
 def _holds_in_order(text: str, turns: Sequence[dict[str, str]]) -> bool:
+    """Return whether the text contains the content of every turn, in order."""
     return bool(re.search(".*".join(re.escape(turn["content"]) for turn in turns), text, re.DOTALL))
 
 
 class PromptEncoder:
+    """Renders prompts through a model's chat template, and tokenizes them.
+
+    It first tries the template and the tokenizer on a short conversation. It repairs the faults
+    that it can, lists those repairs in `adjustments`, and raises `StudyError` for the others.
+    """
+
     def __init__(self, model: LocalModel, tokenizer: Any):
         self._model, self._tokenizer = model, tokenizer
         # The repairs that this model's template or tokenizer needs. Each joins the cache key.
@@ -60,7 +67,9 @@ class PromptEncoder:
             self._find_separator()
 
     def _check_vocabulary(self) -> None:
-        """Given no tokenizer files, transformers may make up an empty tokenizer."""
+        """Refuse a tokenizer that cannot encode English, as transformers makes if files are
+        missing.
+        """
         text = _TRIAL[0]["content"]
         if words(self._tokenizer.decode(self._bare(text))) != words(text):
             raise StudyError(
@@ -69,7 +78,7 @@ class PromptEncoder:
             )
 
     def _check_template_arguments(self) -> None:
-        """Jinja ignores a misspelt argument, and the model would go on thinking."""
+        """Refuse a chat model with no template, or a template argument that Jinja would ignore."""
         model, tokenizer = self._model, self._tokenizer
         if model.chat and not (model.chat_template or tokenizer.chat_template):
             raise StudyError(
@@ -85,7 +94,9 @@ class PromptEncoder:
                 )
 
     def _fit_template(self) -> None:
-        """A template that was written for text and images may want each message as a list."""
+        """Pass messages as lists of parts if the template, made for images too,
+        drops plain text.
+        """
         with suppress(StudyError):
             if _holds_in_order(self.text(_TRIAL), _TRIAL):
                 return
@@ -98,7 +109,7 @@ class PromptEncoder:
             )
 
     def _fit_opening(self) -> None:
-        """A template that was written for training may not open the turn that is to come."""
+        """Add the start of the model's turn if the template ignores `add_generation_prompt`."""
         question, answer = (turn["content"] for turn in _TRIAL[:2])
         if (asking := self._rendered(_TRIAL[:1], True)) == self._rendered(_TRIAL[:1], False):
             written = asking.partition(question)[2]
@@ -112,6 +123,7 @@ class PromptEncoder:
                 self.adjustments["opening"] = between.removeprefix(written).rstrip(" ")
 
     def _find_end_of_turn(self) -> None:
+        """Set `end_of_turn` to the marker that the template writes after the model's reply."""
         with suppress(StudyError):  # A template may insist that the user speaks last.
             closing = self._rendered(_TRIAL[:2], False).partition(_TRIAL[1]["content"])[2]
             marker = re.match(r"\s*(<[^<>\s]+>|\[/?\w+\])", closing)
@@ -119,20 +131,23 @@ class PromptEncoder:
                 self.end_of_turn = marker[1]
 
     def _find_separator(self) -> None:
-        """Llama 2's template writes a space before a reply, and Granite's writes nothing."""
+        """Set `separator` to the white space that the template writes before the model's reply.
+
+        Llama 2's template writes a space, and Granite's writes nothing.
+        """
         if not (text := self.text(_TRIAL))[-1].isspace():
             before = text.partition(_TRIAL[1]["content"])[0]
             # In a think block that the template opens, a reply keeps its own white space.
             self.separator = "" if opened_by(text) else before.removeprefix(before.rstrip())
 
     def _fit_turns(self) -> None:
-        """Llama 2 saw each turn encoded by itself, so every `[INST]` began a word."""
+        """Tokenize each turn by itself if the model was trained so, as Llama 2 was."""
         text, start = self.text(_TRIAL), self._tokenizer.bos_token
         if text.count(f"{start}[INST]") > 1 and self._turn_by_turn(text) != self._bare(text):
             self.adjustments["turns"] = "encoded one by one"
 
     def _fit_ending(self) -> None:
-        """A tokenizer that was saved for training ends each text with its end token."""
+        """Arrange to drop any end tokens that a base model's tokenizer appends to every text."""
         text = _TRIAL[0]["content"]
         whole, bare = self._tokenizer(text).input_ids, self._bare(text)
         self._appended = whole[::-1].index(bare[-1])
@@ -143,6 +158,7 @@ class PromptEncoder:
             )
 
     def _fit_think_tag(self, tag: str) -> None:
+        """Arrange to open each reply with the think tag, unless the template does so already."""
         text = self.text(_TRIAL) if self._model.chat else ""
         if not text or think_block(text.rpartition(_TRIAL[-1]["content"])[2])[1]:
             raise StudyError(
@@ -153,13 +169,20 @@ class PromptEncoder:
             self.adjustments["think_tag"] = tag
 
     def _bare(self, text: str) -> list[int]:
+        """Return a text's token ids, with no special tokens added."""
         return list(self._tokenizer(text, add_special_tokens=False, verbose=False).input_ids)
 
     def _turn_by_turn(self, text: str) -> list[int]:
+        """Return a conversation's token ids, with each stretch between BOS tokens encoded by
+        itself.
+        """
         first, *later = map(self._bare, text.split(self._tokenizer.bos_token))
         return first + [token for turn in later for token in (self._tokenizer.bos_token_id, *turn)]
 
     def _rendered(self, content: list[dict[str, str]], opened: bool) -> str:
+        """Return the turns as the chat template writes them, with the model's turn
+        opened if asked.
+        """
         turns: Sequence[object] = content
         if "messages" in self.adjustments:
             turns = [{**t, "content": [{"type": "text", "text": t["content"]}]} for t in content]
@@ -177,6 +200,7 @@ class PromptEncoder:
         return str(text)
 
     def text(self, content: Content) -> str:
+        """Return the exact text that the model reads for a prompt, up to where its reply starts."""
         if isinstance(content, str):
             return content
         text = f"{self._rendered(content, True)}{self.adjustments.get('opening', '')}"
@@ -189,7 +213,7 @@ class PromptEncoder:
         return f"{text}{tag}\n" if tag else text
 
     def begun(self, content: Content, opening: str) -> str:
-        """The prompt and a reply's first words, as the template writes a finished answer."""
+        """Return the text of a prompt followed by the given first words of the model's reply."""
         if isinstance(content, str):
             return f"{content} {opening}"
         with suppress(StudyError):  # A template may insist that the user speaks last.
@@ -198,6 +222,9 @@ class PromptEncoder:
         return self.text(content) + opening
 
     def ids(self, texts: list[str]) -> list[list[int]]:
+        """Return the token ids of each rendered prompt, with at most one BOS and no
+        appended end.
+        """
         if "turns" in self.adjustments:
             return list(map(self._turn_by_turn, texts))
         # A chat template writes its own BOS, and the tokenizer must not add a second.

@@ -19,21 +19,25 @@ AnyModel = TypeVar("AnyModel", bound=Model)
 
 
 def is_folder(model: Model) -> bool:
+    """Return whether the model is a folder on this machine, and not a name on the hub."""
     return Path(model.model).is_dir()
 
 
 def pinned(model: Model) -> str | None:
-    """The revision to ask the hub's client for."""
+    """Return the revision to ask the hub's client for, which is None for a folder."""
     return None if is_folder(model) else model.revision
 
 
 def local_files(model: Model) -> list[Path]:
-    """The files of a model that is a folder, and none for a model on the hub."""
+    """Return the files of a model that is a folder, or an empty list for a model on the hub."""
     return sorted(path for path in Path(model.model).glob("[!.]*") if path.is_file())
 
 
 @contextmanager
 def hub_errors(model: Model) -> Iterator[None]:
+    """Turn any error from the hub's client in the block into a `StudyError` that
+    names the model.
+    """
     try:
         yield
     except Exception as error:  # The hub's client passes on its HTTP library's errors.
@@ -47,6 +51,9 @@ def hub_errors(model: Model) -> Iterator[None]:
 
 
 def file_of(model: Model, name: str) -> Path | None:
+    """Return the local path of one of the model's files, downloaded if need be, or
+    None if absent.
+    """
     from huggingface_hub import errors, hf_hub_download
 
     if is_folder(model):
@@ -59,6 +66,7 @@ def file_of(model: Model, name: str) -> Path | None:
 
 
 def hub_revision(model: Model) -> str:
+    """Return the commit hash that the model's name and revision stand for on the hub."""
     from huggingface_hub import hf_hub_download
 
     found = file_of(model, "config.json") or file_of(model, _ADAPTER)
@@ -69,7 +77,9 @@ def hub_revision(model: Model) -> str:
 
 
 def resolved(model: AnyModel) -> AnyModel:
-    """With the hub's commit as its revision, or a hash of all that its folder holds."""
+    """Return the model with an exact revision: the hub's commit, or a hash of its
+    folder's files.
+    """
     if not is_folder(model):
         return model.model_copy(update={"revision": hub_revision(model)})
     combined = hashlib.sha256()
@@ -79,7 +89,9 @@ def resolved(model: AnyModel) -> AnyModel:
 
 
 def adapters_base(model: LocalModel) -> LocalModel | None:
-    """The model whose weights its adapter changes. None if it has no adapter."""
+    """Return the base model that this model's LoRA adapter changes, or None if it
+    has no adapter.
+    """
     if (path := file_of(model, _ADAPTER)) is None:
         return None
     if not model.base_model and any(
@@ -101,6 +113,7 @@ def adapters_base(model: LocalModel) -> LocalModel | None:
 
 
 def _download(model: Model) -> str:
+    """Download a model's weights and small files unless it is a folder, and return their folder."""
     from huggingface_hub import snapshot_download
 
     if is_folder(model):
@@ -119,7 +132,9 @@ def _download(model: Model) -> str:
 
 
 def prefetch(model: LocalModel) -> str:
-    """Download all that inference needs, and return its folder."""
+    """Download all that inference needs, an adapter's base included, and return the
+    model's folder.
+    """
     if base := adapters_base(model):
         _download(base)
     return _download(model)

@@ -38,10 +38,13 @@ from mimicry.text.thinking import opened_by
 _CONTEXT_CHARACTERS = 40
 _HEADER_ENDS = frozenset(":\n")
 _SPARE_TOKENS = 16
-_TOKENS_BETWEEN_LOOKS = 32  # For a loop.
+_TOKENS_BETWEEN_LOOP_CHECKS = 32
 
 
 def _open(what: str, reader: Any, model: LocalModel) -> Any:
+    """Load a model's config or tokenizer with `reader`, and turn any failure into a
+    `StudyError`.
+    """
     try:
         return reader.from_pretrained(model.model, revision=pinned(model), trust_remote_code=False)
     except Exception as error:  # A damaged file can fail in any way.
@@ -51,6 +54,11 @@ def _open(what: str, reader: Any, model: LocalModel) -> Any:
 
 
 class Codec:
+    """Turns a local model's prompts into engine requests, and the engine's outcomes into answers.
+
+    Making one checks the model's files, and loads its config and tokenizer but not its weights.
+    """
+
     def __init__(self, model: LocalModel):
         self.model = self.base = model = resolved(model)
         base = adapters_base(model)
@@ -92,6 +100,9 @@ class Codec:
         )
 
     def _eos_ids(self) -> set[int]:
+        """Return every end-of-sequence token id that the tokenizer or the model's
+        configs declare.
+        """
         declared = [self.tokenizer.eos_token_id, getattr(self.config, "eos_token_id", None)]
         with suppress(OSError):  # Many models have no generation_config.json.
             declared.append(
@@ -104,6 +115,7 @@ class Codec:
 
     @property
     def context(self) -> int:
+        """The most tokens that the model can read, from its settings or else its own config."""
         known = getattr(self.config.get_text_config(), "max_position_embeddings", None)
         if (context := self.model.context or known) is None:
             raise StudyError(f"{self.model.name} does not state its context. Set its `context`.")
@@ -113,7 +125,10 @@ class Codec:
         return str(self.tokenizer.decode(tokens, clean_up_tokenization_spaces=False))
 
     def _continuation(self, prompt: str, spans: Sequence[Span]) -> Continuation:
-        """Tokenize spans as they would stand after the prompt. Markers and cues go unmeasured."""
+        """Tokenize spans as they would stand after the prompt, and mark the tokens to measure.
+
+        The chain's markers and the answer cue are read, but not measured.
+        """
         before = prompt[-_CONTEXT_CHARACTERS:]
         separator = "" if before[-1].isspace() else self.encoder.separator
         if (
@@ -135,6 +150,9 @@ class Codec:
         )
 
     def _likelihoods(self, text: str, prompt: Prompt) -> Iterator[Continuation]:
+        """Yield the continuations to measure: each option's answer line, and then the reference
+        reply.
+        """
         for choice in prompt.choices:
             option = choice.removeprefix(prompt.answer_cue)
             yield self._continuation(text, [Span(prompt.answer_cue), Span(option, "answer")])
@@ -142,15 +160,16 @@ class Codec:
             yield self._continuation(text, prompt.reference)
 
     def _options(self, text: str, prompt: Prompt, reply: str) -> list[list[int]]:
-        """Each option's answer line, as it would stand after the reply's reasoning."""
+        """Return the tokens of the reply's reasoning followed by each option's answer line."""
         kept = commitment.reasoning(reply, prompt.answer_cue).removeprefix(opened_by(text))
         return [self._continuation(text, [Span(kept + line)]).tokens for line in prompt.options]
 
     def opened_tag(self, batch: Batch) -> str:
-        """The tag with which the template opens a think block for the model, or nothing."""
+        """Return the tag with which the batch's prompts open a think block for the model, or ""."""
         return opened_by(self.text(batch.prefix))
 
     def _reply(self, batch: Batch, prompt: Prompt, tag: str, tokens: list[int]) -> Reply:
+        """Decode generated tokens into a reply cut by the stop rule, or return the cached reply."""
         if prompt.written:
             return prompt.written
         ended = tokens[-1] in self.eos
@@ -161,6 +180,7 @@ class Codec:
         return batch.stop_rule.applied(reply, prompt.asked)
 
     def _request(self, batch: Batch, prompt: Prompt, text: str, ids: list[int]) -> Request:
+        """Return the engine's request for one prompt: when to stop writing, and what to measure."""
         tag, rule, ending = opened_by(text), batch.stop_rule, self._end_of_turn
 
         def finished(tokens: list[int]) -> bool:
@@ -169,7 +189,7 @@ class Codec:
             piece = self._piece(tokens[-1])
             if ending and ending[-1] in piece and ending in self._decode(tokens):
                 return True
-            if len(tokens) % _TOKENS_BETWEEN_LOOKS == 0 and loops(
+            if len(tokens) % _TOKENS_BETWEEN_LOOP_CHECKS == 0 and loops(
                 self._decode(tokens), rule.question(prompt.asked)
             ):
                 return True
@@ -185,11 +205,15 @@ class Codec:
         return Request(ids, Limits(budget, finished), likelihoods, afterwards, self.sampling)
 
     def requests(self, batch: Batch) -> list[Request]:
+        """Render and tokenize the batch's prompts, and return an engine request for each."""
         rendered = [self.text(prompt.content) for prompt in batch.prompts]
         ids = self.encoder.ids(rendered)
         return list(map(partial(self._request, batch), batch.prompts, rendered, ids))
 
     def check_text(self, batch: Batch) -> None:
+        """Raise `StudyError` if a prompt holds text that the tokenizer would read as a control
+        token.
+        """
         for text in {text for prompt in batch.prompts for text in texts(prompt.content)}:
             if found := self._control.search(text):
                 raise StudyError(
@@ -198,7 +222,10 @@ class Codec:
                 )
 
     def check(self, batch: Batch) -> int:
-        """Gives the number of tokens to read, with the shared prefix counted once."""
+        """Return the batch's tokens to read, with the shared prefix counted once.
+
+        Raises `StudyError` if a prompt and its reply would not fit the model's context.
+        """
         self.check_text(batch)
         requests, total = self.requests(batch), 0
         for request, prompt in zip(requests, batch.prompts, strict=True):
@@ -224,6 +251,7 @@ class Codec:
         return total - (len(requests) - 1) * len(shared_prefix(requests))
 
     def answer(self, batch: Batch, prompt: Prompt, request: Request, outcome: Outcome) -> Answer:
+        """Turn the engine's outcome for one prompt into its reply, measures and option scores."""
         reply = self._reply(batch, prompt, self.opened_tag(batch), outcome.tokens)
         reply = replace(reply, prompt_tokens=len(request.prompt))
         if measures := outcome.logprobs:

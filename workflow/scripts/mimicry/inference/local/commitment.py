@@ -23,6 +23,7 @@ _LEAST = 1e-9  # Rounding can leave an option no probability at all.
 
 
 def answer_line(answer_cue: str) -> re.Pattern[str]:
+    """Return a regex for the answer cue that starts a reply's answer, such as "Answer:"."""
     answer_cues = (
         _USUAL_ANSWER_CUE
         if answer_cue == ANSWER_CUE
@@ -32,7 +33,10 @@ def answer_line(answer_cue: str) -> re.Pattern[str]:
 
 
 def reasoning(reply: str, answer_cue: str = ANSWER_CUE) -> str:
-    """The reply up to its last answer line, ready for the answer cue to follow."""
+    """Return the reply up to its last answer line, so that another answer line can follow it.
+
+    A think block that was left open is closed.
+    """
     if answer_start(reply) is None:  # It was cut off while thinking.
         tag = _TAG.match(reply)
         usual = "<channel|>" if reply.startswith("<|channel>") else "</think>"
@@ -42,18 +46,21 @@ def reasoning(reply: str, answer_cue: str = ANSWER_CUE) -> str:
 
 
 def _forks(lines: Sequence[Sequence[int]]) -> set[tuple[int, ...]]:
-    """The beginnings after which some two lines part, or one of them ends."""
+    """Return the branch points of the options' token trie, each as the tokens that lead to it."""
     return {tuple(a[: shared_length(a, b)]) for a, b in pairwise(sorted(map(tuple, lines)))}
 
 
 def _opening(lines: Sequence[Sequence[int]]) -> range:
-    """The places on which every option is judged, from where the first two part."""
+    """Return the token positions at which all options are measured: a few from the first branch."""
     start = min(map(len, _forks(lines)), default=0)
     return range(start, min([start + _OPENING_TOKENS, *map(len, lines)]))
 
 
 def to_measure(lines: Sequence[list[int]]) -> list[Continuation]:
-    """Each option's opening, and then only the tokens that tell it from another."""
+    """Return a continuation for each option's tokens, which marks the positions to measure.
+
+    These are the first few after the options diverge, and each later branch point.
+    """
     forks, opening = _forks(lines), _opening(lines)
     lengths = {len(fork) for fork in forks}
     continuations = []
@@ -65,11 +72,12 @@ def to_measure(lines: Sequence[list[int]]) -> list[Continuation]:
 
 
 def _log_total(logprobs: Collection[float]) -> float:
+    """Return the log of the sum of the probabilities, given their logs."""
     return max(logprobs) + log(sum(exp(value - max(logprobs)) for value in logprobs))
 
 
 def scores(lines: Sequence[Continuation], logprobs: Sequence[Sequence[float]]) -> list[float]:
-    """The log of each option's share, in which its length plays no part.
+    """Return each option's log-probability, normalised over the options and free of length bias.
 
     Options that open alike divide their opening's probability where they part. If one is the
     beginning of another, whatever does not go on counts for the shorter.

@@ -9,7 +9,9 @@ from mimicry.settings import LocalModel
 
 
 def driver_version() -> tuple[int, int] | None:
-    """The newest CUDA that this machine's driver supports. None if it has no driver."""
+    """Return the newest CUDA version that this machine's driver supports, or None
+    with no driver.
+    """
     version = ctypes.c_int()
     try:
         ctypes.CDLL("libcuda.so.1").cuDriverGetVersion(ctypes.byref(version))
@@ -19,6 +21,7 @@ def driver_version() -> tuple[int, int] | None:
 
 
 def check_driver(model: LocalModel) -> None:
+    """Raise `StudyError` if the model may use a GPU and the driver is too old for this torch."""
     built_for, driver = torch.version.cuda, driver_version()
     if model.gpus != 0 and built_for and driver and driver[0] < int(built_for.split(".")[0]):
         raise StudyError(

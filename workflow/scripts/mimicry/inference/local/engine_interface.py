@@ -1,4 +1,4 @@
-"""What an engine is asked and what it answers, in token ids alone."""
+"""The requests that an engine takes and the outcomes that it gives, in token ids alone."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,21 +9,26 @@ from mimicry.core.seeding import stream
 
 
 class Continuation(NamedTuple):
-    """Tokens that could follow a prompt."""
+    """Tokens that could follow a prompt, some of whose log-probabilities are wanted."""
 
     tokens: list[int]
     measured: list[int]  # The positions whose log-probability is wanted.
 
 
 class Limits(NamedTuple):
+    """When to stop generating: at a token budget, or when a test finds the reply finished."""
+
     max_new_tokens: int  # With 0, nothing is generated.
     finished: Callable[[list[int]], bool]  # Asked after each new token.
 
     def reached(self, tokens: list[int]) -> bool:
+        """Return whether generation should stop after these tokens."""
         return len(tokens) >= self.max_new_tokens or (bool(tokens) and self.finished(tokens))
 
 
 class Sampling(NamedTuple):
+    """The settings for drawing tokens at random, in place of greedy decoding."""
+
     temperature: float
     top_p: float | None = None
     top_k: int | None = None
@@ -31,6 +36,8 @@ class Sampling(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Request:
+    """One tokenized prompt, with the limits on its reply and the continuations to measure."""
+
     prompt: list[int]
     limits: Limits
     continuations: Sequence[Continuation] = ()
@@ -40,29 +47,36 @@ class Request:
 
     @cached_property
     def seed(self) -> int:
+        """The seed for sampling this request's reply, which depends on its prompt alone."""
         return stream("sampling", self.prompt).getrandbits(62)
 
 
 class Outcome(NamedTuple):
+    """What an engine computed for a request: the reply's tokens, and the log-probabilities."""
+
     tokens: list[int]
     logprobs: list[list[float]]  # For each continuation, at its measured positions.
-    afterwards: list[list[float]]
+    afterwards: list[list[float]]  # Likewise, for the continuations that follow the reply.
 
 
 class Engine(Protocol):
-    def run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
-        """Yield each request as it finishes. A group's prompts begin alike.
+    """Runs a model on requests, to generate replies and to measure log-probabilities."""
 
-        Groups are taken in order, and only as there is room for them.
+    def run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
+        """Yield each request with its outcome as it finishes.
+
+        A group's prompts share a prefix. Groups are taken in order, and only as there is room for
+        them.
         """
 
 
 def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
+    """Return the length of the longest common prefix of two token sequences."""
     pairs = enumerate(zip(first, second, strict=False))
     return next((i for i, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
 def shared_prefix(requests: Sequence[Request]) -> list[int]:
-    """The tokens that open every prompt. Each prompt keeps at least its last."""
+    """Return the tokens that begin all the requests' prompts, leaving each at least its last."""
     heads = [request.prompt[:-1] for request in requests]
     return heads[0][: shared_length(min(heads), max(heads))]

@@ -1,4 +1,4 @@
-"""A backend that holds the weights: a codec in front of an engine."""
+"""The backend for local models, which joins a codec for text to an engine for token ids."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from functools import cached_property, partial
@@ -15,10 +15,13 @@ Reader = Callable[[Outcome], Iterable[Answer]]
 
 
 def default_dtype(model: LocalModel, gpus: int) -> str:
+    """Return the model's `dtype`, or else bfloat16 on a GPU and float32 on a CPU."""
     return model.dtype or ("bfloat16" if gpus else "float32")
 
 
 class LocalBackend:
+    """The backend for a model whose weights are on this machine. `load` builds its engine."""
+
     def __init__(
         self, model: LocalModel, dtype: str, hardware: str, load: Callable[[Codec], Engine]
     ):
@@ -35,19 +38,29 @@ class LocalBackend:
 
     @cached_property
     def engine(self) -> Engine:
+        """The engine, whose weights are loaded when it is first used."""
         return self._load(self.codec)
 
     def check(self, batch: Batch) -> int:
+        """Return the number of prompt tokens to compute, or raise `StudyError` if
+        they do not fit.
+        """
         tokens = self.codec.check(batch)
         if batch.request == "generate_until":
             return tokens
         return sum(tree.size for tree in trees(self.codec.encoder, batch))
 
     def can_measure(self, batch: Batch) -> bool:
+        """Return False if the batch's prompts end inside a think block, where no
+        answer would come.
+        """
         return not self.codec.opened_tag(batch)
 
     def _groups(self, batch: Batch) -> Iterator[Mapping[Request, Reader]]:
-        """Requests that share a prefix, each with what makes answers of its outcome."""
+        """Yield the batch's requests in groups that share a prefix.
+
+        Each request maps to the function that turns its outcome into answers.
+        """
 
         def read(prompt: Prompt, request: Request, outcome: Outcome) -> list[Answer]:
             return [self.codec.answer(batch, prompt, request, outcome)]
@@ -59,6 +72,7 @@ class LocalBackend:
             yield from ({tree.request: tree.answers} for tree in trees(self.codec.encoder, batch))
 
     def generate(self, batches: Iterable[Batch]) -> Generator[Answer, None, None]:
+        """Run the batches on the engine, and yield each answer as it finishes."""
         running: dict[Request, tuple[Batch, Reader]] = {}
 
         def groups() -> Iterator[list[Request]]:

@@ -1,4 +1,4 @@
-"""A model's size, and whether it is made for chat, from its own files and without its weights."""
+"""Find a model's size and whether it has a chat template, without loading its weights."""
 
 import json
 from collections import Counter
@@ -23,11 +23,14 @@ _REMEMBERED = Path("results/downloads/models")  # For a cluster's nodes, which m
 
 
 class Facts(NamedTuple):
+    """A model's number of parameters in billions, and whether it has a chat template."""
+
     billions: float | None  # None if its files do not show it.
     has_template: bool
 
 
 def _json(model: LocalModel, name: str) -> dict[str, object]:
+    """Return the contents of one of the model's JSON files, or an empty dict if it has none."""
     path = file_of(model, name)
     try:
         return dict(json.loads(path.read_bytes())) if path else {}
@@ -36,6 +39,7 @@ def _json(model: LocalModel, name: str) -> dict[str, object]:
 
 
 def _values_by_dtype(model: LocalModel) -> Counter[str]:
+    """Return the number of values of each dtype in the model's safetensors files."""
     from huggingface_hub import model_info, parse_local_safetensors_file_metadata
 
     if not is_folder(model):
@@ -50,7 +54,10 @@ def _values_by_dtype(model: LocalModel) -> Counter[str]:
 
 
 def _billions(model: LocalModel) -> float | None:
-    """Quantised weights may pack several parameters in a value. Other integers are masks."""
+    """Return the model's floating-point parameters in billions, or None if they cannot be counted.
+
+    Quantised weights cannot, since they may pack several parameters in a value.
+    """
     if "quantization_config" in _json(model, "config.json"):
         return None
     count = sum(n for dtype, n in _values_by_dtype(model).items() if dtype.startswith(("F", "BF")))
@@ -68,6 +75,7 @@ def _read(model: LocalModel) -> Facts:
 
 
 def model_facts(model: LocalModel) -> Facts:
+    """Return the model's size and whether it has a chat template, kept on disk for offline use."""
     if is_folder(model):
         return _read(model)
     remembered = _REMEMBERED / digest(model.model, hub_revision(model), model.base_model)

@@ -10,11 +10,10 @@ from mimicry.inference.local.codec import Codec
 from mimicry.inference.local.engine.choice import choose_engine
 from mimicry.inference.local.engine.int8 import quantise
 from mimicry.inference.local.engine.int8_products import weight_levels
-from mimicry.inference.local.engine.kernels import pack, packing_pays
+from mimicry.inference.local.engine.kernels import can_pack, pack
 from mimicry.inference.local.engine.machine import (
     has_bfloat16,
     has_int8,
-    keep_freed_memory,
     return_freed_memory,
 )
 from mimicry.inference.local.engine.shared_prefix import SharedPrefixEngine
@@ -34,21 +33,27 @@ _TRIAL_TEXT = (
 
 
 def usable_cores() -> int:
+    """Return the number of CPU cores that this process is allowed to run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def gpus_for(model: LocalModel) -> int:
+    """Return the number of GPUs that the model will use: its `gpus`, or else all
+    that torch sees.
+    """
     return torch.cuda.device_count() if model.gpus is None else model.gpus
 
 
 def _int8_carrier() -> str:
-    """The type of all that is not a linear layer."""
+    """Return the dtype that an int8 model uses outside its linear layers on this processor."""
     return "bfloat16" if has_bfloat16() else "float32"
 
 
 def _load(codec: Codec, dtype: str, gpus: int) -> Engine:
+    """Load the model's weights, quantise or pack them for the CPU, and return its
+    fastest engine.
+    """
     model, trial = codec.model, codec.tokenizer(_TRIAL_TEXT).input_ids
-    keep_freed_memory()
     if dtype == "int8":
         carrier = _int8_carrier()
         as_stored = carrier == "float32" and not codec.has_adapter  # Merging needs the precision.
@@ -59,9 +64,8 @@ def _load(codec: Codec, dtype: str, gpus: int) -> Engine:
     else:
         network = load_weights(codec, dtype, gpus)
     engine = choose_engine(network, model.name, model.batch_size, trial, codec.longest)
-    width = network.config.get_text_config().hidden_size
     fast = isinstance(engine, SharedPrefixEngine)
-    if not gpus and packing_pays(width, network.dtype):
+    if not gpus and can_pack(network.dtype):
         pack(network, ("",) if fast else _CALLED_AS_LAYERS)
     if isinstance(engine, SharedPrefixEngine) and dtype == "int8":
         engine.cached_bytes = max(_INT8_CACHE_SHARE * weights, 1e9)
@@ -70,6 +74,7 @@ def _load(codec: Codec, dtype: str, gpus: int) -> Engine:
 
 
 def open_backend(model: LocalModel, threads: int) -> LocalBackend:
+    """Return the backend that runs a model with transformers. Its weights are not loaded yet."""
     torch.set_num_threads(min(threads, usable_cores()))
     gpus = gpus_for(model)
     dtype = default_dtype(model, gpus)

@@ -18,6 +18,7 @@ from mimicry.settings import LocalModel
 
 
 def _finite(logprob: float) -> float:
+    """Return the log-probability, or raise `FloatingPointError` if it is NaN or infinite."""
     if not isfinite(logprob):
         raise FloatingPointError("non-finite logits")
     return logprob
@@ -25,7 +26,10 @@ def _finite(logprob: float) -> float:
 
 @dataclass
 class _Work:
-    """Each of vLLM's pending requests writes the reply, or fills a continuation's list."""
+    """One of our requests in progress, with the vLLM requests that it still waits for.
+
+    Each of those writes the reply, or fills one continuation's list of log-probabilities.
+    """
 
     request: Request
     outcome: Outcome = field(default_factory=lambda: Outcome([], [], []))
@@ -33,7 +37,9 @@ class _Work:
 
 
 class VllmEngine:
-    """Steps vLLM itself, to hand over replies as they finish and to stop them by our own rule."""
+    """An engine that steps vLLM itself, to yield replies as they finish and stop
+    them by our rule.
+    """
 
     def __init__(self, model: LocalModel, context: int, dtype: str, gpus: int):
         os.environ["VLLM_NO_USAGE_STATS"] = "1"  # Or it reports the model and the machine.
@@ -64,6 +70,9 @@ class VllmEngine:
         self._queue = 2 * model.batch_size  # So that vLLM never waits for work.
 
     def _send(self, tokens: list[int], **options: object) -> str:
+        """Submit tokens to vLLM, greedily unless the options say otherwise, and return the
+        request's id.
+        """
         from vllm import SamplingParams
         from vllm.inputs import tokens_input
 
@@ -75,7 +84,9 @@ class VllmEngine:
         return str(self._sent)
 
     def _measure(self, work: _Work, continuations: Sequence[Continuation]) -> list[list[float]]:
-        """Gives a list for each continuation, which is filled when vLLM has answered."""
+        """Submit continuations for scoring, and return lists that will get their
+        log-probabilities.
+        """
         prompt, measures = work.request.prompt, [list[float]() for _ in continuations]
         for continuation, measure in zip(continuations, measures, strict=True):
             if continuation.measured:
@@ -92,6 +103,9 @@ class VllmEngine:
         return measures
 
     def _start(self, request: Request) -> _Work:
+        """Submit a request's reply and its measures to vLLM, and return the record
+        of its progress.
+        """
         work = _Work(request)
         work.outcome.logprobs.extend(self._measure(work, request.continuations))
         if budget := request.limits.max_new_tokens:
@@ -104,6 +118,9 @@ class VllmEngine:
         return work
 
     def _receive(self, work: _Work, output: Any) -> None:
+        """Add one output of vLLM to its request's outcome, and start any measures that follow a
+        reply.
+        """
         request, reply = work.request, work.outcome.tokens
         if measuring := work.pending[output.request_id]:
             if not output.finished:
@@ -119,6 +136,7 @@ class VllmEngine:
         del work.pending[output.request_id], self._owners[output.request_id]
 
     def run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
+        """Yield each request with its outcome as it finishes, keeping vLLM's queue full."""
         waiting, running = chain.from_iterable(groups), list[_Work]()
         while True:
             running += map(self._start, islice(waiting, self._queue - len(running)))
@@ -132,7 +150,7 @@ class VllmEngine:
 
 
 def _extend(tokens: list[int], completion: Any, limits: Limits, finished: bool) -> bool:
-    """Add a completion's new tokens to a reply, and say whether the reply is over."""
+    """Add a completion's new tokens to a reply, and return whether the reply is over."""
     for place in range(len(tokens), len(completion.token_ids)):
         tokens.append(completion.token_ids[place])
         _finite(completion.logprobs[place][tokens[-1]].logprob)
@@ -144,6 +162,7 @@ def _extend(tokens: list[int], completion: Any, limits: Limits, finished: bool) 
 
 
 def open_backend(model: LocalModel, threads: int) -> LocalBackend:
+    """Return the backend that runs a model with vLLM, or refuse settings that vLLM cannot serve."""
     if not model.gpus:
         raise StudyError(f"{model.name}: the vllm backend needs `gpus` of 1 or more.")
     if model.dtype == "int8":

@@ -17,6 +17,7 @@ _PICKLE = b"\x80"  # How the oldest of PyTorch's files begin.
 
 
 def _check_whole(path: Path) -> None:
+    """Open a weight file's header, which raises an error if the file is truncated or damaged."""
     if path.suffix == ".safetensors":
         with safe_open(path, "numpy"):
             return
@@ -26,7 +27,10 @@ def _check_whole(path: Path) -> None:
 
 
 def check_weight_files(model: Model, patterns: tuple[str, ...] = WEIGHTS) -> None:
-    """Of a folder. The hub's client checks what it downloads."""
+    """Raise `StudyError` if a model's folder has missing or damaged weight files.
+
+    A model on the hub is skipped, since the hub's client checks what it downloads.
+    """
     if not is_folder(model):
         return
     folder = Path(model.model)
@@ -47,7 +51,9 @@ def check_weight_files(model: Model, patterns: tuple[str, ...] = WEIGHTS) -> Non
 
 
 def check_quantisation(model: Model, config: object) -> None:
-    """transformers skips a method that it does not know, and loads such weights without scales."""
+    """Raise `StudyError` for quantised weights that transformers would load without
+    their scales.
+    """
     from transformers.quantizers.auto import AUTO_QUANTIZER_MAPPING
 
     if stated := getattr(config, "quantization_config", None):

@@ -31,7 +31,9 @@ _SPARE = re.compile(
 
 @contextmanager
 def _base_alone(codec: Codec) -> Iterator[str]:
-    """transformers would attach an adapter that lies beside the weights, and not merge it."""
+    """Give a location from which the base model loads with no adapter. transformers would attach an
+    adapter that lies beside the weights, and not merge it.
+    """
     if not (codec.has_adapter and codec.base.model == codec.model.model):
         yield codec.base.model
         return
@@ -43,6 +45,7 @@ def _base_alone(codec: Codec) -> Iterator[str]:
 
 
 def _merged(network: PreTrainedModel, codec: Codec) -> Any:
+    """Return the network with the model's LoRA adapter merged into its weights."""
     from peft import PeftModel
 
     model = codec.model
@@ -60,6 +63,10 @@ def _merged(network: PreTrainedModel, codec: Codec) -> Any:
 
 
 def load_weights(codec: Codec, dtype: str, gpus: int) -> PreTrainedModel:
+    """Load the model on the CPU or its GPUs, with any adapter merged, and return the network.
+
+    Raises `StudyError` if weights are missing, would go unread, or do not fit.
+    """
     model, base, visible = codec.model, codec.base, torch.cuda.device_count()
     check_driver(model)
     if visible < gpus:
@@ -91,14 +98,10 @@ def load_weights(codec: Codec, dtype: str, gpus: int) -> PreTrainedModel:
     if missing := sorted(report["missing_keys"]):
         raise StudyError(f"{model.name}: {base.model} lacks weights, such as {missing[0]}.")
     if unused := sorted(key for key in report["unexpected_keys"] if not _SPARE.search(key)):
-        remedy = (
-            "Merge the adapter, or save it with `save_pretrained`."
-            if "lora_" in unused[0]
-            else "Check that its config.json is its own, and that it is not quantised."
-        )
         raise StudyError(
             f"{model.name}: {base.model} has {len(unused)} tensor(s) that would go unread, such as "
-            f"{unused[0]}. {remedy}"
+            f"{unused[0]}. Check that its config.json is its own, that it is not quantised, and "
+            "that any adapter was merged or saved with `save_pretrained`."
         )
     if gpus and any(weight.device.type != "cuda" for weight in network.parameters()):
         raise StudyError(f"{model.name} does not fit in {gpus} GPU(s). Raise its `gpus`.")

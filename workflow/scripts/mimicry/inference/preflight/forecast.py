@@ -34,15 +34,20 @@ _WRITING_COST = 2  # A token of a reply takes about as long as this many of a pr
 
 @dataclass
 class Work:
+    """An amount of inference, as numbers of replies, prompt tokens and reply tokens."""
+
     replies: int = 0
     prompt_tokens: int = 0
     reply_tokens: int = 0  # If every reply used its whole budget.
 
     def cost(self, price: Price) -> float:
+        """Return the most that this work can cost, at prices for a million tokens."""
         return (self.prompt_tokens * price.input + self.reply_tokens * price.output) / 1e6
 
     def hours(self, earlier: Sequence[Speed]) -> float:
-        """If replies are as long as the earlier ones, and come as quickly."""
+        """Estimate the hours that this work takes, from the speed and reply lengths of earlier
+        runs.
+        """
         written = sum(run.reply_tokens for run in earlier)
         done = sum(run.prompt_tokens for run in earlier) + _WRITING_COST * written
         length = written / sum(run.replies for run in earlier)
@@ -52,6 +57,8 @@ class Work:
 
 @dataclass
 class Forecast:
+    """What `preflight` finds for one model: the work that is left, and any problems."""
+
     model: Model
     replies: int = 0
     cached: int = 0
@@ -63,6 +70,7 @@ class Forecast:
     problems: dict[str, None] = field(default_factory=dict)
 
     def _time(self) -> str:
+        """Return the report's line on how long the remaining work will take."""
         if not self.speeds:
             return "  time: unknown until this model has finished a run, however small"
         where = self.speeds[-1].hardware
@@ -71,6 +79,7 @@ class Forecast:
         return f"  time: about {span} in all, at the speed of earlier runs on {where}"
 
     def _machine(self, model: LocalModel) -> Iterator[str]:
+        """Yield the report's lines on a local model's engine and memory."""
         dtype = default_dtype(model, gpus := gpus_for(model))
         weights = model.billions * _BYTES.get(dtype, 2)
         where = f"over {gpus} GPU(s)" if gpus else "in main memory"
@@ -79,6 +88,7 @@ class Forecast:
         yield f"  memory: {weights:.1f} GB of {dtype} weights {where}, plus keys and values"
 
     def _service(self, model: RemoteModel) -> Iterator[str]:
+        """Yield the report's lines on a remote model's cost and follow-up requests."""
         if price := model.price:
             yield f"  cost: up to about {self.left.cost(price):,.2f}, in the currency of `price`"
         if model.follow_up:
@@ -89,6 +99,7 @@ class Forecast:
             )
 
     def lines(self) -> Iterator[str]:
+        """Yield the lines that `preflight` prints for this model."""
         model, left = self.model, self.left
         yield f"{model.name}: {'NOT READY' if self.problems else 'ready'}"
         yield f"  replies: {self.replies:,}, of which {self.cached:,} are cached"
@@ -109,6 +120,9 @@ class Forecast:
             yield f"  and {len(self.problems) - _SHOWN_PROBLEMS} more problems"
 
     def add(self, run: Run, missing: Missing, tokens: TokenCounter, group: list[PromptSet]) -> None:
+        """Add the cached replies and the remaining work of one group of prompt sets
+        to the totals.
+        """
         batch = left = run.joined_batch(group)
         # Only with no demonstrations can a prompt recur. Hashing every other one takes minutes.
         if not group[0].demonstrations or run.cache.budgets(batch):
@@ -134,6 +148,7 @@ class Forecast:
 
     @contextmanager
     def noting_problems(self) -> Iterator[None]:
+        """Catch a `StudyError` in the block, and record it as one of the model's problems."""
         try:
             yield
         except StudyError as error:
@@ -141,6 +156,7 @@ class Forecast:
 
 
 def _path(codec: Codec) -> str:
+    """Return a phrase that says which engine will run a local model, and why."""
     if codec.model.backend == "vllm":
         return f"vLLM, with a context of {needed_context(codec):,} tokens"
     if reason := why_not_fast(codec.config, codec.longest):
@@ -153,7 +169,7 @@ def forecasts(
     models: Sequence[tuple[Model, WantedKeys, Budgets]],
     cache: Path,
 ) -> list[Forecast]:
-    """One pass over the prompt sets serves every model."""
+    """Return a forecast of the work and problems of each model, from one pass over the prompts."""
     found, ready = [Forecast(model) for model, _, _ in models], {}
     for forecast, (model, _, budgets) in zip(found, models, strict=True):
         with forecast.noting_problems():

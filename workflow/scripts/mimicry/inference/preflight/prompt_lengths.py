@@ -15,18 +15,27 @@ _LONGEST = 3  # Of the rest, so many of the longest are checked against the mode
 
 @dataclass
 class _Sample:
+    """The tokens and characters counted so far for one treatment, and its longest other prompts."""
+
     tokens: int = 0
     characters: int = 0
     longest: list[Batch] = field(default_factory=list)
 
 
 class TokenCounter:
+    """Counts prompt tokens exactly for the first batches, and estimates the rest
+    from characters.
+    """
+
     def __init__(self, backend: Backend):
         self._backend, self._counted, self.sampled = backend, 0, False
         self._samples: dict[tuple[str, int, str], _Sample] = defaultdict(_Sample)
 
     def count(self, batch: Batch) -> int:
-        """Raises `StudyError` if it finds that the batch cannot run."""
+        """Return the batch's prompt tokens, counted or estimated.
+
+        Raises `StudyError` if it finds that the batch cannot run.
+        """
         if not isinstance(self._backend, LocalBackend):
             return self._backend.check(batch)
         sample = self._samples[batch.key.task, batch.key.shots, batch.key.condition]
@@ -45,4 +54,5 @@ class TokenCounter:
         return round(size * sample.tokens / sample.characters)
 
     def longest(self) -> Iterator[Batch]:
+        """Yield the longest prompts that were only estimated, to be checked against the context."""
         return (batch for sample in self._samples.values() for batch in sample.longest)

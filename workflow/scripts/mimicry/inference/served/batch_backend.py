@@ -18,6 +18,8 @@ _IN_EVERY_ID = ("backend", "model", "revision", "decoding")
 
 
 class BatchBackend(RemoteBackend):
+    """The backend that writes requests to files in OpenAI's batch format, and reads responses."""
+
     hardware = "files"
 
     def __init__(self, model: BatchModel):
@@ -25,7 +27,10 @@ class BatchBackend(RemoteBackend):
         self._model, self._folder = model, Path(model.folder or "")
 
     def _request(self, batch: Batch, prompt: Prompt) -> dict[str, object]:
-        """Its id is a hash of all that it asks, so no response can pass for another's."""
+        """Return one prompt's line for the requests file.
+
+        Its id is a hash of all that it asks, so that no response can pass for another's.
+        """
         model = self._model
         field, url = ("messages", "chat/completions") if model.chat else ("prompt", "completions")
         body = self.body | {field: prompt.content, model.token_parameter: batch.max_new_tokens}
@@ -35,6 +40,7 @@ class BatchBackend(RemoteBackend):
         return {"custom_id": name, "method": "POST", "url": f"/v1/{url}", "body": body}
 
     def _next_step(self, count: int, files: list[Path], failed: list[Response]) -> str:
+        """Return the message that tells the user which files to submit, and what failed before."""
         step = (
             f"{self._model.name} waits for {count:,} responses. Submit "
             f"{' and '.join(map(str, files))} as a batch, save what comes back in that folder as "
@@ -46,9 +52,13 @@ class BatchBackend(RemoteBackend):
         return (
             f"{step} Of these, {len({each.custom_id for each in failed}):,} failed before. "
             f"{place} has {excerpt(said, 300)}. {advice(self._model, said)}"
-        ).rstrip()
+        )
 
     def generate(self, batches: Iterable[Batch]) -> Generator[Answer, None, None]:
+        """Yield the answers that the response files hold, and write requests for the other prompts.
+
+        If any are left, it raises `StudyError` with instructions for submitting them.
+        """
         waiting: dict[object, list[tuple[Batch, Prompt]]] = defaultdict(list)
         for batch in batches:
             for prompt in batch.prompts:
@@ -77,4 +87,5 @@ class BatchBackend(RemoteBackend):
 
 
 def open_backend(model: BatchModel, threads: int) -> BatchBackend:
+    """Return the backend for a model that is asked through batch files."""
     return BatchBackend(model)

@@ -12,6 +12,8 @@ MOST_REQUESTS, MOST_BYTES = 50_000, 200_000_000  # In one file.
 
 
 class Response(NamedTuple):
+    """One line of a responses file: the id of its request, an HTTP status and a body."""
+
     place: str  # Its file and line.
     custom_id: str
     status: int
@@ -19,6 +21,7 @@ class Response(NamedTuple):
 
 
 def _files(requests: Iterable[object]) -> Iterator[list[str]]:
+    """Yield the requests as JSON lines, in lists that each fit the limits on one batch file."""
     lines, size = list[str](), 0
     for line in (f"{json.dumps(request)}\n" for request in requests):  # ASCII, so a byte each.
         if lines and (len(lines) == MOST_REQUESTS or size + len(line) > MOST_BYTES):
@@ -31,7 +34,7 @@ def _files(requests: Iterable[object]) -> Iterator[list[str]]:
 
 
 def write_requests(folder: Path, requests: Iterable[object]) -> list[Path]:
-    """In place of the earlier ones."""
+    """Replace the folder's request files with these requests, and return the new files' paths."""
     for old in [*folder.glob("requests.jsonl"), *folder.glob("requests-[0-9]*.jsonl")]:
         old.unlink()
     paths = []
@@ -42,6 +45,7 @@ def write_requests(folder: Path, requests: Iterable[object]) -> list[Path]:
 
 
 def _response(place: str, line: Any) -> Response:
+    """Return the response in one parsed line, or raise `KeyError` if the line is not a response."""
     if "response" not in line and "error" not in line:
         raise KeyError("response")
     response, error = line.get("response") or {}, line.get("error")
@@ -51,6 +55,9 @@ def _response(place: str, line: Any) -> Response:
 
 
 def _read(path: Path) -> Iterator[Response]:
+    """Yield the responses in one file, or raise `StudyError` that names a line of
+    the wrong form.
+    """
     with path.open(encoding="utf-8-sig") as file:
         for number, line in enumerate(file, 1):
             place = f"{path}, line {number}"
@@ -70,6 +77,9 @@ def _read(path: Path) -> Iterator[Response]:
 
 
 def read_responses(folder: Path) -> Iterator[Response]:
+    """Yield every response in the folder's `responses*.jsonl` files, in the order
+    of their names.
+    """
     for path in sorted(folder.glob("responses*.jsonl")):
         try:
             yield from _read(path)

@@ -1,4 +1,4 @@
-"""Hold what a server reports of itself against what it was sent."""
+"""Check a server's reports of its model and its token counts against what it was sent."""
 
 import re
 
@@ -17,6 +17,7 @@ _FEWEST_TOKENS_A_WORD = 0.7  # No tokenizer that we know of goes under 1.
 
 
 def completion_fault(model: RemoteModel, completion: Completion, budget: int) -> str:
+    """Return a message if the server ignored the token budget or template arguments, else ""."""
     reply, written = completion.reply, completion.tokens_with_thinking
     if completion.fingerprint == "fp_ollama" and model.chat_template_kwargs:
         return (
@@ -39,10 +40,13 @@ def completion_fault(model: RemoteModel, completion: Completion, budget: int) ->
 
 
 class ServerChecks:
+    """Checks that each reply came from the right model, and that its whole prompt was read."""
+
     def __init__(self, model: RemoteModel):
         self._model, self._first_id = model, ""
 
     def _wrong_model(self, reported: str) -> str:
+        """Return a message if a reported id is not the model asked for or has changed, else ""."""
         model, said = self._model, excerpt(reported)
         self._first_id = self._first_id or reported
         if reported in (model.reported_as or ()):
@@ -64,6 +68,9 @@ class ServerChecks:
         return ""
 
     def fault(self, prompt: Prompt, reply: Reply) -> str:
+        """Return a message if a reply is from another model or its prompt was
+        truncated, else "".
+        """
         if reply.reported_model and (fault := self._wrong_model(reply.reported_model)):
             return fault
         sent = sum(len(text.split()) for text in texts(prompt.content))
@@ -76,6 +83,7 @@ class ServerChecks:
         return ""
 
     def check(self, batch: Batch, prompt: Prompt, reply: Reply, cached: bool = False) -> None:
+        """Raise `StudyError` if a reply is from another model or its prompt was truncated."""
         if fault := self.fault(prompt, reply):
             again = (
                 " This reply is in the cache: change `revision` to leave those." if cached else ""

@@ -1,4 +1,4 @@
-"""Whether the id that a server gives is a name for the model that was asked for."""
+"""Decide whether the id that a server reports names the model that was asked for."""
 
 import re
 
@@ -7,18 +7,40 @@ _ALIAS = {"latest", "main", "free", "nitro", "floor", "gguf"}
 _SIZE = re.compile(r"(\d+x|[ae])?[\d.]+[bm]")
 # A name that has one of these more is another model of the same line.
 _TIERS = {
-    *("mini", "nano", "micro", "tiny", "small", "medium", "large", "lite", "flash", "pro", "plus"),
-    *("max", "base", "distill", "coder", "math", "vl", "vision", "guard", "thinking"),
+    "mini",
+    "nano",
+    "micro",
+    "tiny",
+    "small",
+    "medium",
+    "large",
+    "lite",
+    "flash",
+    "pro",
+    "plus",
+    "max",
+    "base",
+    "distill",
+    "coder",
+    "math",
+    "vl",
+    "vision",
+    "guard",
+    "thinking",
 }
 
 
 def _words(name: str) -> list[str]:
+    """Split a model's id into words, leaving out dates and aliases such as `latest`."""
     found = re.findall(r"[a-z\d]+(?:\.\d[a-z\d]*)*", _DATE.sub("", name))
     return [word for word in found if word not in _ALIAS]
 
 
 def is_same_model(asked: str, reported: str) -> bool:
-    """A server may add or drop a date, an owner or a folder, and add a format such as Q4_K_M."""
+    """Return whether the id that a server reported names the model that was asked for.
+
+    A server may add or drop a date, an owner or a folder, and add a format such as Q4_K_M.
+    """
     asked, reported = asked.lower().rstrip("/").rpartition("/")[2], reported.lower()
     dates = [{date.replace("-", "") for date in _DATE.findall(name)} for name in (asked, reported)]
     if all(dates) and dates[0].isdisjoint(dates[1]):
@@ -28,6 +50,7 @@ def is_same_model(asked: str, reported: str) -> bool:
 
 
 def _extends(ours: list[str], theirs: list[str]) -> bool:
+    """Return whether `theirs` contains our words, and adds no other size, version or tier."""
     joined = "".join(ours)
     for start in range(len(theirs) + 1):
         for end in range(start, len(theirs) + 1):

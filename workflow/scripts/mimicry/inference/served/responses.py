@@ -24,7 +24,7 @@ MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 
 
 class Completion(NamedTuple):
-    """A reply, and what else the response says of how it was written."""
+    """A server's reply, with the details of its response that our checks on the server need."""
 
     reply: Reply
     tokens_with_thinking: int = 0  # Some servers leave thinking out of the reply's own count.
@@ -33,17 +33,22 @@ class Completion(NamedTuple):
 
 
 def _text(content: Any) -> str:
-    """A list of parts may also hold the model's thinking, which is no part of its reply."""
+    """Return the text of a message's content, leaving out any parts that hold its thinking."""
     if isinstance(content, list):
         return "".join(part["text"] for part in content if part.get("type", "text") == "text")
     return "".join([content or ""])
 
 
 def _stop(reason: str) -> Stop:
+    """Translate a server's finish reason into ours, or into `unknown`."""
     return next((s for s, words in _STOPS.items() if words.fullmatch(reason.lower())), "unknown")
 
 
 def completion_of(chunks: list[Any], streamed: bool) -> Completion | None:
+    """Return the reply in a response's JSON objects, or None if the server did not finish it.
+
+    A stream has many objects, whose pieces of text are joined. A whole response has one.
+    """
     choices = [c for chunk in chunks for c in chunk.get("choices") or () if not c.get("index")]
     turns = [
         c.get("delta" if streamed else "message") or {"content": c.get("text")} for c in choices

@@ -1,4 +1,4 @@
-"""What a served model's replies say of the server."""
+"""Count a served model's replies by model id, provider and finish reason."""
 
 import logging
 from collections import Counter
@@ -12,6 +12,8 @@ NOT_GIVEN = "not recorded"
 
 
 class Tally:
+    """Counts replies by the model id and provider that a server reported, and by how they ended."""
+
     def __init__(self) -> None:
         self.models: Counter[str] = Counter()
         self.servers: Counter[str] = Counter()
@@ -19,6 +21,7 @@ class Tally:
         self._filtered = 0
 
     def see(self, reply: Reply) -> None:
+        """Add one reply to the counts."""
         reason = reply.finish_reason or NOT_GIVEN
         self.models[reply.reported_model or NOT_GIVEN] += 1
         self.servers.update(filter(None, [reply.served_by]))
@@ -27,6 +30,7 @@ class Tally:
             self._unknown[reason] += 1
 
     def warn(self, model: str) -> None:
+        """Log a warning for filtered replies, unknown finish reasons, and a mix of providers."""
         of_all = f"of {model}'s {self.models.total()} replies"
         if self._filtered:
             log.warning(

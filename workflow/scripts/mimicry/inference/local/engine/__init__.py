@@ -1,1 +1,1 @@
-"""Decoding and log-probabilities on a transformers model. Sees only token ids."""
+"""The engines that decode and measure log-probabilities on a transformers model, in token ids."""

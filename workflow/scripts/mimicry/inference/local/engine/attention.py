@@ -22,12 +22,14 @@ SHORT_CHUNK = 16  # Chunks of up to this many tokens are padded alike, and atten
 
 
 class Prefix(NamedTuple):
+    """A prompt prefix that several requests share: its KV cache, and its length in tokens."""
+
     cache: KVCache
     length: int
 
 
 class Slot(NamedTuple):
-    """Where a sequence keeps its own keys and values, and the prefix that comes before them."""
+    """A sequence's row in a KV cache, and the shared prefix that comes before its own tokens."""
 
     cache: KVCache
     row: int = 0
@@ -35,7 +37,7 @@ class Slot(NamedTuple):
 
 
 class _OwnAttention:
-    """Chunks to the slots of one cache, which attend to their own tokens in one call."""
+    """The attention of several chunks to their own sequences' tokens, computed in one call."""
 
     def __init__(self, entries: Sequence[tuple[Slot, Chunk]]):
         slots, chunks = zip(*entries, strict=True)
@@ -56,14 +58,20 @@ class _OwnAttention:
         self._masks: dict[tuple[torch.device, int | None], tuple[Tensor, Tensor]] = {}
 
     def _within(self, window: int | None) -> Tensor:
-        """The keys that a token sees stand in the order of their positions, even in a tree."""
+        """Return the mask of the keys that each token sees, narrowed to a sliding window if any.
+
+        The keys that a token sees stand in the order of their positions, even in a tree.
+        """
         if not window or self.end <= window:
             return self.visible
         seen = self.visible.cumsum(-1)
         return self.visible & (seen[..., -1:] - seen < window)
 
     def attend(self, layer: nn.Module, queries: Tensor, new: Tensor, variant: Variant) -> Partial:
-        """Takes [heads, tokens, group, width], and keeps the `new` keys and values."""
+        """Store the `new` keys and values, and return each token's attention to its own sequence.
+
+        The queries have the shape [heads, tokens, group, width].
+        """
         heads, _, group, width = queries.shape
         if (key := (new.device, variant.window)) not in self._masks:
             mask = as_mask(self._within(variant.window).repeat_interleave(group, 1)[:, None], new)
@@ -84,14 +92,16 @@ class _OwnAttention:
 
 
 class _PrefixAttention:
-    """Chunks that follow one prefix, and attend to it in one call."""
+    """The attention of several chunks to the prefix that they share, computed in one call."""
 
     def __init__(self, prefix: Prefix, chunks: Iterable[Chunk]):
         self.cache, self.length = prefix
         self.positions = [self.length + at for chunk in chunks for at in chunk.positions()]
 
     def attend(self, layer: nn.Module, queries: Tensor, variant: Variant) -> Partial:
-        """Takes [1, heads, tokens times group, width]."""
+        """Return the attention of queries of [1, heads, tokens times group, width]
+        to the prefix.
+        """
         held, window = self.cache.layers[layer][..., : self.length, :], variant.window
         if not window or max(self.positions) < window:
             return attend(queries, held, variant)
@@ -107,7 +117,7 @@ class _PrefixAttention:
 def _runs(
     entries: Sequence[tuple[Slot, Chunk]], key: Callable[[tuple[Slot, Chunk]], Hashable]
 ) -> Iterator[tuple[slice, list[tuple[Slot, Chunk]]]]:
-    """Each run of entries with one key, and where its tokens stand in the packed sequence."""
+    """Yield each run of consecutive entries with one key, and its slice of the packed sequence."""
     end = 0
     for _, grouped in groupby(entries, key):
         run = list(grouped)
@@ -116,12 +126,18 @@ def _runs(
 
 
 def _batch_of(entry: tuple[Slot, Chunk]) -> Hashable:
+    """Return the key by which chunks are batched: short ones by their cache, and
+    long ones alone.
+    """
     slot, chunk = entry
     return slot.cache if len(chunk.tokens) <= SHORT_CHUNK else slot
 
 
 class ForwardPass:
-    """One forward pass. The chunks to one cache stand together, in the order of their slots."""
+    """The plan of attention for one forward pass over the packed chunks of many sequences.
+
+    The chunks of one cache must stand together, in the order of their slots.
+    """
 
     def __init__(self, entries: Sequence[tuple[Slot, Chunk]]):
         self.own = [(span, _OwnAttention(run)) for span, run in _runs(entries, _batch_of)]
@@ -135,9 +151,11 @@ class ForwardPass:
     def attend(
         self, layer: nn.Module, queries: Tensor, new: Tensor, variant: Variant, sinks: Tensor | None
     ) -> Tensor:
-        """Takes [heads, tokens, width], and gives [tokens, heads, width].
+        """Return one layer's attention output, merged from each token's own sequence and its
+        prefix.
 
-        A head's sink is the score of one more key, whose value is nothing.
+        It takes queries of [heads, tokens, width], and gives [tokens, heads, width]. A head's sink
+        is the score of one more key, whose value is zero.
         """
         self.sliding_layers += bool(variant.window)
         _, heads, tokens, width = new.shape
@@ -162,6 +180,7 @@ class ForwardPass:
 def _attention(
     module: nn.Module, query: Tensor, key: Tensor, value: Tensor, *_: object, **options: Any
 ) -> tuple[Tensor, None]:
+    """Compute a layer's attention for transformers, by the `ForwardPass` in its options."""
     forward: ForwardPass = options["shared_prefix_pass"]
     scale = options.get("scaling") or query.shape[-1] ** -0.5
     variant = Variant(scale, options.get("sliding_window") or None, options.get("softcap"))

@@ -1,4 +1,4 @@
-"""Choose the engine by what a model does, and not by its name."""
+"""Choose the fastest engine that gives a model's right log-probabilities in a short trial."""
 
 import logging
 from collections.abc import Callable
@@ -16,13 +16,16 @@ from mimicry.inference.local.engine_interface import Continuation, Engine, Limit
 
 log = logging.getLogger(__name__)
 
-# The mean gap in log-probability that rounding can explain.
-_FLOAT32_GAP, _INT8_GAP, _16_BIT_GAP = 0.02, 0.1, 0.3
+# The mean difference in log-probability that rounding can explain.
+_FLOAT32_TOLERANCE, _INT8_TOLERANCE, _16_BIT_TOLERANCE = 0.02, 0.1, 0.3
 _MEASURED = 6
 
 
 class _Trial:
-    """Two prefixes in one batch, and lines that fork, must score as they do one by one."""
+    """A short test that an engine gives the log-probabilities of plain forward passes.
+
+    It has two prefixes in one batch, and continuations that branch.
+    """
 
     def __init__(self, network: Any, text: list[int]):
         def request(tokens: list[int]) -> Request:
@@ -38,32 +41,41 @@ class _Trial:
         ]
         self._expected = self._logprobs(GenerateEngine(network))
         rounded = any(isinstance(module, Int8Linear) for module in network.modules())
-        in_float32 = _INT8_GAP if rounded else _FLOAT32_GAP
-        self._gap = in_float32 if network.dtype == torch.float32 else _16_BIT_GAP
+        in_float32 = _INT8_TOLERANCE if rounded else _FLOAT32_TOLERANCE
+        self._tolerance = in_float32 if network.dtype == torch.float32 else _16_BIT_TOLERANCE
 
     def _logprobs(self, engine: Engine) -> list[float]:
+        """Run the trial's requests on an engine, and return all their
+        log-probabilities in order.
+        """
         outcomes = dict(engine.run(self._groups))
         in_order = (outcomes[request] for group in self._groups for request in group)
         return [value for outcome in in_order for line in outcome.logprobs for value in line]
 
     def passed(self, build: Callable[[], Engine]) -> Engine | str:
-        """The engine, or why it failed."""
+        """Build an engine, and return it if it passes the trial, or else the reason
+        that it failed.
+        """
         try:
             found = self._logprobs(engine := build())
         except (FloatingPointError, MemoryError):
             raise
         except Exception as error:  # An architecture may fail in any way.
             return str(error) if isinstance(error, NotImplementedError) else repr(error)
-        gap = fmean(abs(a - b) for a, b in zip(found, self._expected, strict=True))
-        if gap > self._gap:
-            return f"its log-probabilities were off by {gap:.2f} in a short trial"
+        difference = fmean(abs(a - b) for a, b in zip(found, self._expected, strict=True))
+        if difference > self._tolerance:
+            return f"its log-probabilities were off by {difference:.2f} in a short trial"
         return engine
 
 
 def choose_engine(
     network: Any, name: str, batch_size: int, text: list[int], longest: int = 0
 ) -> Engine:
-    """`text` is a few dozen tokens of ordinary prose. No sequence will be over `longest`."""
+    """Return the fastest engine that runs this network correctly: fast, general or `generate`.
+
+    `text` is a few dozen tokens of ordinary prose for the trial. No sequence will be over
+    `longest`.
+    """
     config, trial = network.config, _Trial(network, text)
     own_attention = config.get_text_config()._attn_implementation
     fast = why_not_fast(config, longest) or trial.passed(

@@ -1,4 +1,4 @@
-"""One request as a series of chunks: tokens for one forward pass, answered with logits."""
+"""Break a request into chunks, each of which is the tokens that it adds to one forward pass."""
 
 from collections.abc import Generator, Sequence
 from typing import NamedTuple, TypeVar
@@ -13,7 +13,7 @@ from mimicry.inference.local.engine_interface import Continuation, Outcome, Requ
 
 
 class Chunk(NamedTuple):
-    """Tokens that replace whatever a slot holds from `start` on."""
+    """One sequence's tokens for a forward pass. They overwrite its KV cache from `start` on."""
 
     start: int
     tokens: list[int]
@@ -22,14 +22,19 @@ class Chunk(NamedTuple):
 
     @property
     def end(self) -> int:
+        """The index in the KV cache just after the chunk's last token."""
         return self.start + len(self.tokens)
 
     def visible(self) -> Tensor:
+        """Return the attention mask, which says for each token which of its sequence's keys it
+        sees.
+        """
         if self.tree_mask is not None:
             return self.tree_mask
         return torch.ones(len(self.tokens), self.end, dtype=torch.bool).tril_(self.start)
 
     def positions(self) -> Sequence[int]:
+        """Return each token's position after the prefix, which in a tree is its depth."""
         if self.tree_mask is None:
             return range(self.start, self.end)
         return (self.tree_mask.sum(1) - 1).tolist()
@@ -40,6 +45,7 @@ Chunks = Generator[Chunk, Tensor, Returned]
 
 
 def prefill(tokens: list[int], start: int, chunk_size: int) -> Chunks[None]:
+    """Yield the chunks that read the tokens from `start` on into the KV cache."""
     for low in range(start, len(tokens), chunk_size):
         yield Chunk(low, tokens[low : low + chunk_size])
 
@@ -47,7 +53,10 @@ def prefill(tokens: list[int], start: int, chunk_size: int) -> Chunks[None]:
 def _measure(
     own: list[int], reply: list[int], continuations: Sequence[Continuation], chunk_size: int
 ) -> Chunks[list[list[float]]]:
-    """Read the continuations as one tree, which grows from as much of the reply as they share."""
+    """Yield the chunks that score the continuations, and return their log-probabilities.
+
+    They are read as one tree, which grows from as much of the reply as they all share.
+    """
     kept = min(
         (min([shared_length(tokens, reply), *measured]) for tokens, measured in continuations),
         default=0,
@@ -82,6 +91,9 @@ def _measure(
 
 
 def _decode(own: list[int], decoder: Decoder) -> Chunks[list[int]]:
+    """Yield the chunks that generate a reply, each with a speculative draft, and
+    return its tokens.
+    """
     while not decoder.done:
         draft = decoder.draft()
         fed = [(decoder.reply or own)[-1], *draft]
@@ -93,7 +105,11 @@ def _decode(own: list[int], decoder: Decoder) -> Chunks[list[int]]:
 def serve(
     request: Request, shared: int, chunk_size: int, rates: AcceptanceRates
 ) -> Chunks[Outcome]:
-    """The prompt's first `shared` tokens are its prefix. The rest are prefilled once for all."""
+    """Yield all the chunks of one request, taking logits back for each, and return its outcome.
+
+    The prompt's first `shared` tokens are in the prefix's cache already. The rest are prefilled
+    once, for the measures and the reply alike.
+    """
     own = request.prompt[shared:]
     yield from prefill(own[:-1], 0, chunk_size)
     measures = yield from _measure(own, [], request.continuations, chunk_size)

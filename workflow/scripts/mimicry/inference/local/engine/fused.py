@@ -12,14 +12,14 @@ _MASK_ALIGNMENT = 16  # CUDA reads a mask's rows in pieces of this many numbers.
 
 
 class Partial(NamedTuple):
-    """Attention over some of the keys."""
+    """Attention over a part of the keys, with the weight needed to merge it with another part."""
 
     output: Tensor  # [slots, heads, queries, width]
     log_weight: Tensor  # [slots, heads, queries]: the log of the softmax's denominator.
 
 
 class Variant(NamedTuple):
-    """How one layer attends."""
+    """The settings of one layer's attention: its scale, sliding window and soft cap."""
 
     scale: float
     window: int | None = None  # A token sees only this many, itself included.
@@ -27,13 +27,17 @@ class Variant(NamedTuple):
 
 
 def as_mask(visible: Tensor, like: Tensor) -> Tensor:
+    """Turn a boolean mask into an additive one, with the dtype and device of `like`."""
     *shape, keys = visible.shape
     padded = like.new_zeros(*shape, keys + -keys % _MASK_ALIGNMENT)
     return padded[..., :keys].masked_fill_(~visible.to(like.device), -torch.inf)
 
 
 def attend(queries: Tensor, held: Tensor, variant: Variant, mask: Tensor | None = None) -> Partial:
-    """`held` stacks the keys and the values. The `mask` has to allow for any window."""
+    """Return the attention of the queries to the keys and values that are stacked in `held`.
+
+    The `mask` has to allow for any sliding window.
+    """
     keys, values = held
     scale, _, cap = variant
     if cap:  # No fused operator has this.

@@ -35,19 +35,24 @@ Line = tuple[int, ...]  # A whole sequence, of which the last token is measured.
 
 
 class State(NamedTuple):
-    """What the model has read."""
+    """The tokens that the model has read, and transformers' cache after reading them."""
 
     tokens: list[int]
     cache: Cache | None = None
 
 
 def _copy(cache: Any) -> Any:
-    """A layer's keys and values are replaced as they grow, so copies can share them."""
+    """Return a copy of a cache that shares its key and value tensors, which are never changed."""
     layers = [layer for layer in getattr(cache, "layers", ()) if isinstance(layer, DynamicLayer)]
     return deepcopy(cache, {id(t): t for layer in layers for t in (layer.keys, layer.values)})
 
 
 class GeneralEngine:
+    """An engine for any architecture with a cache.
+
+    It runs one item at a time, and reuses prefixes.
+    """
+
     def __init__(self, network: Any, rotary_limit: float = inf):
         """Past `rotary_limit` tokens, the model gives every token another rotary embedding."""
         self.network, self._rotary_limit = network, rotary_limit
@@ -59,7 +64,7 @@ class GeneralEngine:
         self._acceptance.break_even = 0.25  # A pass has one item, so a token more costs little.
 
     def _read(self, state: State, tokens: list[int], wanted: int = 1) -> tuple[State, Tensor]:
-        """Read on to the end of `tokens`, and give the logits after the last few."""
+        """Read on to the end of `tokens`, and return the new state and the last `wanted` logits."""
         if len(state.tokens) <= self._rotary_limit < len(tokens):
             state = State([])
         start, device = len(state.tokens), self.network.device
@@ -78,13 +83,19 @@ class GeneralEngine:
         return State(tokens, caches[0]), output.logits[0, -wanted:]
 
     def _through(self, state: State, tokens: list[int]) -> State:
+        """Return the state after reading `tokens`, going on from `state` if it is a
+        prefix of them.
+        """
         if tokens[: len(state.tokens)] != state.tokens:
             state = State([])
         return self._read(state, tokens)[0] if tokens != state.tokens else state
 
     @cached_property
     def drafts(self) -> bool:
-        """Some recurrent layers are quick for one token only."""
+        """Whether speculative decoding pays, by a timing of one token against four.
+
+        Some recurrent layers are quick for one token only.
+        """
         if self._rotary_limit < inf:
             return False
         state = self._through(State([]), [0] * 4)
@@ -93,6 +104,7 @@ class GeneralEngine:
         return several < 2.5 * one
 
     def _decode(self, state: State, request: Request) -> list[int]:
+        """Generate a request's reply from the state after its prompt, and return its tokens."""
         decoder = Decoder(request, self._acceptance)
         while not decoder.done:
             tokens = request.prompt + decoder.reply
@@ -104,7 +116,10 @@ class GeneralEngine:
         return decoder.reply
 
     def _walk(self, state: State, lines: Sequence[Line]) -> Iterator[tuple[Line, float]]:
-        """The sorted lines form a tree, of which each stretch between two forks is one pass."""
+        """Yield each of the sorted sequences with the log-probability of its last token.
+
+        They form a trie, of which each stretch between two branch points is one forward pass.
+        """
         for _, grouped in groupby(lines, itemgetter(len(state.tokens))):
             branch = list(grouped)
             read = sorted({line[:-1] for line in branch})
@@ -119,12 +134,14 @@ class GeneralEngine:
     def _measure(
         self, state: State, prompt: list[int], continuations: Sequence[Continuation]
     ) -> list[list[float]]:
+        """Return each continuation's log-probabilities at its measured positions."""
         lines = [[(*prompt, *c.tokens[: place + 1]) for place in c.measured] for c in continuations]
         found = dict(self._walk(state, sorted(set().union(*lines))))
         return [[found[line] for line in own] for own in lines]
 
     @torch.inference_mode()
     def run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
+        """Yield each request with its outcome, in order, reading each group's prefix only once."""
         prefix = State([])
         for group in groups:
             prefix = self._through(prefix, shared_prefix(group))

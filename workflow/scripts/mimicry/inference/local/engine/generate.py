@@ -1,4 +1,4 @@
-"""The reference, and the last resort: `generate`, which reads each prompt whole."""
+"""The reference engine and the last resort: transformers' `generate`, on one whole prompt."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -15,6 +15,8 @@ from mimicry.inference.local.engine_interface import Continuation, Outcome, Requ
 
 
 class GenerateEngine:
+    """The slowest engine, which reads each prompt whole and shares nothing between requests."""
+
     def __init__(self, network: Any):
         self.network = network
         # The model's own generation_config.json may turn on sampling or a penalty.
@@ -25,6 +27,9 @@ class GenerateEngine:
 
     @torch.inference_mode()
     def generate(self, request: Request) -> list[int]:
+        """Return the tokens of a request's reply from transformers' `generate`, by our own
+        sampling.
+        """
         prompt, limits = request.prompt, request.limits
         if not limits.max_new_tokens:
             return []
@@ -50,7 +55,10 @@ class GenerateEngine:
     def measure(
         self, prompt: list[int], continuations: Sequence[Continuation]
     ) -> list[list[float]]:
-        """Neighbours that differ only in their last token share one pass."""
+        """Return each continuation's log-probabilities after the prompt, from plain forward passes.
+
+        Neighbours that differ only in their last token share one pass.
+        """
 
         @lru_cache(4)
         def last_logits(before: tuple[int, ...], count: int) -> Tensor:
@@ -67,6 +75,7 @@ class GenerateEngine:
         return found
 
     def run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
+        """Yield each request with its outcome, one at a time and in order."""
         for request in chain.from_iterable(groups):
             reply = self.generate(request)
             measures = (

@@ -25,6 +25,7 @@ _FIRST_TOKENS = 2  # A text's first tokens have activations like no others.
 
 @cache
 def _hadamard(size: int) -> Tensor:
+    """Return the orthonormal Hadamard matrix of this size, which must be a power of two."""
     signs = torch.ones(1, 1)
     while len(signs) < size:
         signs = torch.cat([torch.cat([signs, signs], 1), torch.cat([signs, -signs], 1)])
@@ -32,6 +33,9 @@ def _hadamard(size: int) -> Tensor:
 
 
 def _rotated(x: Tensor) -> Tensor:
+    """Return the tensor with its channels mixed by Hadamard rotations, which spread
+    out outliers.
+    """
     columns = gcd(x.shape[-1], _SIDE)
     rows = gcd(x.shape[-1] // columns, _SIDE)
     across = x.reshape(-1, columns) @ _hadamard(columns)
@@ -39,18 +43,23 @@ def _rotated(x: Tensor) -> Tensor:
 
 
 def _scales(x: Tensor, levels: int) -> Tensor:
+    """Return the scale for each row that maps its largest magnitude to `levels`."""
     largest = torch.maximum(x.amax(-1, keepdim=True), -x.amin(-1, keepdim=True))
     return largest.clamp_(min=1e-30) / levels
 
 
 def _rounded(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Rotate the weights and round them to int8, and return them with each row's scale."""
     rotated = _rotated(weight)
     scales = _scales(rotated, weight_levels())
     return rotated.div_(scales).round_().to(torch.int8), scales
 
 
 class Quantiser:
-    """Serves the layers that share one input, such as queries, keys and values, and works once."""
+    """Rounds a layer's input activations to 8 bits, with statistics from a sample of them.
+
+    Layers that share an input, such as queries, keys and values, share one, and it works once.
+    """
 
     _last: ClassVar[list[Tensor]] = []
 
@@ -61,7 +70,7 @@ class Quantiser:
         self._shift = -self.centre * self.shrink
 
     def __call__(self, x: Tensor) -> list[Tensor]:
-        """The integers, and each token's scale."""
+        """Return the activations as unsigned 8-bit integers, and each token's scale."""
         if not self._last or self._last[0] is not x:
             rotated = _rotated(torch.addcmul(self._shift, x, self.shrink))
             scales = _scales(rotated, 127)
@@ -70,6 +79,8 @@ class Quantiser:
 
 
 class Int8Linear(nn.Module):
+    """A replacement for a linear layer that multiplies 8-bit activations by 8-bit weights."""
+
     def __init__(self, exact: nn.Linear, quantise: Quantiser):
         super().__init__()
         weight = exact.weight.float()
@@ -79,6 +90,7 @@ class Int8Linear(nn.Module):
         self._product, self._quantise = quickest_product()(integers, scales[:, 0]), quantise
 
     def forward(self, x: Tensor) -> Tensor:
+        """Return the layer's output for these activations, in their own floating-point type."""
         integers, scales = self._quantise(x)
         y = self._product(integers, x.dtype)
         return torch.addcmul(self._bias, y, scales, out=y)
@@ -86,7 +98,7 @@ class Int8Linear(nn.Module):
 
 @torch.no_grad()
 def quantise(network: Any, text: list[int], carrier: torch.dtype) -> int:
-    """Replace the linear layers that run while the network reads a text, and count them.
+    """Replace the network's linear layers by int8 ones, calibrated on a text, and return how many.
 
     Each is widened to the `carrier` only for its turn, so the whole model never is. The output
     layer keeps its precision, since it decides between close tokens.

@@ -6,12 +6,12 @@ from functools import cache
 import torch
 from torch import Tensor
 
-from mimicry.inference.local.engine.kernels import best_seconds
-
 ZERO = 128  # Both are quick only with unsigned activations.
 
 
 class OneDnnProduct:
+    """Multiplies 8-bit activations by a fixed matrix of 8-bit weights, with oneDNN."""
+
     def __init__(self, weights: Tensor, scales: Tensor):
         self._packed = torch.ops.onednn.qlinear_prepack(weights, [64, weights.shape[1]])
         self._scales, self._zeros = scales, torch.zeros(len(scales), dtype=torch.long)
@@ -36,7 +36,9 @@ class OneDnnProduct:
 
 
 class FbgemmProduct:
-    """Without VNNI, oneDNN lays its weights out anew for each product, and FBGEMM only once."""
+    """Multiplies 8-bit activations by a fixed matrix of 8-bit weights, with FBGEMM. Without VNNI,
+    oneDNN lays its weights out anew for each product, and FBGEMM only once.
+    """
 
     def __init__(self, weights: Tensor, scales: Tensor):
         torch.backends.quantized.engine = "fbgemm"
@@ -53,7 +55,9 @@ class FbgemmProduct:
 
 @cache
 def weight_levels() -> int:
-    """A processor without VNNI clips the sum of two large products, so it gets smaller weights."""
+    """Return the largest magnitude that an int8 weight may have on this processor: 127 or 90. A
+    processor without VNNI clips the sum of two large products, so it gets smaller weights.
+    """
     product = OneDnnProduct(torch.full((64, 64), 127, dtype=torch.int8), torch.ones(64))
     exact = product(torch.full((64, 64), 255, dtype=torch.uint8), torch.float32) == 127 * 127 * 64
     return 127 if exact.all() else 90
@@ -61,16 +65,9 @@ def weight_levels() -> int:
 
 @cache
 def quickest_product() -> type[OneDnnProduct | FbgemmProduct]:
-    weights = torch.ones(4096, 2048, dtype=torch.int8)
-    batches = [torch.ones(rows, 2048, dtype=torch.uint8) for rows in (4, 16, 128)]
-
-    def seconds(routine: type[OneDnnProduct | FbgemmProduct]) -> float:
-        product = routine(weights, torch.ones(len(weights)))
-        return best_seconds(lambda: [product(x, torch.float32) for x in batches], 3)
-
+    """Return the faster int8 routine: FBGEMM on a processor without VNNI, and otherwise oneDNN."""
     try:
-        if weight_levels() < 127 and seconds(FbgemmProduct) < seconds(OneDnnProduct):
-            return FbgemmProduct
+        FbgemmProduct(torch.ones(64, 64, dtype=torch.int8), torch.ones(64))
     except (AttributeError, RuntimeError):  # This build of torch has no FBGEMM.
-        pass
-    return OneDnnProduct
+        return OneDnnProduct
+    return FbgemmProduct if weight_levels() < 127 else OneDnnProduct

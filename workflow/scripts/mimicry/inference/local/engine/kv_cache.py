@@ -6,9 +6,10 @@ _BLOCK = 64  # Capacity grows by this many tokens, so that a long budget costs o
 
 
 class KVCache:
-    """For each layer, a tensor of [keys and values, slots, heads, capacity, width].
+    """The attention keys and values of one or more sequences, each of which has a slot.
 
-    A prefix has a cache with one slot. Requests have a slot each, in caches of their own.
+    Each layer has a tensor of [keys and values, slots, heads, capacity, width]. A prefix has a
+    cache with one slot. Requests have a slot each, in caches of their own.
     """
 
     def __init__(self, slots: int, max_tokens: int):
@@ -17,6 +18,7 @@ class KVCache:
         self.capacity = 0
 
     def reserve(self, tokens: int) -> None:
+        """Grow the cache, if need be, so that each slot can hold this many tokens."""
         if tokens > self.capacity:
             added = -((self.capacity - tokens) // _BLOCK) * _BLOCK
             self.capacity += added
@@ -24,14 +26,16 @@ class KVCache:
                 self.layers[layer] = nn.functional.pad(held, (0, 0, 0, added))
 
     def of(self, layer: nn.Module, new: Tensor) -> Tensor:
-        """A layer's tensor is made when the layer first runs, on its device and in its type."""
+        """Return a layer's tensor of keys and values, made on first use with the type of `new`."""
         if layer not in self.layers:
             _, heads, _, width = new.shape
             self.layers[layer] = new.new_zeros(2, self.slots, heads, self.capacity, width)
         return self.layers[layer]
 
     def copy(self, kept: int, tokens: int) -> "KVCache":
-        """A cache for a prefix of `tokens`, which begins with `kept` of this one's."""
+        """Return a new cache for a prefix of `tokens`, which starts with the first `kept` of this
+        one.
+        """
         other = KVCache(1, tokens)
         other.reserve(tokens)
         for layer, held in self.layers.items():
@@ -40,4 +44,5 @@ class KVCache:
 
     @property
     def bytes_per_token(self) -> int:
+        """The bytes that one token's keys and values take, over all layers."""
         return sum(held[:, 0, :, 0].nbytes for held in self.layers.values())

@@ -1,4 +1,4 @@
-"""The machine: its free memory, and the kinds of arithmetic that it is quick at."""
+"""Ask the machine about its instructions and free memory, and give unused memory back to it."""
 
 import ctypes
 import mmap
@@ -11,40 +11,39 @@ import torch
 
 from mimicry.inference.backends import MEMORY_LIMIT
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _PAGEOUT = 21  # Only advice: it changes no value.
 
 
 def has_bfloat16() -> bool:
-    """Without these instructions, bfloat16 is far slower than float32."""
+    """Return whether the CPU has bfloat16 instructions, without which that type is very slow."""
     return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
 
 
 def has_int8() -> bool:
+    """Return whether torch has oneDNN and the CPU has AVX2, as int8 and packed layers need."""
     return torch.backends.mkldnn.is_available() and torch.cpu._is_avx2_supported()
 
 
-def keep_freed_memory() -> None:
-    """glibc returns each large temporary to the system, and faults it in again a moment later."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 32 << 20)
-        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 30)
-
-
 def return_freed_memory() -> None:
-    """Replacing a model's layers leaves gaps in the heap, which add a tenth to its size."""
+    """Make glibc give freed memory back to the system, after a model's layers were replaced."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 
 
 def page_out(tensor: torch.Tensor) -> None:
-    """Weights are mapped from their file, and what was read stays in memory until all are freed."""
+    """Advise Linux to drop a tensor's pages from memory, which changes none of its values.
+
+    Weights are mapped from their file, and what was read would stay until all are freed.
+    """
     if platform.system() == "Linux":
         start = tensor.data_ptr() // mmap.PAGESIZE * mmap.PAGESIZE
         ctypes.CDLL(None).madvise(ctypes.c_void_p(start), ctypes.c_size_t(tensor.nbytes), _PAGEOUT)
 
 
 def free_bytes(gpus: Collection[torch.device]) -> int:
+    """Return the memory that is free on these GPUs, or with none in main memory within Slurm's
+    limit.
+    """
     if gpus:
         torch.cuda.empty_cache()  # What torch keeps for reuse is free, and CUDA counts it as used.
         return len(gpus) * min(torch.cuda.mem_get_info(gpu)[0] for gpu in gpus)
@@ -56,4 +55,5 @@ def free_bytes(gpus: Collection[torch.device]) -> int:
 
 
 def out_of_memory(error: RuntimeError) -> bool:
+    """Return whether an error from torch means that GPU or main memory ran out."""
     return isinstance(error, torch.OutOfMemoryError) or "allocate memory" in str(error)

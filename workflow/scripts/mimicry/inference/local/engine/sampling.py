@@ -17,6 +17,7 @@ from mimicry.inference.local.engine_interface import Request, Sampling
 
 
 def _sampled(logits: Tensor, sampling: Sampling, seed: int) -> int:
+    """Draw one token from a row of logits, with the temperature, top-k and top-p, from a seed."""
     scores: Any = logits[None].float().cpu() / sampling.temperature
     if sampling.top_k:
         scores = TopKLogitsWarper(sampling.top_k)(scores, scores)
@@ -28,7 +29,10 @@ def _sampled(logits: Tensor, sampling: Sampling, seed: int) -> int:
 
 
 def next_tokens(logits: Tensor, request: Request, position: int) -> Iterator[int]:
-    """A token for each row of logits. The first is for that `position` in the reply."""
+    """Choose a token for each row of logits, greedily or by the request's seeded sampling.
+
+    The first row is for that `position` in the reply.
+    """
     best = greedy(logits)
     if not (sampling := request.sampling):
         return iter(best)

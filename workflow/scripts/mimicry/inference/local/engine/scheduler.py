@@ -13,6 +13,8 @@ from mimicry.inference.local.engine_interface import Request, shared_length, sha
 
 @dataclass(frozen=True)
 class Tuning:
+    """The sizes of forward passes and caches that suit one kind of device."""
+
     pass_tokens: int  # A pass with this many tokens keeps the processor busy.
     memory_bound_tokens: int  # A pass takes as long to fetch the weights as to compute this many.
     cached_tokens: float  # A larger KV cache would cost memory and gain no speed.
@@ -24,7 +26,7 @@ GPU = Tuning(pass_tokens=2048, memory_bound_tokens=128, cached_tokens=float("inf
 
 
 class Running:
-    """A request that has its slot in the KV cache, or a prefix that is being prefilled."""
+    """A request or a prefix that is in progress, with its slot and the next chunk that it needs."""
 
     def __init__(self, slot: Slot, steps: chunks.Chunks[Any], request: Request | None = None):
         self.slot, self.steps, self.request = slot, steps, request
@@ -32,12 +34,15 @@ class Running:
 
 
 def _max_tokens(request: Request, shared: int) -> int:
+    """Return the most tokens that a request can hold in the KV cache, beyond its shared prefix."""
     measured = sum(len(continuation.tokens) for continuation in request.continuations)
     return len(request.prompt) - shared + max(request.limits.max_new_tokens, measured)
 
 
 class Scheduler:
-    """Admits each group in turn, its prefix and then its requests, as the KV cache has room."""
+    """Admits each group's prefix and then its requests as memory allows, and fills
+    forward passes.
+    """
 
     def __init__(
         self, groups: Iterable[Sequence[Request]], batch_size: int, tuning: Tuning, kv_tokens: int
@@ -51,7 +56,10 @@ class Scheduler:
         self.running: list[Running] = []
 
     def _has_room(self, requests: int, tokens: int, prefix: Prefix | None = None) -> bool:
-        """For requests that follow `prefix`. With none, for a new prefix and its first request."""
+        """Return whether so many more requests and tokens fit in the batch and the KV cache.
+
+        They follow `prefix`. With none, they are a new prefix and its first request.
+        """
         slots = [each.slot for each in self.running]
         caches = {slot.cache for slot in slots}
         caches |= {each.cache for each in (prefix, *(slot.prefix for slot in slots)) if each}
@@ -63,7 +71,10 @@ class Scheduler:
         )
 
     def _admit_prefix(self) -> bool:
-        """It reuses as much of the last prefix's KV cache as the two have in common."""
+        """Start the next group's prefix if there is room, and return whether it was started.
+
+        It reuses as much of the last prefix's KV cache as the two have in common.
+        """
         self._next_group = self._next_group or next(self._groups, None)
         if self._next_group is None:
             return False
@@ -81,7 +92,9 @@ class Scheduler:
         return True
 
     def _admit_requests(self) -> bool:
-        """As many as share one cache, once their prefix is prefilled."""
+        """Start waiting requests if their prefix is read and there is room, and return whether any
+        did.
+        """
         prefix, tuning = self._prefix, self._tuning
         tokens = max(_max_tokens(each, prefix.length) for each in self.waiting[: tuning.slots])
         fit = max((self._kv_tokens - prefix.length) // tokens, 1)
@@ -98,7 +111,10 @@ class Scheduler:
         return True
 
     def schedule(self) -> list[Running]:
-        """Every decode goes on. Longer chunks fill the rest of the pass, the oldest first."""
+        """Return the sequences to run in the next forward pass, or an empty list when all are done.
+
+        Every sequence that is decoding takes part. Longer chunks fill the rest, the oldest first.
+        """
         left, scheduled = self._tuning.pass_tokens, []
         while sum(len(each.chunk.tokens) for each in self.running) < left:
             if not (self._admit_requests() if self.waiting else self._admit_prefix()):

@@ -27,7 +27,7 @@ _MEMORY_SHARE = 0.7  # Of what is free, for the KV cache if every reply used its
 
 @contextmanager
 def _only_for(tokens: list[int], mlp: Any) -> Iterator[None]:
-    """Run the last layer's MLP for these tokens alone, since no other reads what it gives."""
+    """Within the block, run the last layer's MLP only for the tokens whose logits are wanted."""
     if not hasattr(mlp, "down_proj"):
         yield
         return
@@ -47,6 +47,8 @@ def _only_for(tokens: list[int], mlp: Any) -> Iterator[None]:
 
 
 class SharedPrefixEngine:
+    """The fast engine, which batches requests continuously and reads each shared prefix once."""
+
     def __init__(self, network: Any, batch_size: int, tuning: Tuning | None = None):
         self.network, self.batch_size = network, batch_size
         self.device: torch.device = network.device
@@ -65,7 +67,9 @@ class SharedPrefixEngine:
         self._token_bytes = sample.bytes_per_token
 
     def _forward(self, entries: Sequence[tuple[Slot, Chunk]]) -> Sequence[Tensor]:
-        """Gives the logits that each chunk wants."""
+        """Run the chunks as one packed forward pass, and return the logits that
+        each chunk wants.
+        """
         tokens = [token for _, chunk in entries for token in chunk.tokens]
         positions = [
             (slot.prefix.length if slot.prefix else 0) + position
@@ -88,6 +92,7 @@ class SharedPrefixEngine:
         return torch.split(logits[0, : len(keep)], [len(chunk.wanted) for _, chunk in entries])
 
     def _run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
+        """Run forward passes until all groups are done, and yield each request with its outcome."""
         kv_tokens = int(_MEMORY_SHARE * free_bytes(self.gpus)) // self._token_bytes
         enough = min(self.tuning.cached_tokens, self.cached_bytes / self._token_bytes)
         tuning = replace(self.tuning, cached_tokens=enough)
@@ -104,7 +109,10 @@ class SharedPrefixEngine:
 
     @torch.inference_mode()
     def run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
-        """If memory runs out, unfinished requests start again in smaller batches."""
+        """Yield each request with its outcome as it finishes.
+
+        If memory runs out, unfinished requests start again in smaller batches.
+        """
         begun: list[list[Request]] = []  # What is left of each group that has been taken.
         untaken = iter(groups)
 

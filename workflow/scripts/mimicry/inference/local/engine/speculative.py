@@ -15,7 +15,7 @@ _CANDIDATES = 16
 
 
 class AcceptanceRates:
-    """How often the model accepts a draft token, by the token and the length of the match."""
+    """Running estimates of how often the model accepts a draft token, by token and match length."""
 
     def __init__(self) -> None:
         self.break_even = 0.5  # The rate at which a draft token pays. The scheduler sets it.
@@ -24,14 +24,21 @@ class AcceptanceRates:
 
     @staticmethod
     def _cases(match: int, token: int) -> tuple[tuple[int, ...], ...]:
+        """Return the two keys that a draft token is counted under, the more general one first."""
         return (min(match, _LONGEST_MATCH),), (min(match, 3), token)
 
     def learn(self, match: int, token: int, accepted: bool) -> None:
+        """Record whether the model accepted a token that was drafted after a match
+        of this length.
+        """
         for case in self._cases(match, token):
             self._drafted[case] += 1
             self._accepted[case] += accepted
 
     def of(self, match: int, token: int) -> float:
+        """Estimate the chance that the model accepts this draft token after a match
+        of this length.
+        """
         chance = match / (match + 2)
         for case in self._cases(match, token):  # Each estimate is the next one's prior.
             chance = (self._accepted[case] + 2 * chance) / (self._drafted[case] + 2)
@@ -39,6 +46,8 @@ class AcceptanceRates:
 
 
 class PromptLookup:
+    """Drafts a reply's next tokens by finding its last few earlier in the prompt or the reply."""
+
     def __init__(self, prompt: list[int], rates: AcceptanceRates):
         self._tokens, self._rates = prompt[-_WINDOW:], rates
         self._places: dict[int, list[int]] = defaultdict(list)
@@ -47,7 +56,9 @@ class PromptLookup:
         self._find_match()
 
     def _find_match(self) -> None:
-        """The latest of the earlier places that end as the text does for longest."""
+        """Find the longest earlier match of the text's last tokens, and of equal
+        ones the latest.
+        """
         tokens = self._tokens
 
         def length(place: int) -> int:
@@ -58,6 +69,7 @@ class PromptLookup:
         self._match, self._place = max(((length(p), p) for p in earlier), default=(0, 0))
 
     def add(self, token: int) -> None:
+        """Append a generated token, record whether it was predicted, and find the next match."""
         if self._match:
             drafted = self._tokens[self._place + 1]
             self._rates.learn(self._match, drafted, drafted == token)
@@ -66,7 +78,9 @@ class PromptLookup:
         self._find_match()
 
     def draft(self, most: int) -> list[int]:
-        """What followed the match, for as long as all of it is likely enough to come again."""
+        """Return up to `most` tokens that followed the match, while they are likely enough to
+        recur.
+        """
         draft: list[int] = []
         chance = float(self._match > 0)
         for token in islice(cycle(self._tokens[self._place + 1 :]), min(most, _LONGEST_DRAFT)):
@@ -78,7 +92,9 @@ class PromptLookup:
 
 
 class Decoder:
-    """One reply. Each pass adds a token to it, and as much of a draft as the model accepts."""
+    """The state of one reply under speculative decoding, which proposes drafts and
+    verifies them.
+    """
 
     def __init__(self, request: Request, rates: AcceptanceRates):
         self._request, self._lookup = request, PromptLookup(request.prompt, rates)
@@ -86,10 +102,15 @@ class Decoder:
         self.done = not request.limits.max_new_tokens
 
     def draft(self) -> list[int]:
+        """Return the tokens to try after the reply so far, within its budget."""
         return self._lookup.draft(self._request.limits.max_new_tokens - len(self.reply) - 1)
 
     def verify(self, draft: list[int], logits: Tensor) -> int:
-        """Takes the logits before and after each draft token, and counts those accepted."""
+        """Extend the reply by the accepted draft tokens and one more, and return how many were
+        accepted.
+
+        It takes the logits before and after each draft token.
+        """
         for accepted, token in enumerate(next_tokens(logits, self._request, len(self.reply))):
             self._lookup.add(token)
             self.reply.append(token)
