@@ -1,10 +1,9 @@
 """Answers at once, against one plain forward pass for each spelling of each option."""
 
-from dataclasses import replace
-
 import pytest
 import torch
 import transformers
+from msgspec import structs
 
 from mimicry.inference.backends import open_backend
 from mimicry.inference.budgets import Budgets
@@ -17,8 +16,8 @@ from support.running import THREADS
 
 @pytest.mark.parametrize("name", ["smollm2-135m", "pythia-70m"])
 def test_a_tree_gives_each_prompts_own_probabilities_for_fewer_tokens(name, tmp_path, caplog):
-    (whole,) = profile_prompt_sets(Profile(scenes=2), ["at_once"])
-    prompt_set, model = replace(whole, items=whole.items[16:22]), quick_model(name)
+    whole = next(profile_prompt_sets(Profile(scenes=2), ["at_once"]))
+    prompt_set, model = structs.replace(whole, items=whole.items[16:22]), quick_model(name)
     run = Run(model, open_backend(model, THREADS), tmp_path, Budgets({"profile": 64}))
     run.fill_cache([prompt_set])
     replies = [result.reply for result in run.results([prompt_set])]
