@@ -33,9 +33,11 @@ TIE = {torch.float32: 2e-3, torch.bfloat16: 0.25}
 
 
 class Comparison(NamedTuple):
+    """How closely an engine's replies match those of `generate`, and how long each took."""
+
     replies: int
     equal: int
-    largest_gap: float  # In log-probability, between the two tokens where two replies part.
+    largest_margin: float  # In log-probability, between the two tokens where two replies part.
     our_seconds: float
     generate_seconds: float
 
@@ -43,11 +45,12 @@ class Comparison(NamedTuple):
 def compare(
     engine: Engine, reference: GenerateEngine, groups: Sequence[list[Request]]
 ) -> Comparison:
+    """Run the requests on an engine and on `generate`, and return how their replies compare."""
     start = perf_counter()
     ours = dict(engine.run(groups))
     middle = perf_counter()
     expected = {request: reference.generate(request) for request in chain(*groups)}
-    end, gaps = perf_counter(), []
+    end, margins = perf_counter(), []
     for request, reply in expected.items():
         if (found := ours[request].tokens) != reply:
             at = shared_length(found, reply)
@@ -55,13 +58,13 @@ def compare(
                 reference.measure(request.prompt, [Continuation(tokens[: at + 1], [at])])[0]
                 for tokens in (reply, found)
             )
-            gaps.append(abs(best - taken))
-    equal = len(expected) - len(gaps)
-    return Comparison(len(expected), equal, max(gaps, default=0), middle - start, end - middle)
+            margins.append(abs(best - taken))
+    equal = len(expected) - len(margins)
+    return Comparison(len(expected), equal, max(margins, default=0), middle - start, end - middle)
 
 
 def random_network(width: int, dtype: torch.dtype, devices: Sequence[str]) -> Any:
-    """Its layers are spread over the devices as `device_map` spreads them."""
+    """Return a Llama with random weights, with its layers spread over the devices."""
     torch.manual_seed(0)
     layers = max(width // 128, len(devices))
     config = LlamaConfig(
@@ -83,6 +86,8 @@ def random_network(width: int, dtype: torch.dtype, devices: Sequence[str]) -> An
 
 
 def random_groups(width: int, draws: int) -> list[list[Request]]:
+    """Return a group of four random requests for each draw, which share a prefix."""
+
     def tokens(most: int) -> list[int]:
         return random.choices(range(1, 16 * width), k=random.randint(most // 2, most))
 
@@ -92,17 +97,18 @@ def random_groups(width: int, draws: int) -> list[list[Request]]:
 
 
 def reported(what: str, found: Comparison, tie: float) -> bool:
-    passed = found.largest_gap <= tie
+    """Print a comparison, and return whether the replies differ only where tokens tie."""
+    passed = found.largest_margin <= tie
     print(
         f"{'ok' if passed else 'FAILED'}: {what}. {found.equal} of {found.replies} replies are "
-        f"equal, and the rest part at a gap of at most {found.largest_gap:.4f}. It took "
+        f"equal, and the rest part at a margin of at most {found.largest_margin:.4f}. It took "
         f"{found.our_seconds:.1f} s, and generate {found.generate_seconds:.1f} s."
     )
     return passed
 
 
 def check_vllm(width: int, draws: int, devices: Sequence[str]) -> bool:
-    """vLLM keeps nine tenths of each GPU, so the network has to be small."""
+    """Return whether vLLM gives the replies of `generate` on a small random network."""
     network = random_network(width, torch.bfloat16, devices[:1])
     words = models.WordLevel({str(token): token for token in range(16 * width)}, "0")
     with TemporaryDirectory() as folder:
@@ -115,6 +121,7 @@ def check_vllm(width: int, draws: int, devices: Sequence[str]) -> bool:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    """Compare each engine with `generate` in each precision, and fail if one differs."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--devices", nargs="+", help="by default, every GPU")
     parser.add_argument("--width", type=int, default=2048, help="2048 gives a billion weights")

@@ -19,7 +19,9 @@ from peers import Job, Work, main
 
 @contextmanager
 def ours(job: Job, setting: str, **measures: Any) -> Iterator[Work]:
-    """`setting` is the precision."""
+    """Load our backend in the precision that `setting` names, and give a function that runs the
+    job.
+    """
     keys: dict[str, Any] = {"likelihoods": False, "dtype": setting} | measures
     model = LocalModel(
         name="ours",
@@ -47,7 +49,7 @@ def ours(job: Job, setting: str, **measures: Any) -> Iterator[Work]:
 
 @contextmanager
 def general(job: Job, setting: str) -> Iterator[Work]:
-    """With the default measures, on the path that a hybrid model would take."""
+    """Give a function that runs the job on the general path, as a hybrid model would take it."""
     vars(choice)["why_not_fast"] = lambda *_: "the benchmark asks for it"
     with ours(job, setting, likelihoods=True) as work:
         yield work

@@ -49,6 +49,8 @@ _AFTER_TABLES = (
 
 
 class Step(NamedTuple):
+    """The CPU time and peak memory of one step of the workflow."""
+
     step: str
     replies: int
     cpu_seconds: int
@@ -56,6 +58,7 @@ class Step(NamedTuple):
 
 
 def stand_in_config(draws: int | None, mirror: Path | None) -> dict[str, Any]:
+    """Return the paper's config, with public stand-ins for its gated data and models."""
     config: dict[str, Any] = yaml.safe_load((ROOT / "config/paper.yaml").read_bytes())
     config |= {"out_of_domain": {"source": "xquad"}, "draws": draws or config["draws"]}
     for task in config["tasks"]:
@@ -67,7 +70,7 @@ def stand_in_config(draws: int | None, mirror: Path | None) -> dict[str, Any]:
 
 
 def snakemake(*arguments: str) -> tuple[int, int]:
-    """The CPU seconds and the peak memory of Snakemake and its jobs together."""
+    """Run Snakemake, and return the CPU seconds and peak megabytes of it and its jobs together."""
     command = [sys.executable, "-m", "snakemake", *arguments, "--cores", "1"]
     command += ["--snakefile", str(ROOT / "Snakefile"), "--configfile", "study.yaml"]
     before, peak = os.times(), 0
@@ -85,12 +88,13 @@ def snakemake(*arguments: str) -> tuple[int, int]:
 
 
 def prompt_sets() -> Iterator[PromptSet]:
+    """Yield every prompt set that the study has written."""
     for path in sorted(STUDY.glob("prompts/*.jsonl")):
         yield from read_records(path, PromptSet)
 
 
 def scripted(prompt_sets: Iterable[PromptSet]) -> Iterator[Result]:
-    """A model that restates the question, and then copies the reference or picks at random."""
+    """Yield made-up replies, which restate the question and then copy the reference or guess."""
     random = Random(0)
     for prompt_set in prompt_sets:
         for item in prompt_set.items:
@@ -104,6 +108,7 @@ def scripted(prompt_sets: Iterable[PromptSet]) -> Iterator[Result]:
 
 
 def score(draws: int) -> Step:
+    """Score scripted replies to the first draws, and return the time and memory that this took."""
     first = [prompt_set for prompt_set in prompt_sets() if prompt_set.key.seed < draws]
     start = time.process_time()
     write_rows(FOLDER / "scored.parquet", score_rows("scripted", first, scripted(first)))
@@ -112,7 +117,7 @@ def score(draws: int) -> Step:
 
 
 def plant_scores(models: list[dict[str, Any]]) -> int:
-    """Give each reply of each model a random scored row of its task, shots and condition."""
+    """Write each model's scores as random copies of scored rows, and return how many there are."""
     scored, setting = read_table(FOLDER / "scored.parquet"), ["task", "shots", "condition"]
     labels = pd.DataFrame(
         [
@@ -143,6 +148,7 @@ def plant_scores(models: list[dict[str, Any]]) -> int:
 
 
 def main() -> None:
+    """Measure each step, write the table, and exit with an error if a step is over its limit."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--draws", type=int, help="for a smaller study")
     parser.add_argument("--scored-draws", type=int, default=4)

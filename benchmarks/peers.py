@@ -27,7 +27,7 @@ _SLOTS = 4
 
 
 def _load(job: Job, setting: str) -> tuple[Any, Any, int]:
-    """`setting` is the precision and the batch size."""
+    """Return the network, its tokenizer and the batch size, for a setting such as "float32 4"."""
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
@@ -45,7 +45,10 @@ def _shared_length(prompts: list[list[int]]) -> int:
 
 @contextmanager
 def generate(job: Job, setting: str, cached: bool = False) -> Iterator[Work]:
-    """Batches of similar length. With a cached prefix, the padding goes after it."""
+    """Give a function that answers the job with transformers' `generate`, in padded batches.
+
+    With `cached`, each draw's prefix is read once, and the padding goes after it.
+    """
     import torch
 
     network, tokenizer, batch_size = _load(job, setting)
@@ -84,6 +87,7 @@ def generate(job: Job, setting: str, cached: bool = False) -> Iterator[Work]:
 
 @contextmanager
 def lm_eval(job: Job, setting: str) -> Iterator[Work]:
+    """Give a function that answers the job with lm-evaluation-harness's `generate_until`."""
     from lm_eval.api.instance import Instance
     from lm_eval.models.huggingface import HFLM
 
@@ -99,13 +103,20 @@ def lm_eval(job: Job, setting: str) -> Iterator[Work]:
 
 @contextmanager
 def lm_eval_choices(job: Job, setting: str) -> Iterator[Work]:
-    """Each prompt once, and each option in one spelling, so that one pass can serve both."""
+    """Give a function that picks each prompt's likeliest option with lm-evaluation-harness.
+
+    Each prompt is asked once, and each option in one spelling, so that one pass can serve both.
+    """
     from lm_eval.api.instance import Instance
     from lm_eval.models.huggingface import HFLM
 
     network, tokenizer, batch_size = _load(job, setting)
     harness = HFLM(network, tokenizer=tokenizer, batch_size=batch_size, add_bos_token=False)
-    asked = {(text, c.removeprefix(cue)): c for text, cue, lines in job["choices"] for c in lines}
+    asked = {
+        (text, c.removeprefix(answer_cue)): c
+        for text, answer_cue, lines in job["choices"]
+        for c in lines
+    }
     requests = [Instance("loglikelihood", {}, pair, index) for index, pair in enumerate(asked)]
 
     def work() -> list[str]:
@@ -117,6 +128,7 @@ def lm_eval_choices(job: Job, setting: str) -> Iterator[Work]:
 
 
 def _gguf(job: Job, precision: str) -> Path:
+    """Return the model's GGUF file in this precision, converting the weights if need be."""
     peers = Path(job["peers"])
     gguf = peers / f"{Path(job['folder']).name}-{precision}.gguf"
     if not gguf.exists():
@@ -129,7 +141,10 @@ def _gguf(job: Job, precision: str) -> Path:
 
 @contextmanager
 def llama_cpp(job: Job, setting: str) -> Iterator[Work]:
-    """`setting` is the precision, then any flags. A draw keeps to one slot, to reuse its prefix."""
+    """Start llama.cpp's server, and give a function that answers the job through it.
+
+    `setting` is the precision, then any flags. A draw keeps to one slot, to reuse its prefix.
+    """
     precision, *flags = shlex.split(setting)
     slots = min(_SLOTS, len(job["draws"]))
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -183,6 +198,7 @@ ENGINES: dict[str, Any] = {
 
 
 def main(engines: dict[str, Any]) -> None:
+    """Time the engine that the command line names, and write its seconds and replies as JSON."""
     engine, setting, job_file, result_file = sys.argv[1:]
     job = json.loads(Path(job_file).read_text())
     with engines[engine](job, setting) as work:

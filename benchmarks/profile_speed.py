@@ -27,6 +27,7 @@ ENGINES = [("ours", "float32"), ("lm-eval-choices", "float32 8"), ("lm-eval-choi
 
 
 def main(scenes: int = 8) -> None:
+    """Time both engines on the puzzles of so many scenes, and write the table."""
     model = LocalModel(name="timed", family="F", billions=1, backend="transformers", model=MODEL)
     prompt_sets, encoder = (
         list(profile_prompt_sets(Profile(scenes=scenes), ["at_once"])),

@@ -29,14 +29,16 @@ from mimicry.scoring.rows import score_rows, write_rows
 from mimicry.settings import OutOfDomain, Task
 
 OUTPUT = Path("results/bench/scaling.csv")
-CELL_SIZE = 100
+REPLIES_IN_A_FOLDER = 100
 
 
 def examples(task: Task, folder: Path) -> None:
+    """Generate a task's examples, and write them to the folder."""
     write_records(folder / "pool", [load_pool(Request(task, [RESOURCES / "grammar_words.yaml"]))])
 
 
 def prompts(task: Task, folder: Path) -> None:
+    """Build prompts from the folder's examples, and write them there."""
     filler = shipped_filler.load(OutOfDomain.of(source="builtin"), [RESOURCES / "filler.txt"])
     pool, settings = read_record(folder / "pool", Pool), [(8, "raw"), (8, "text_out")]
     write_records(
@@ -45,6 +47,7 @@ def prompts(task: Task, folder: Path) -> None:
 
 
 def scores(task: Task, folder: Path) -> None:
+    """Score the reference replies to the folder's prompts, and write the rows there."""
     results = (
         Result(prompt_set.key, item.example.id, Reply(plain(item.reference), "end"))
         for prompt_set in read_records(folder / "prompt_sets", PromptSet)
@@ -56,13 +59,14 @@ def scores(task: Task, folder: Path) -> None:
 
 
 def timed(work: Callable[[], None]) -> tuple[float, int]:
+    """Run a function, and return its CPU seconds and the process's peak megabytes."""
     start = process_time()
     work()
     return round(process_time() - start, 2), resource.getrusage(0).ru_maxrss // 1024
 
 
 def lookup_seconds(replies: int, root: Path) -> float:
-    """Every other set's file is a copy of the first's, which is quicker than writing each line."""
+    """Return the seconds that one look-up takes in a cache that holds so many replies."""
 
     store = Cache(root, {})
 
@@ -71,16 +75,17 @@ def lookup_seconds(replies: int, root: Path) -> float:
         return store.replies(batch)
 
     first = cache(0)
-    for number in range(CELL_SIZE):
+    for number in range(REPLIES_IN_A_FOLDER):
         first.add(digest(number), Reply("word " * 40, "end"))
     (content,) = map(Path.read_bytes, first.folder.iterdir())
-    for number in range(1, replies // CELL_SIZE):
+    for number in range(1, replies // REPLIES_IN_A_FOLDER):
         (folder := cache(number).folder).mkdir(parents=True)
         (folder / "copy.log").write_bytes(content)
     return round(min(repeat(lambda: cache(1).read(), timer=process_time, number=1, repeat=200)), 6)
 
 
 def main() -> None:
+    """Time each stage and the cache at two sizes, and write the table."""
     rows: list[tuple[object, ...]] = [("stage", "size", "cpu_seconds", "peak_memory_mb")]
     for kind in ("entailment", "translation"):
         for size in (1000, 10_000):

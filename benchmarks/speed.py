@@ -35,7 +35,7 @@ Run = dict[str, Any]
 
 
 def choices() -> dict[str, list[list[str]]]:
-    """Each engine's settings, as a series of choices. Each is made in turn, by a trial."""
+    """Return the options for each part of each engine's setting, which trials choose from."""
     native = ["float32", *["bfloat16"] * has_bfloat16()]
     checked = pd.read_csv(CHECKED).query("minus_model == 'float32' and precision_check == 'passes'")
     passed = set(checked.model) & {*native, *["int8"] * has_int8()}
@@ -54,13 +54,15 @@ def choices() -> dict[str, list[list[str]]]:
 
 
 class Bench:
+    """Times engines on one model and task, and remembers each run."""
+
     def __init__(self, model: LocalModel, task: Task, peers: Path, folder: Path):
         self.model, self.task, self.peers, self.folder = model, task, peers, folder
         self.codec, self.weights = Codec(model), prefetch(model)
         self.runs: dict[tuple[str, str, int], Run] = {}
 
     def _measure(self, engine: str, setting: str, prompt_sets: Sequence[PromptSet]) -> Run:
-        """Run an engine in its own process, and watch the memory of all that it starts."""
+        """Run an engine in its own process, and return its replies, time, memory and arithmetic."""
         batches = [to_batch(c, self.model, self.task.max_new_tokens, False) for c in prompt_sets]
         groups = [self.codec.requests(batch) for batch in batches]
         files = {name: self.folder / name for name in ("prompt_sets.jsonl", "job.json", "run.json")}
@@ -100,12 +102,14 @@ class Bench:
         return run | {"peak_memory_mb": peak >> 20, "tokens": sum(lengths), "gflop": gflop}
 
     def run(self, engine: str, setting: str, prompt_sets: Sequence[PromptSet]) -> Run:
+        """Return the measurements of an engine with a setting, running it only the first time."""
         key = engine.removesuffix("-fast"), setting, len(prompt_sets)
         if key not in self.runs:
             self.runs[key] = self._measure(key[0], setting, prompt_sets)
         return self.runs[key]
 
     def fastest(self, engine: str, series: list[list[str]], trial: Sequence[PromptSet]) -> str:
+        """Return an engine's fastest setting, by trying the options for each part in turn."""
         chosen = [options[0] for options in series]
         for place, options in enumerate(series):
             if len(options) > 1:
@@ -118,6 +122,7 @@ class Bench:
 
 
 def table(runs: list[tuple[str, str, Run]], items: int, peak: float) -> pd.DataFrame:
+    """Return a row for each run, with its time and its replies compared with ours in float32."""
     ours = next(
         (run for engine, setting, run in runs if (engine, setting) == ("ours", "float32")),
         runs[0][2],
@@ -147,6 +152,7 @@ def table(runs: list[tuple[str, str, Run]], items: int, peak: float) -> pd.DataF
 
 
 def main() -> None:
+    """Time the engines that the command line names, and write the tables of runs and trials."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("engines", nargs="+", metavar="ENGINE[=SETTING]")
     parser.add_argument("--model", default=MODEL)

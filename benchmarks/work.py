@@ -21,6 +21,7 @@ SHOTS = 4
 
 
 def raw_prompt_sets(task: Task, draws: int, mirror: str | None, folder: Path) -> list[PromptSet]:
+    """Download a task's data, and return its prompt sets under `raw`, one for each draw."""
     names = catalog.SOURCES[task.source].downloads
     for name in names:
         fetch(name, catalog.DOWNLOADS[name], folder / name, mirror)
@@ -30,7 +31,7 @@ def raw_prompt_sets(task: Task, draws: int, mirror: str | None, folder: Path) ->
 
 
 def peak_gflops() -> float:
-    """The best rate of float32 matrix products, over both libraries and two sizes."""
+    """Return the best GFLOP/s of float32 matrix products, over two libraries and two sizes."""
     rates = []
     for size in (1024, 2048):
         x = torch.randn(size, size)
@@ -42,7 +43,7 @@ def peak_gflops() -> float:
 
 
 def needed_gflop(config: Any, requests: list[Request], reply_lengths: list[int]) -> float:
-    """The products that one draw needs: its prefix once, no padding, and no wasted logits."""
+    """Return the GFLOP that one draw needs, with its prefix read once and no padding."""
     width, layers = config.hidden_size, config.num_hidden_layers
     key_width = width // config.num_attention_heads * config.num_key_value_heads
     linear = 2 * layers * width * (2 * width + 2 * key_width + 3 * config.intermediate_size)

@@ -48,6 +48,7 @@ def commitment_key(prompt: Prompt, reply: Reply) -> str:
 
 
 def _folder(root: Path, name: str) -> Path:
+    """Return the folder for a hash, under a subfolder named by its first two characters."""
     return root / name[:2] / name[2:]
 
 

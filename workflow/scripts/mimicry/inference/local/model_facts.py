@@ -65,11 +65,13 @@ def _billions(model: LocalModel) -> float | None:
 
 
 def _has_template(model: LocalModel) -> bool:
+    """Return whether the model's files include a chat template."""
     own_file = file_of(model, "chat_template.jinja") or file_of(model, "chat_template.json")
     return bool(own_file or _json(model, "tokenizer_config.json").get("chat_template"))
 
 
 def _read(model: LocalModel) -> Facts:
+    """Read a model's facts from its files, or from its base model's where it is an adapter."""
     base = adapters_base(model) or model
     return Facts(_billions(base), _has_template(model) or _has_template(base))
 
