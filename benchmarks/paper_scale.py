@@ -19,19 +19,25 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 import pandas as pd
 import psutil
 import pyarrow as pa
 import yaml
-from pyarrow.parquet import read_table, write_table
+from pyarrow.parquet import read_table
 
-from mimicry.core.files import read_records, write_records
+from mimicry.core.files import read_record, read_records
 from mimicry.core.paths import ROOT
 from mimicry.core.records import PromptSet, plain
 from mimicry.core.replies import Reply, Result
 from mimicry.inference.provenance import Provenance, versions
-from mimicry.scoring.rows import score_rows, write_rows
+from mimicry.scoring.experiment import Experiment
+from mimicry.scoring.origin import Origin, Stage
+from mimicry.scoring.reply_log import logged_replies
+from mimicry.scoring.rows import scored
+from mimicry.scoring.schema import SCHEMA
+from mimicry.scoring.tables import write_batches, write_rows
 
 OUTPUT = Path("results/bench/paper-scale.csv")
 FOLDER = Path("results/bench/paper-scale")
@@ -111,14 +117,15 @@ def score(draws: int) -> Step:
     """Score scripted replies to the first draws, and return the time and memory that this took."""
     first = [prompt_set for prompt_set in prompt_sets() if prompt_set.key.seed < draws]
     start = time.process_time()
-    write_rows(FOLDER / "scored.parquet", score_rows("scripted", first, scripted(first)))
+    logged = logged_replies("scripted", first, scripted(first))
+    write_rows(FOLDER / "scored.parquet", SCHEMA, [], map(scored, logged))
     seconds, peak = time.process_time() - start, resource.getrusage(0).ru_maxrss // 1000
     return Step("score", sum(len(prompt_set.items) for prompt_set in first), round(seconds), peak)
 
 
 def plant_scores(models: list[dict[str, Any]]) -> int:
     """Write each model's scores as random copies of scored rows, and return how many there are."""
-    scored, setting = read_table(FOLDER / "scored.parquet"), ["task", "shots", "condition"]
+    sample, setting = read_table(FOLDER / "scored.parquet"), ["task", "shots", "condition"]
     labels = pd.DataFrame(
         [
             (*prompt_set.key, item.example.id, item.example.group or item.example.content[:16])
@@ -127,23 +134,24 @@ def plant_scores(models: list[dict[str, Any]]) -> int:
         ],
         columns=["task", "seed", "shots", "condition", "item", "group"],
     )
-    sources = scored.select(setting).to_pandas().groupby(setting).indices
+    sources = sample.select(setting).to_pandas().groupby(setting).indices
     random, picks = np.random.default_rng(0), np.zeros(len(labels), int)
     budgets = dict.fromkeys(labels.task.unique(), 512)
     (STUDY / "scores").mkdir(exist_ok=True)
     for model in models:
         for key, rows in labels.groupby(setting).indices.items():
             picks[rows] = random.choice(sources[key], len(rows))
-        table, name = scored.take(picks), model["name"]
+        table, name = sample.take(picks), model["name"]
         for column, values in labels.assign(model=name).items():
             field = table.field(column)
             place = table.column_names.index(column)
             table = table.set_column(place, field, pa.array(values, field.type))
-        # Row groups of the size that `write_rows` makes, with every text written out.
-        write_table(table, STUDY / f"scores/{name}.parquet", 10_000, use_dictionary=False)
-        for shard in range(model.get("shards", 1)):
-            path = STUDY / f"replies/{name}/{shard}.provenance.jsonl"
-            write_records(path, [Provenance(name, {"backend": "scripted"}, budgets, versions())])
+        run = msgspec.to_builtins(Provenance(name, {"backend": "scripted"}, budgets, versions()))
+        origins = [
+            Origin(read_record(path, Experiment), model, [Stage.now([], run)], [])
+            for path in STUDY.glob("experiments/*.jsonl")
+        ]
+        write_batches(STUDY / f"scores/{name}.parquet", SCHEMA, origins, table.to_batches(10_000))
     return len(labels) * len(models)
 
 

@@ -18,7 +18,7 @@ from mimicry.inference.local.transformers_backend import usable_cores
 from mimicry.inference.provenance import processor
 from mimicry.puzzles.prompt_sets import profile_prompt_sets
 from mimicry.settings import LocalModel
-from mimicry.settings.profile import Profile
+from mimicry.settings.profile import ProfileTask
 
 HERE, OUTPUT = Path(__file__).parent, Path("results/bench")
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -29,10 +29,8 @@ ENGINES = [("ours", "float32"), ("lm-eval-choices", "float32 8"), ("lm-eval-choi
 def main(scenes: int = 8) -> None:
     """Time both engines on the puzzles of so many scenes, and write the table."""
     model = LocalModel(name="timed", family="F", billions=1, backend="transformers", model=MODEL)
-    prompt_sets, encoder = (
-        list(profile_prompt_sets(Profile(scenes=scenes), ["at_once"])),
-        Codec(model).encoder,
-    )
+    both_modes, encoder = profile_prompt_sets(ProfileTask(scenes=scenes)), Codec(model).encoder
+    prompt_sets = [each for each in both_modes if each.request == "loglikelihood"]
     prompts = [
         prompt
         for prompt_set in prompt_sets

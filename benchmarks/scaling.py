@@ -25,7 +25,10 @@ from mimicry.inference.cache.store import Cache
 from mimicry.inference.stopping import StopRule
 from mimicry.prompts.prompt_sets import build_prompt_sets
 from mimicry.prompts.wording import read_wording
-from mimicry.scoring.rows import score_rows, write_rows
+from mimicry.scoring.reply_log import logged_replies
+from mimicry.scoring.rows import scored
+from mimicry.scoring.schema import SCHEMA
+from mimicry.scoring.tables import write_rows
 from mimicry.settings import OutOfDomain, Task
 
 OUTPUT = Path("results/bench/scaling.csv")
@@ -53,9 +56,8 @@ def scores(task: Task, folder: Path) -> None:
         for prompt_set in read_records(folder / "prompt_sets", PromptSet)
         for item in prompt_set.items
     )
-    write_rows(
-        folder / "scores", score_rows("m", read_records(folder / "prompt_sets", PromptSet), results)
-    )
+    logged = logged_replies("m", read_records(folder / "prompt_sets", PromptSet), results)
+    write_rows(folder / "scores", SCHEMA, [], map(scored, logged))
 
 
 def timed(work: Callable[[], None]) -> tuple[float, int]:

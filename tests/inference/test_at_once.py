@@ -9,14 +9,14 @@ from mimicry.inference.backends import open_backend
 from mimicry.inference.budgets import Budgets
 from mimicry.inference.runner import Run
 from mimicry.puzzles.prompt_sets import profile_prompt_sets
-from mimicry.settings.profile import Profile
+from mimicry.settings.profile import ProfileTask
 from support.building import quick_model
 from support.running import THREADS
 
 
 @pytest.mark.parametrize("name", ["smollm2-135m", "pythia-70m"])
 def test_a_tree_gives_each_prompts_own_probabilities_for_fewer_tokens(name, tmp_path, caplog):
-    whole = next(profile_prompt_sets(Profile(scenes=2), ["at_once"]))
+    whole = next(profile_prompt_sets(ProfileTask(scenes=2)))
     prompt_set, model = structs.replace(whole, items=whole.items[16:22]), quick_model(name)
     run = Run(model, open_backend(model, THREADS), tmp_path, Budgets({"profile": 64}))
     run.fill_cache([prompt_set])

@@ -11,8 +11,7 @@ from mimicry.inference.backends import open_backend
 from mimicry.inference.local.commitment import reasoning, scores, to_measure
 from mimicry.inference.local.engine.generate import GenerateEngine
 from mimicry.scoring.follow_up import FollowUp
-from mimicry.scoring.rows import score_rows
-from support.building import prompt_sets_of, quick_model
+from support.building import prompt_sets_of, quick_model, score_rows
 from support.faulty_server import choice, faulty_server
 from support.networks import folder_model
 from support.running import budgets, hosted, open_run, run_model

@@ -13,7 +13,7 @@ from mimicry.inference.preflight.forecast import forecasts
 from mimicry.inference.runner import Run
 from mimicry.puzzles.prompt_sets import profile_prompt_sets
 from mimicry.scoring.follow_up import FollowUp
-from mimicry.settings.profile import Profile
+from mimicry.settings.profile import ProfileTask
 from support.building import prompt_sets_of
 from support.faulty_server import choice, faulty_server
 from support.networks import folder_model
@@ -24,15 +24,8 @@ BUDGETS = Budgets({"profile": 8})
 
 def puzzles(scenes, mode="at_once"):
     """One prompt set for each scene."""
-    whole = list(profile_prompt_sets(Profile(scenes=scenes), [mode]))
-    items = [item for prompt_set in whole for item in prompt_set.items]
-    size = len(items) // scenes
-    return [
-        structs.replace(
-            whole[0], key=whole[0].key._replace(seed=n), items=tuple(items[n * size :][:size])
-        )
-        for n in range(scenes)
-    ]
+    whole = profile_prompt_sets(ProfileTask(scenes=scenes))
+    return [prompt_set for prompt_set in whole if prompt_set.key.condition == mode]
 
 
 def test_groups_keep_their_order_and_a_limit_and_never_mix_treatments():

@@ -6,11 +6,7 @@ import pytest
 import torch
 import transformers
 
-from kept_study import REFERENCE
-from mimicry.core.errors import StudyError
 from mimicry.inference.cache.store import Cache
-from mimicry.scoring.kept.reading import read_file
-from mimicry.scoring.kept.writing import keep
 from support.building import prompt_sets_of
 from support.networks import folder_model
 from support.running import open_run, run_model
@@ -102,15 +98,3 @@ def test_measures_that_were_cached_after_a_space_are_taken_again_and_replies_sta
     likelihoods = [results[0].reply.option_logprobs for results in (again, fresh, spaced)]
     assert likelihoods[0] == pytest.approx(likelihoods[1], abs=1e-3)
     assert likelihoods[0] != pytest.approx(likelihoods[2], abs=1e-3)
-
-
-def test_kept_scores_from_after_another_separator_are_not_mixed_unless_given_at_once(tmp_path):
-    def keep_both(task):
-        kept = read_file(REFERENCE.folder / f"scores/{task}.smollm2-135m.parquet")
-        keep([kept], tmp_path)
-        kept.stages[-1]["provenance"]["identity"]["gap"] = ""
-        keep([kept], tmp_path)
-
-    keep_both("profile")
-    with pytest.raises(StudyError, match="the model's `gap`"):
-        keep_both("entailment")

@@ -2,6 +2,7 @@
 $defs:
   BatchModel:
     additionalProperties: false
+    description: The settings of a model that is asked through files of requests and responses.
     properties:
       backend:
         const: batch
@@ -1290,6 +1291,7 @@ $defs:
     type: object
   LocalModel:
     additionalProperties: false
+    description: The settings of a model that transformers or vLLM runs on this machine.
     properties:
       backend:
         enum:
@@ -1757,6 +1759,7 @@ $defs:
     type: object
   Model:
     additionalProperties: false
+    description: The settings that every model has, whichever backend runs it.
     properties:
       backend:
         description: 'What runs it: transformers or vllm on your machine, openai for any compatible server,
@@ -2010,6 +2013,7 @@ $defs:
     type: object
   Price:
     additionalProperties: false
+    description: A service's prices for a million input tokens and a million output tokens.
     properties:
       input:
         minimum: 0
@@ -2081,6 +2085,7 @@ $defs:
     type: object
   ServedModel:
     additionalProperties: false
+    description: The settings of a model behind a server that speaks OpenAI's protocol.
     properties:
       api_key_env:
         anyOf:
@@ -2298,8 +2303,11 @@ $defs:
         description: A limit for each shard.
         title: Requests Per Minute
       retries:
-        default: 8
-        description: Further tries after a 408, 429, 5xx, timeout or malformed reply. Eight take two minutes.
+        default: 24
+        description: 'Further tries after a 408, 409, 429, 5xx, timeout or malformed reply. The pauses
+          grow to 8
+
+          seconds, so 24 tries take over two minutes.'
         minimum: 0
         title: Retries
         type: integer

@@ -43,10 +43,6 @@ class Settings(BaseModel):
         defer_build=True,
     )
 
-    def but(self, **changes: Any) -> Self:
-        """Return a copy with these keys changed, without validating them."""
-        return self.model_copy(update=changes)
-
     def result_fields(self) -> dict[str, Any]:
         """Return the keys that can change a reply or a score, with their values as JSON types."""
         fields = type(self).model_fields

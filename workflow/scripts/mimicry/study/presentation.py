@@ -43,9 +43,9 @@ def notes(schedule: Schedule) -> dict[str, str]:
 
 def precision_pairs(schedule: Schedule) -> list[tuple[str, str]]:
     """The names of every two local models whose replies can differ only through their precision."""
-    free = {"name", "backend", "dtype", "gpus", "context", "likelihoods", "committed"}
+    free = {"backend", "dtype", "context"}
     local = {
-        name: {key: value for key, value in model.result_fields().items() if key not in free}
+        name: {key: value for key, value in model.cache_key_fields().items() if key not in free}
         for name, model in schedule.models.items()
         if isinstance(model, LocalModel)
     }
