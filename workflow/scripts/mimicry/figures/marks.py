@@ -7,24 +7,14 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 
-from mimicry.analysis.display import NAMES
-from mimicry.prompts.conditions import CONDITIONS, CONTROL
+from mimicry.prompts.conditions import CONDITIONS
 
 INK = "0.15"
 SHAPES = "os^Dv<>PX"
 SERIES = sns.color_palette("colorblind").as_hex()
-BLUE, ORANGE, _GREEN, _, _PURPLE = SERIES[:5]
-
-_PARTS = {
-    "text": (BLUE, "s"),
-    "chain": (ORANGE, "^"),
-    "pattern": (sns.light_palette(_GREEN).as_hex()[2], "D"),
-    "answer": (_PURPLE, "v"),
-    "definition": (ORANGE, "P"),
-}
-_HATCHES = ("", "/////", ".....", "xxxxx", "\\\\\\\\\\", "-----", "+++++", "ooo")
-_LINES = ("-", "--", ":", "-.", (0, (6, 1, 1, 1, 1, 1)), (0, (7, 3)))
-_OF_PLUGINS = [("#882255", "*"), ("#DDCC77", "h"), ("#88CCEE", "<"), ("#117733", ">")]
+BLUE, ORANGE = SERIES[:2]
+_GREEN, _PURPLE = "#8dd1bd", "#cc78bc"
+_DASH_DOT_DOT = (0, (6, 1, 1, 1, 1, 1))
 
 
 class Mark(NamedTuple):
@@ -37,28 +27,45 @@ class Mark(NamedTuple):
     filled: bool = True
 
 
-def mark_of(name: str) -> Mark:
-    """Give a condition's colour, hatching, marker and line, which are the same in every figure.
+# Conditions that change the same part of a demonstration share a colour, and differ in the rest.
+_MARKS = {
+    "none": Mark("white", "", "o", ":"),
+    "none_described": Mark("white", ".....", "X", ":"),
+    "raw": Mark("0.18", "", "o", "-"),
+    "text_in": Mark(BLUE, "", "s", "-"),
+    "text_out": Mark(BLUE, "/////", "s", "--", filled=False),
+    "premises_in": Mark(BLUE, ".....", "p", ":"),
+    "options_in": Mark(BLUE, "xxxxx", "p", "-.", filled=False),
+    "text_removed": Mark(BLUE, "\\\\\\\\\\", "d", _DASH_DOT_DOT),
+    "chain_in": Mark(ORANGE, "", "^", "-"),
+    "chain_out": Mark(ORANGE, "/////", "^", "--", filled=False),
+    "chain_removed": Mark(ORANGE, ".....", "p", ":"),
+    "pattern_swap": Mark(_GREEN, "", "D", "-"),
+    "pattern_random": Mark(_GREEN, "/////", "D", "--", filled=False),
+    "pattern_removed": Mark(_GREEN, ".....", "p", ":"),
+    "pattern_and_or": Mark(_GREEN, "xxxxx", "p", "-.", filled=False),
+    "pattern_per_slot": Mark(_GREEN, "\\\\\\\\\\", "d", _DASH_DOT_DOT),
+    "answer_random": Mark(_PURPLE, "ooo", "v", "-"),
+    # These never share a figure with those above.
+    "define_original": Mark("0.18", "", "o", "-"),
+    "define_swapped": Mark(ORANGE, "", "P", "-"),
+    "swap_prompt": Mark(ORANGE, "/////", "P", "--", filled=False),
+    "swap_example": Mark(ORANGE, ".....", "p", ":"),
+}
+# Any other condition, such as a plugin's, takes these in turn.
+_SPARE = [("#882255", "*"), ("#DDCC77", "h"), ("#88CCEE", "<"), ("#117733", ">")]
+_HATCHES = ("+++++", "ooo", "", "/////", ".....", "xxxxx", "\\\\\\\\\\", "-----")
+_LINES = ("-", "--", ":", "-.", _DASH_DOT_DOT, (0, (7, 3)))
 
-    Conditions that change the same part of a demonstration share a colour, and differ in the rest.
-    """
-    if name not in NAMES:  # A plugin's has a colour and a shape that none of ours has.
-        lap, place = divmod([n for n in CONDITIONS if n not in NAMES].index(name), len(_OF_PLUGINS))
-        colour, shape = _OF_PLUGINS[place]
-        hatch, line = _HATCHES[(6 + place + lap) % len(_HATCHES)], _LINES[lap % len(_LINES)]
-        return Mark(colour, hatch, shape, line, lap % 2 == 0)
-    if CONDITIONS[name].zero_shot:
-        described = CONDITIONS[name].describes_format
-        return Mark("white", "....." if described else "", "X" if described else "o", ":")
-    if name in ("raw", CONTROL):
-        return Mark("0.18", "", "o", "-")
-    part = CONDITIONS[name].part or "answer"
-    changing = [n for n, c in CONDITIONS.items() if not (c.zero_shot or n in ("raw", CONTROL))]
-    place = [n for n in changing if (CONDITIONS[n].part or "answer") == part].index(name)
-    colour, first = _PARTS[part]
-    shape = (first, "p", "d")[place // 2 % 3]  # Each is used once filled, and once hollow.
-    hatch = _HATCHES[(-1 - place if part == "answer" else place) % len(_HATCHES)]
-    return Mark(colour, hatch, shape, _LINES[place % len(_LINES)], place % 2 == 0)
+
+def mark_of(name: str) -> Mark:
+    """Give a condition's colour, hatching, marker and line, which are the same in every figure."""
+    if name in _MARKS:
+        return _MARKS[name]
+    lap, place = divmod([n for n in CONDITIONS if n not in _MARKS].index(name), len(_SPARE))
+    colour, shape = _SPARE[place]
+    hatch, line = _HATCHES[(place + lap) % len(_HATCHES)], _LINES[lap % len(_LINES)]
+    return Mark(colour, hatch, shape, line, filled=lap % 2 == 0)
 
 
 def in_order(conditions: Iterable[str]) -> list[str]:
