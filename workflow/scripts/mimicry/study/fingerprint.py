@@ -12,34 +12,20 @@ from mimicry.core.seeding import digest
 
 SCRIPTS = ROOT / "workflow/scripts"
 _MOST_HASHED_BYTES = 256 * 2**20
-_Block = ast.Module | ast.ClassDef | ast.FunctionDef
 
 
 @cache
 def _syntax(path: Path) -> ast.Module:
     """A Python file without its comments, docstrings and layout, which change no result."""
     tree = ast.parse(path.read_bytes(), path)
-    for node in _blocks(tree):
-        node.body = [
-            line
-            for line in node.body
-            if not (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
-        ]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = [
+                line
+                for line in node.body
+                if not (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
+            ]
     return tree
-
-
-def _blocks(node: _Block) -> Iterator[_Block]:
-    yield node
-    for line in node.body:
-        if isinstance(line, ast.ClassDef | ast.FunctionDef):
-            yield from _blocks(line)
-
-
-def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    """Far fewer than `ast.walk` gives, since no expression holds an import."""
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr):
-            yield from (child, *_statements(child))
 
 
 @cache
@@ -53,7 +39,7 @@ def imported_names(path: Path) -> tuple[str, ...]:
                 base = ".".join(filter(None, (*package, module)))
                 yield from (f"{base}.{alias.name}".lstrip(".") for alias in aliases)
 
-    return tuple(name for node in _statements(_syntax(path)) for name in names(node))
+    return tuple(name for node in ast.walk(_syntax(path)) for name in names(node))
 
 
 @cache
