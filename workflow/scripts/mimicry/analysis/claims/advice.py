@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from math import ceil, sqrt
-from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -12,15 +11,9 @@ from mimicry.analysis.claims.evidence import Evidence, Finding
 from mimicry.analysis.stats.decisions import leaning
 from mimicry.analysis.stats.intervals import ALPHA, POWER, Interval
 from mimicry.settings.design import DESIGN_REMEDY, ENOUGH_DRAWS, MANY_TRUNCATED, MOST_DRAWS
+from mimicry.wording import say
 
 _PAPER_SMALLEST = 7
-
-
-class Remark(NamedTuple):
-    """Something to tell the reader: its code in claims.yaml, and the facts that go in it."""
-
-    code: str
-    facts: dict[str, Any]
 
 
 def obstacle(finding: Finding) -> str:
@@ -38,18 +31,18 @@ def obstacle(finding: Finding) -> str:
     return "skew" if shown.inside(band) or shown.apart_from(band) else ""
 
 
-def caveats(evidence: Evidence) -> Iterator[Remark]:
+def caveats(evidence: Evidence) -> Iterator[str]:
     """Give what limits a result: models or replies left out, small models, and truncation."""
     grid, score, columns = evidence.grid, evidence.contrast.score, list(evidence.contrast.weights)
     for reason, models in by_reason(evidence.contrast.left_out).items():
-        yield Remark("left_out", {"reason": reason, "models": models, "score": score})
+        yield say("claims.caveats.left_out", reason=reason, models=models, score=score)
     unscored = np.isnan(grid[score][:, columns]) & ~np.isnan(grid["correct"][:, columns])
     if score == "correct_committed" and unscored.any():
-        yield Remark("no_committed_answer", {"replies": unscored.sum()})
+        yield say("claims.caveats.no_committed_answer", replies=unscored.sum())
     if any(grid.billions[model] < _PAPER_SMALLEST for model in evidence.contrast.models):
-        yield Remark("small_models", {"billions": _PAPER_SMALLEST})
+        yield say("claims.caveats.small_models", billions=_PAPER_SMALLEST)
     if (grid["truncated"][:, columns] == 1).mean(axis=0).max() > MANY_TRUNCATED:
-        yield Remark("often_cut_off", {})
+        yield say("claims.caveats.often_cut_off")
 
 
 def draws_needed(finding: Finding, new_items: bool) -> int | None:
@@ -77,25 +70,29 @@ def _roughly(number: float) -> int:
     return round(float(f"{number:.2g}"))
 
 
-def _more_draws(finding: Finding) -> Remark:
+def _more_draws(finding: Finding) -> str:
     """Advise how many more draws a finding needs, and whether they must have new items."""
     estimate = finding.evidence.estimate
     items_recur = estimate.items < estimate.n  # Then more draws of the same items might do.
     for new_items in (False, True) if items_recur else (True,):
         if draws := draws_needed(finding, new_items):
             more, items = draws - estimate.draws, estimate.n * draws / estimate.draws
-            facts = {"draws": _roughly(more), "new_items": new_items, "items": _roughly(items)}
-            return Remark("more_draws", facts)
-    return Remark("too_near", {"draws": MOST_DRAWS})
+            return say(
+                "claims.to_settle.more_draws",
+                draws=_roughly(more),
+                new_items=new_items,
+                items=_roughly(items),
+            )
+    return say("claims.to_settle.too_near", draws=MOST_DRAWS)
 
 
-def to_settle(finding: Finding) -> Iterator[Remark]:
+def to_settle(finding: Finding) -> Iterator[str]:
     """Give what an inconclusive finding needs: a safer design, more draws or more tokens."""
     if finding.verdict != "inconclusive":
         return
     evidence = finding.evidence
     if evidence.estimate.design_fault:
-        yield Remark("design", {"remedy": DESIGN_REMEDY})
+        yield say("claims.to_settle.design", remedy=DESIGN_REMEDY)
     elif not finding.withheld:
         yield _more_draws(finding)
     if not (cut := {evidence.grid.columns[i]: share for i, share in evidence.cut.items() if share}):
@@ -104,10 +101,10 @@ def to_settle(finding: Finding) -> Iterator[Remark]:
     means = [estimate.mean for estimate in evidence.possible_estimates()]
     spans_edge = any(min(means) <= edge <= max(means) for edge in evidence.band)
     if spans_edge or finding.withheld:
-        facts = {
-            "worst": max(cut, key=cut.__getitem__),
-            "share": 100 * max(cut.values()),
-            "conditions": list(dict.fromkeys(column.condition for column in cut)),
-            "or_more_draws": not spans_edge,
-        }
-        yield Remark("more_tokens", facts)
+        yield say(
+            "claims.to_settle.more_tokens",
+            worst=max(cut, key=cut.__getitem__),
+            share=100 * max(cut.values()),
+            conditions=list(dict.fromkeys(column.condition for column in cut)),
+            or_more_draws=not spans_edge,
+        )

@@ -103,8 +103,6 @@ def part_row(
         "effect": effect,
         "amounts": say("claims.briefly", part=part, **row),
         "evidence": f"{effect} {reason}",
-        "caveats": [say(f"claims.caveats.{r.code}", **r.facts) for r in caveats(evidence)],
-        "to_settle": joined(
-            say(f"claims.to_settle.{r.code}", **r.facts) for r in to_settle(finding)
-        ),
+        "caveats": list(caveats(evidence)),
+        "to_settle": joined(to_settle(finding)),
     }
