@@ -5,7 +5,6 @@ from itertools import cycle, product
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from mimicry.figures import canvas, marks
 from mimicry.figures.axis import axis_of, label
@@ -21,14 +20,10 @@ def _whiskers(rows: pd.DataFrame, score: str) -> list[pd.Series] | None:
     return marks.whiskers(rows.assign(low=rows[f"{score}_low"], high=rows[f"{score}_high"]), score)
 
 
-def _finish(figure: Figure, subject: str, profile: pd.DataFrame, style: FigureStyle) -> Drawing:
-    """Caption a figure of profiles, naming the models whose scores were left out for want of a
-    verdict.
-    """
+def _notes(profile: pd.DataFrame, style: FigureStyle) -> str:
+    """Give the end of a caption: what the scores and error bars mean, and which were left out."""
     unjudged = style.listed(profile.model[profile.verdict == "no verdict"])
-    note = unjudged and f"Scores that get no verdict are left out, for {unjudged}."
-    intervals = f"Error bars are 95% intervals, over {profile.scenes.max()} scenes."
-    return canvas.finish(figure, [subject, say("profile.meaning"), intervals, note], style)
+    return say("captions.profile_notes", scenes=profile.scenes.max(), unjudged=unjudged)
 
 
 def _judged(profile: pd.DataFrame) -> pd.DataFrame:
@@ -66,9 +61,8 @@ def profile_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
         axes.set_xticks([0, 50, 100])
         axes.grid(axis="y", visible=False)
         axes.axvline(0, color=marks.INK, linewidth=0.6)
-    answering = " or ".join(modes.unique())
-    subject = f"Each model's profile, answering {answering}, by the cue that could mislead it."
-    return _finish(figure, subject, profile, style)
+    subject = say("captions.profile", modes=modes.unique())
+    return canvas.finish(figure, [subject, _notes(profile, style)], style)
 
 
 def _limits(rows: pd.DataFrame) -> tuple[float, float]:
@@ -97,9 +91,9 @@ def sizes_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
     """Draw Logic and Mimicry across model sizes or training steps, in a pair of panels for each
     cue.
     """
-    shown, unsized = _judged(profile), profile.billions.isna() & ~profile.model.isin(style.steps)
-    if style.settings.axis != "name":
-        shown = shown[~unsized[shown.index]]
+    has_place = profile.billions.notna() | profile.model.isin(style.steps)
+    unsized = ~has_place & (style.settings.axis != "name")  # An axis of names needs no size.
+    shown = _judged(profile[~unsized])
     if shown.empty or len((axis := axis_of(shown, style)).labels) < 2:
         return canvas.absent("it needs the profiles of two sizes of model, or two steps.", style)
     shown = shown.assign(
@@ -116,8 +110,10 @@ def sizes_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
         if score == "logic":
             axes.set(title=style.name(cue), xlabel="", xticklabels=[])
         canvas.label_rows([axes], score.capitalize())
-    across = f"The profile across {axis.subject}, for each family."
-    subject = " ".join([across, *generation_notes(shown, style)])
-    if style.settings.axis != "name" and unsized.any():
-        subject += f" Left out, as no size is stated: {style.listed(profile.model[unsized])}."
-    return _finish(figure, subject, profile, style)
+    subject = say(
+        "captions.profile_sizes",
+        across=axis.subject,
+        generations=generation_notes(shown, style),
+        unsized=style.listed(profile.model[unsized]),
+    )
+    return canvas.finish(figure, [subject, _notes(profile, style)], style)

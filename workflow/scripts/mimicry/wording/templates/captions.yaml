@@ -1,4 +1,4 @@
-# The notes that stand under Table 2 and the figures of accuracy.
+# The notes that stand under Table 2 and the figures.
 
 measure: >-
   {% if committed %}
@@ -51,3 +51,14 @@ scale: >-
   {% if shots != papers_shots %}The paper shows {{ papers_shots }} shots, which were not run.{% endif %}
   {% if left_out %}Not run at {{ shots }} shots: {{ left_out }}.{% endif %}
   {% if largest_family == 1 %}No family has a second model, so there is no trend to see.{% endif %}
+
+profile: >-
+  Each model's profile, answering {{ modes | join(" or ") }}, by the cue that could mislead it.
+
+profile_sizes: >-
+  The profile across {{ across }}, for each family. {{ generations | join(" ") }}
+  {% if unsized %}Left out, as no size is stated: {{ unsized }}.{% endif %}
+
+profile_notes: >-
+  {{ say("profile.meaning") }} Error bars are 95% intervals, over {{ scenes }} scenes.
+  {% if unjudged %}Scores that get no verdict are left out, for {{ unjudged }}.{% endif %}
