@@ -167,19 +167,14 @@ def wanted(outputs: Iterable[str]) -> Iterator[tuple[str | None, Path]]:
             yield path.parent.name if path.parts[-4:-2] == ("figures", "tasks") else None, path
 
 
-def save_png(drawing: Drawing, path: Path) -> None:
-    """Write a drawing as a PNG file."""
-    with atomic(path) as scratch:
-        drawing.figure.savefig(scratch, dpi=220)
-
-
 def save(drawing: Drawing, pdf: Path) -> None:
     """Write the PDF, and beside it a PNG, its caption, and the LaTeX that includes both."""
     with atomic(pdf) as scratch:
         # With no date in it, the same numbers give the same file.
         drawing.figure.savefig(scratch, metadata={"CreationDate": None})
     drawing.figure.set_layout_engine("none")  # It is laid out now, and that takes a while.
-    save_png(drawing, pdf.with_suffix(".png"))
+    with atomic(pdf.with_suffix(".png")) as scratch:
+        drawing.figure.savefig(scratch, dpi=220)
     write_text(pdf.with_suffix(".txt"), "" if drawing.absent else drawing.caption)
     within = pdf.parts[-4 if pdf.parts[-4:-2] == ("figures", "tasks") else -2 :]
     environment = "figure*" if drawing.wide else "figure"
