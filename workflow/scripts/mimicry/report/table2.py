@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from mimicry import wording
 from mimicry.analysis.display import Display
 from mimicry.analysis.tables.accuracy import truncation_note
 from mimicry.prompts.conditions import CONDITIONS
-from mimicry.text.markup import markdown, markdown_grid
-from mimicry.wording import say
+from mimicry.text.markup import markdown
 
 
 class Entry(NamedTuple):
@@ -53,13 +53,10 @@ def _entry(row: Any, kind: str, condition: str) -> Entry:
 def _block(task: str, rows: pd.DataFrame, columns: list[tuple[int, str]]) -> Block:
     """Gather one task's rows of accuracy.csv into its part of Table 2."""
     first = rows.sort_values("shots").iloc[-1]
-    facts = [first.kind, *([f"n = {first.n}"] if "n" in first else [])]
-    baselines = {"chance": first.chance, "best shallow rule": first.best_shallow}
-    facts += [f"{name} {value:.1f}" for name, value in baselines.items() if pd.notna(value)]
     found = {(row.model, row.shots, row.condition): row for row in rows.itertuples()}
     return Block(
         task,
-        ", ".join(facts),
+        wording.say("captions.table2_task", cell=first.dropna().to_dict()),
         {
             model: [
                 _entry(found.get((model, *column)), first.kind, column[1]) for column in columns
@@ -76,7 +73,7 @@ def lay_out(accuracy: pd.DataFrame, display: Display) -> Table2:
     ran = set(zip(shown.shots, shown.condition, strict=True))
     columns = sorted(ran, key=lambda column: (column[0], order.index(column[1])))
     has_intervals = shown.low.notna().any()  # The paper's own numbers have none.
-    caption = say(
+    caption = wording.say(
         "captions.table2",
         measure=display.measure_note(shown),
         is_empty=shown.empty,
@@ -92,15 +89,4 @@ def lay_out(accuracy: pd.DataFrame, display: Display) -> Table2:
 
 def as_markdown(table: Table2) -> str:
     """Write Table 2 as Markdown, with the config's own names for tasks, models and conditions."""
-    rows = [
-        ["Model", *(f"{shots}-shot {name}" if shots else name for shots, name in table.columns)]
-    ]
-    for block in table.blocks:
-        rows.append(
-            [f"**{markdown(f'{block.task} ({block.facts})')}**", *[""] * len(table.columns)]
-        )
-        rows += [
-            [markdown(model), *(" ".join(entry).strip() for entry in entries)]
-            for model, entries in block.rows.items()
-        ]
-    return "\n".join([markdown_grid(rows, len(table.columns)), *map(markdown, table.notes), ""])
+    return wording.lay_out("table2.md", table=table, escaped=markdown)

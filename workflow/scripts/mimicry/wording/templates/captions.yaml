@@ -32,6 +32,13 @@ table2: >-
   A blank cell's condition does not apply to its task.
   {% if has_suspects %}A question mark flags a likely typing error in the paper.{% endif %}
 
+# What follows a task's name in Table 2. `cell` is a row of accuracy.csv, less its empty columns.
+table2_task: >-
+  {{ cell.kind }}
+  {%- if "n" in cell %}, n = {{ cell.n }}{% endif %}
+  {%- if "chance" in cell %}, chance {{ cell.chance | shown(".1f") }}{% endif %}
+  {%- if "best_shallow" in cell %}, best shallow rule {{ cell.best_shallow | shown(".1f") }}{% endif %}
+
 # `answers` and `draws` are the fewest and the most behind one bar, or one number if they are equal.
 error_bars: >-
   Error bars are 95% intervals, from {{ answers | join(" to ") }} answers
