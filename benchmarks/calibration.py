@@ -67,7 +67,7 @@ def on_the_edges(billions: Mapping[str, float]) -> Grid:
 def papers_table(task: str = "entailment_bank") -> Grid:
     """Give the cells of paper.yaml on one task, with the paper's accuracies as their true rates."""
     columns = [
-        Column(m, *setting) for m, cells in PAPER.treatments.items() for setting in cells[task]
+        Column(m, *treatment) for m in PAPER.models for treatment in PAPER.treatments(m)[task]
     ]
     planted = papers_truth(PAPER.tasks[task].kind, PAPER_MODELS, columns, SETTINGS.small_up_to)
     return replace(planted, chance=0.25)

@@ -46,7 +46,7 @@ __all__ = [
 
 
 def load(path: str | Path, kind: str) -> list[Example]:
-    """Read a file of your own, as `source: file` does."""
+    """Read the examples in a file of your own, as a task with `source: file` does."""
     return read_examples(Path(path), kind)
 
 
@@ -56,6 +56,7 @@ def replies(study: str | Path) -> "DataFrame":
 
 
 def _kind(example: Example) -> Kind:
+    """The example's kind of task, without a passage in its template if the example has none."""
     kind = kind_named(example.kind)
     lacks = kind.lacks([], [example])
     # One example with no chain, or whose text was removed, says nothing about its task.
@@ -65,7 +66,10 @@ def _kind(example: Example) -> Kind:
 def perturb(
     example: Example, condition: str, donors: Sequence[Example] = (), seed: int = 0
 ) -> Example:
-    """Change one part. In-domain text comes from `donors`, the rest from the shipped filler."""
+    """Return an example with one part changed, as a condition changes a demonstration.
+
+    In-domain text comes from `donors`, and out-of-domain text from the shipped filler.
+    """
     kind = _kind(example)
     usable = [n for n, c in CONDITIONS.items() if c.suits(kind) and c.part and not c.definitions]
     if condition not in usable:
@@ -90,7 +94,7 @@ def show(example: Example) -> str:
 
 
 def score(example: Example, reply: str) -> Score:
-    """Has `answer`, `correct`, `undecided` and `reason`."""
+    """Score a reply to an example. The result has `answer`, `correct`, `undecided` and `reason`."""
     try:
         return _score(reply, kind_named(example.kind).name, example, example.answer, {})
     except FormulaError as error:

@@ -50,12 +50,17 @@ _RUN_OPTIONS = {
 
 
 def _with_shipped(option: str, value: str) -> str:
+    """An option's value, with a short name such as `paper` replaced by the shipped file's path."""
     shipped = _SHIPPED.get(option, {}).get(value)
     return str(ROOT / shipped) if shipped and not Path(value).exists() else value
 
 
 def _run(arguments: list[str], *settings: str) -> None:
-    """`settings` are for `--config`, which Snakemake takes only once."""
+    """Replace this process by Snakemake, running our Snakefile with the user's arguments.
+
+    `settings` are added to any `--config` of the user's, since Snakemake takes that option only
+    once.
+    """
     arguments = list(map(_with_shipped, ["", *arguments], arguments))
     if settings:
         at = next((i for i, word in enumerate(arguments) if word in ("--config", "-C")), None)
@@ -74,7 +79,7 @@ def _run(arguments: list[str], *settings: str) -> None:
 
 
 def _prefer_this_checkout() -> None:
-    """One environment may serve two clones, and each runs its own code."""
+    """If the current folder is another clone of the project, start again with that clone's code."""
     scripts = Path.cwd() / "workflow/scripts"
     if (scripts / "mimicry/cli.py").is_file() and scripts.resolve().parents[1] != ROOT:
         code = (
@@ -84,6 +89,7 @@ def _prefer_this_checkout() -> None:
 
 
 def main() -> None:
+    """Run the command that the arguments name, and report a user's mistake without a traceback."""
     _prefer_this_checkout()
     try:
         match arguments := sys.argv[1:]:

@@ -30,6 +30,8 @@ _RESUMES = "Finished replies are kept, and the same command resumes."
 
 
 class Narrator:
+    """Shows a run in the terminal: a progress line, each warning and error once, and a summary."""
+
     def __init__(self, schedule: Schedule, workflow: Any):
         self._schedule, self._workflow = schedule, workflow
         self._line = ProgressLine({name: work(schedule, name) for name in schedule.running})
@@ -47,6 +49,7 @@ class Narrator:
         raise KeyboardInterrupt
 
     def _say(self, message: Message) -> None:
+        """Print a message above the progress line. A warning or error is printed only once."""
         text = message.text
         if message.level >= logging.WARNING:
             failed = message.level >= logging.ERROR
@@ -58,6 +61,7 @@ class Narrator:
         print(text, file=sys.stderr, flush=True)
 
     def _read_events(self) -> None:
+        """Handle the events that jobs have appended to their file since it was last read."""
         while (line := self._events.readline()).endswith(b"\n"):
             match event := msgspec.json.decode(line, type=Count | Message):
                 case Count():
@@ -67,6 +71,7 @@ class Narrator:
         self._events.seek(-len(line), os.SEEK_CUR)  # A job may be halfway through that line.
 
     def _follow_jobs(self) -> None:
+        """Update the progress line five times a second, until the run is finished."""
         while not self._finished.wait(0.2):
             with self._terminal:
                 if not self._finished.is_set():
@@ -74,7 +79,7 @@ class Narrator:
                     self._line.show()
 
     def see(self, record: logging.LogRecord, text: str) -> None:
-        """Take one of Snakemake's records. `text` is how Snakemake would print it."""
+        """Handle one of Snakemake's log records. `text` is how Snakemake would print it."""
         fields = vars(record)
         with self._terminal:
             if fields.get("for_user"):
@@ -88,6 +93,7 @@ class Narrator:
                 self._line.waiting = Counter(fields["models_to_run"])
 
     def _ending(self) -> str:
+        """What to print after a successful run: its findings, or else the files that it made."""
         dag, folder = self._workflow.dag, self._schedule.folder
         if any(f"{folder}/report.html" in job.output for job in dag.jobs):
             warnings = [*dict.fromkeys([*self._schedule.warnings, *self._warnings])]
@@ -95,6 +101,7 @@ class Narrator:
         return " ".join(["Done.", *sorted(file for j in dag.targetjobs for file in j.output)[:3]])
 
     def finish(self) -> None:
+        """Remove the progress line, and say whether the run was stopped, failed or finished."""
         with self._terminal, self._events:
             self._finished.set()
             self._read_events()

@@ -33,12 +33,14 @@ def _options(arguments: Sequence[str], shipped: Callable[[str], str]) -> argpars
 
 
 def _known(sort: str, name: str | None, names: Sequence[str]) -> str:
+    """The name that the user chose, if it is among `names`, or the first of those by default."""
     if name is not None and name not in names:
         raise StudyError(unknown(sort, name, names))
     return name or names[0]
 
 
 def _prompt_set(schedule: Schedule, given: argparse.Namespace) -> PromptSet:
+    """Build the prompt set that the command's options ask for, downloading its data if need be."""
     name = _known("condition", given.condition, list(CONDITIONS))
     with_conditions = {n: task for n, task in schedule.tasks.items() if task.has_demonstrations}
     if not with_conditions:
@@ -71,6 +73,7 @@ def _prompt_set(schedule: Schedule, given: argparse.Namespace) -> PromptSet:
 
 
 def main(arguments: Sequence[str], shipped: Callable[[str], str]) -> None:
+    """Print the prompt that the arguments choose, turn by turn, and then its right answer."""
     given = _options(arguments, shipped)
     schedule = schedule_of(read_config(given.configfile))
     model = schedule.models[_known("model", given.model, list(schedule.models))]

@@ -35,18 +35,20 @@ def sha256(path: str | Path) -> str:
 
 
 def checksums(paths: Iterable[Path]) -> dict[str, str]:
-    """By each file's name. Cards are shared, so a folder is named only to tell two apart."""
+    """The SHA-256 of each file, by its name. Its folder is added only if two names are equal."""
     paths = list(paths)
     parts = 1 if len({path.name for path in paths}) == len(paths) else 2
     return {"/".join(path.parts[-parts:]): sha256(path) for path in paths}
 
 
 def write_text(path: str | Path, text: str) -> None:
+    """Write a UTF-8 file atomically."""
     with atomic(path) as scratch:
         scratch.write_text(text, encoding="utf-8")
 
 
 def write_records(path: str | Path, records: Iterable[object]) -> None:
+    """Write records atomically as JSON Lines, after a first line with the format's version."""
     with atomic(path) as scratch, scratch.open("wb") as file:
         file.write(msgspec.json.encode({"format_version": FORMAT_VERSION}) + b"\n")
         for record in records:
@@ -54,6 +56,7 @@ def write_records(path: str | Path, records: Iterable[object]) -> None:
 
 
 def read_records(path: str | Path, record: type[Record]) -> Iterator[Record]:
+    """Yield the records of our JSON Lines file. Refuses a damaged file, or another version."""
     decoder = msgspec.json.Decoder(record)
     with open(path, "rb") as file:
         try:
@@ -71,5 +74,6 @@ def read_records(path: str | Path, record: type[Record]) -> Iterator[Record]:
 
 
 def read_record(path: str | Path, record: type[Record]) -> Record:
+    """Read a JSON Lines file of ours that holds exactly one record."""
     (only,) = read_records(path, record)
     return only

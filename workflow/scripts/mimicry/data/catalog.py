@@ -22,6 +22,8 @@ _XQUAD = f"{_GITHUB}/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d
 
 
 class Download(NamedTuple):
+    """A file's address, with the checksum that pins its contents."""
+
     url: str
     sha256: str
 
@@ -65,6 +67,8 @@ class Request(Generic[AnyTask]):
 
 @dataclass(frozen=True)
 class Source:
+    """Where a task's examples or the out-of-domain text come from, and how they may be used."""
+
     module: str  # Has `load`. Imported only by the job that needs it.
     kinds: tuple[str, ...] = ()  # If it names none, it has rows for any kind that reads them.
     downloads: tuple[str, ...] = ()
@@ -78,6 +82,7 @@ class Source:
     files: tuple[str, ...] = ()  # Those that a plugin's `load` reads.
 
     def serves(self, kind: Kind) -> bool:
+        """Whether this source can give examples of a kind of task."""
         return kind.name in self.kinds if self.kinds else kind.from_row is not None
 
 

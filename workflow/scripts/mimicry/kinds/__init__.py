@@ -16,7 +16,7 @@ KINDS = {kind.name: kind for kind in (ENTAILMENT, TRANSLATION, READING, CONNECTI
 
 
 def kind_named(name: str) -> Kind:
-    """For a name from outside the config, such as one in a stored table."""
+    """The kind of task with this name. An unknown name gives an error that lists the known ones."""
     if name not in KINDS:
         raise StudyError(
             f'Unknown kind "{name}". Choose from {", ".join(KINDS)}, or name the file that adds '
@@ -26,4 +26,5 @@ def kind_named(name: str) -> Kind:
 
 
 def kind_of(prompt_set: PromptSet) -> Kind:
+    """A prompt set's kind of task, without the parts that its examples lack."""
     return KINDS[prompt_set.kind].without(prompt_set.lacks)

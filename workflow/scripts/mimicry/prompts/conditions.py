@@ -29,7 +29,11 @@ from mimicry.text.chains import EXCHANGE
 
 @dataclass
 class Supply:
-    """What the demonstrations of one prompt draw on. Each draw holds for the whole prompt."""
+    """What a condition may use to change one prompt's demonstrations: donors, filler and
+    randomness.
+
+    A random choice, such as the words that replace the markers, holds for the whole prompt.
+    """
 
     kind: Kind
     random: Random
@@ -41,11 +45,13 @@ class Supply:
 
     @cached_property
     def in_domain(self) -> Donor:
+        """A donor of text from other examples of the task."""
         self.used.append(OtherExamples(self.donors, self.random))
         return self.used[-1]
 
     @cached_property
     def out_of_domain(self) -> Donor:
+        """A donor of text from unrelated prose."""
         if self.corpus is None:
             raise StudyError("to use out-of-domain text, a condition needs `needs_filler=True`.")
         self.used.append(self.corpus.donor(self.random))
@@ -61,10 +67,12 @@ def _unrelated(supply: Supply) -> dict[str, str]:
 
 
 def _rename(example: Example, supply: Supply) -> Example:
+    """Write an example's markers or logical symbols as the words chosen for this prompt."""
     return supply.kind.replace_pattern(example, supply.symbols)
 
 
 def _per_slot(example: Example, supply: Supply) -> Example:
+    """Give each step of an example's chain an unrelated word of its own as its marker."""
     return replace_markers(example, supply.random.choices(supply.words, k=len(example.chain)))
 
 
@@ -83,6 +91,8 @@ def worded_kind(task: Task, lacks: Collection[Lack] = ()) -> Kind:
 
 @dataclass(frozen=True)
 class Condition:
+    """One way to prepare a prompt: what it does to each demonstration, and what it needs."""
+
     part: Part | None = None  # What it changes.
     perturb: Callable[[Example, Supply], Example] = lambda example, _: example
     symbols: Callable[[Supply], dict[str, str]] = lambda _: {}
@@ -102,16 +112,20 @@ class Condition:
 
     @property
     def swapped(self) -> bool:
+        """Whether its prompts swap the definitions of AND and OR."""
         return "swapped" in self.definitions
 
     @property
     def by_default(self) -> bool:
+        """Whether it runs in a study that lists no conditions."""
         return self.for_claim or not self.control
 
     def shots(self, asked: int) -> int:
+        """The number of demonstrations that it shows when the study asks for `asked`."""
         return 0 if self.zero_shot else asked
 
     def suits(self, kind: Kind, answer_line: bool = True) -> bool:
+        """Whether it can be run on a kind of task, with or without answer lines."""
         if self.needs_answer_line and not answer_line:
             return False
         if self.needs_options and "{options}" not in kind.template:
@@ -124,22 +138,27 @@ class Condition:
 
     @property
     def kinds(self) -> list[str]:
+        """The names of the kinds of task that it can be run on."""
         return [name for name, kind in KINDS.items() if self.suits(kind)]
 
     def applies_to(self, task: Task, lacks: Collection[Lack] = ()) -> bool:
+        """Whether it can be run on a task, given its wording and what its examples lack."""
         return self.suits(worded_kind(task, lacks), task.answer_line)
 
     def instruction(self, kind: Kind, answer_line: bool) -> str:
+        """The instruction of its prompts, with a description of the format if it adds one."""
         if not self.describes_format:
             return kind.instruction
         return f"{kind.instruction}\n{kind.missing_format(kind.instruction, answer_line)}"
 
     def apply(self, demonstrations: Sequence[Example], supply: Supply) -> list[Example]:
+        """Return the demonstrations as this condition changes them."""
         supply.symbols = self.symbols(supply)
         return [self.perturb(example, supply) for example in demonstrations]
 
 
 def _half_of_text_in(replace_half: Callable[[Example, Donor], Example]) -> Condition:
+    """A condition that replaces only the premises, or only the options, with `text_in`'s donors."""
     return Condition(
         "text",
         lambda example, supply: replace_half(example, supply.in_domain),
@@ -189,7 +208,7 @@ CONDITIONS = {
 
 
 def random_for(name: str, draw: int) -> Random:
-    """The source of a condition's random choices in one draw."""
+    """The seeded random generator for a condition's choices in one draw."""
     return stream("perturb", draw, CONDITIONS[name].donors_of or name)
 
 

@@ -1,4 +1,4 @@
-"""Build every prompt set of a task."""
+"""Build every prompt of a task."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def _item(example: Example, kind: Kind, answer_line: bool, swapped: bool) -> Item:
+    """A test example as a prompt shows it, with the answer that is right under the definitions."""
     return Item(
         example=example,
         question=kind.question(example),
@@ -27,6 +28,9 @@ def _item(example: Example, kind: Kind, answer_line: bool, swapped: bool) -> Ite
 
 
 def _worded(task: Task, pool: Pool) -> Kind:
+    """The task's kind with the config's wording. Refuses a template that would hide part of an
+    item.
+    """
     usual, kind = KINDS[task.kind].without(pool.lacks), worded_kind(task, pool.lacks)
     for name in TEMPLATE_FIELDS:
         unshown = f"{{{name}}}" in usual.template and f"{{{name}}}" not in kind.template
@@ -41,6 +45,7 @@ def _worded(task: Task, pool: Pool) -> Kind:
 
 
 def skipped_note(task: Task, pool: Pool, settings: Sequence[tuple[int, str]]) -> str:
+    """A sentence that names the conditions which the task's data cannot serve, or an empty text."""
     shown = (
         name for shots, name in settings if shots
     )  # `none_described` would only repeat `none`.
@@ -58,7 +63,7 @@ def build_prompt_sets(
     draws: int,
     settings: Sequence[tuple[int, str]],
 ) -> Iterator[PromptSet]:
-    """One prompt set for each draw and each pair of shots and condition."""
+    """Yield one prompt set for each draw and each pair of a number of shots and a condition."""
     kind, note = _worded(task, pool), skipped_note(task, pool, settings)
     if not (settings := [s for s in settings if CONDITIONS[s[1]].applies_to(task, pool.lacks)]):
         raise StudyError(f"Task {task.name} has no condition left to run. {note}")

@@ -12,13 +12,17 @@ Treatments = Mapping[
 
 
 def wanted_keys(settings: Treatments) -> set[tuple[object, ...]]:
+    """Each task's treatments, as triples of the task, the number of shots and the condition."""
     return {(task, *pair) for task, pairs in settings.items() for pair in pairs}
 
 
 def read_prompt_sets(
     paths: Iterable[str], settings: Treatments, shard: int = 0, of: int = 1
 ) -> Iterator[PromptSet]:
-    """One shard of a model's prompts. A condition's shots stay together, to share a prefix."""
+    """Yield the prompt sets that shard number `shard`, out of `of`, runs for one model.
+
+    A draw's prompts under one condition go to one shard, since they share a prefix.
+    """
     wanted = wanted_keys(settings)
     groups: dict[tuple[str, int, str], int] = {}
     for prompt_set in (
@@ -35,7 +39,7 @@ def read_prompt_sets(
 
 @dataclass(frozen=True)
 class Shard:
-    """Cells that are read from disk each time, so that memory does not grow with the study."""
+    """One shard's prompt sets, which are read from disk on each pass and never held in memory."""
 
     paths: Sequence[str]
     settings: Treatments

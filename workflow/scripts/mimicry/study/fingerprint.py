@@ -16,7 +16,7 @@ _MOST_HASHED_BYTES = 256 * 2**20
 
 @cache
 def _syntax(path: Path) -> ast.Module:
-    """A Python file without its comments, docstrings and layout, which change no result."""
+    """The syntax tree of a Python file without its docstrings, which change no result."""
     tree = ast.parse(path.read_bytes(), path)
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
@@ -30,6 +30,8 @@ def _syntax(path: Path) -> ast.Module:
 
 @cache
 def imported_names(path: Path) -> tuple[str, ...]:
+    """The dotted names of all that a Python file imports, with relative imports resolved."""
+
     def names(node: ast.AST) -> Iterator[str]:
         match node:
             case ast.Import(aliases):
@@ -44,6 +46,7 @@ def imported_names(path: Path) -> tuple[str, ...]:
 
 @cache
 def _files(name: str) -> tuple[Path, ...]:
+    """Our own source files that importing a dotted name would run."""
     parts = name.split(".")
     bases = (SCRIPTS.joinpath(*parts[:end]) for end in range(1, len(parts) + 1))
     return tuple(p for b in bases for p in (b.with_suffix(".py"), b / "__init__.py") if p.is_file())
@@ -51,7 +54,7 @@ def _files(name: str) -> tuple[Path, ...]:
 
 @cache
 def sources(script: str, *modules: str) -> tuple[Path, ...]:
-    """Every file that a script can reach by imports, and by the `modules` that it loads by name."""
+    """Our source files that a script imports, directly or not, and those that `modules` import."""
     names = [*modules, *(imported_names(SCRIPTS / script) if script.endswith(".py") else ())]
     found, waiting = set(), [file for name in names for file in _files(name)]
     while waiting:
@@ -68,7 +71,11 @@ def _code(path: Path) -> bytes:
 
 @cache
 def fingerprint(script: str, *shipped: str, modules: tuple[str, ...] = ()) -> str:
-    """`shipped` are other files that the job reads, as patterns under the workflow's root."""
+    """A hash of a job's code: its script, all of ours that it imports, and the files in `shipped`.
+
+    `shipped` are glob patterns under the workflow's root, and `modules` are those that the job
+    imports by name. Comments and docstrings in imported files do not count.
+    """
     whole = [SCRIPTS / script, *(path for name in shipped for path in sorted(ROOT.glob(name)))]
     parts = [*map(Path.read_bytes, whole), *map(_code, sources(script, *modules))]
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
@@ -76,13 +83,16 @@ def fingerprint(script: str, *shipped: str, modules: tuple[str, ...] = ()) -> st
 
 @cache
 def _version(path: Path) -> object:
+    """A file's SHA-256, or its size and date if it is too large to hash quickly."""
     found = path.stat()
     large = found.st_size > _MOST_HASHED_BYTES  # Such as weights: any other date is a change.
     return (found.st_size, found.st_mtime_ns) if large else sha256(path)
 
 
 def contents(*locations: str | Path | None) -> str:
-    """A hash of the user's files and folders. A name on the hub is neither, and adds nothing."""
+    """One hash of the contents of some files and folders. Anything else, such as a name on the hub,
+    is ignored.
+    """
     versions = []
     for place in (Path(location) for location in locations if location):
         for path in sorted(place.rglob("*")) if place.is_dir() else [place]:

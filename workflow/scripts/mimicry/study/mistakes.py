@@ -19,13 +19,18 @@ _WORDS = {
 
 
 def _model_in(annotation: Any) -> type[BaseModel] | None:
+    """The first class of settings that a field's type mentions, if any."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
     return next(filter(None, map(_model_in, get_args(annotation))), None)
 
 
 def _locate(location: tuple[int | str, ...], config: Any) -> tuple[str, type[BaseModel], Any]:
-    """The place as a user would write it, with the class and the value that stand there."""
+    """Follow the location of a pydantic error through the config.
+
+    Gives the place as a user would write it, such as `config.models[0]`, with the class of settings
+    and the value there.
+    """
     model: type[BaseModel] = Study
     place, value = "config", config
     for step in location:
@@ -43,6 +48,7 @@ def _locate(location: tuple[int | str, ...], config: Any) -> tuple[str, type[Bas
 
 
 def _about_key(problem: str, key: int | str, model: type[BaseModel], entry: Any) -> str:
+    """A sentence on a key that is missing, unknown, or not for this backend or source."""
     choice = next((base for base in model.__mro__ if Choice in base.__bases__), None)
     if choice and issubclass(choice, Choice) and key not in choice.model_fields:
         chosen = f"{choice.chosen_by} {entry.get(choice.chosen_by)}"
@@ -56,7 +62,10 @@ def _about_key(problem: str, key: int | str, model: type[BaseModel], entry: Any)
 
 
 def describe(error: ErrorDetails, config: Any) -> str:
-    """No message repeats a value that failed its shape, as it may be a password or a key."""
+    """One line that names the place and the cause of a pydantic error.
+
+    It never repeats a value that has the wrong form, as that may be a password or a key.
+    """
     problem, location, context = error["type"], error["loc"], error.get("ctx", {})
     if problem in ("missing", "extra_forbidden", "invalid_key"):
         place, model, entry = _locate(location[:-1], config)

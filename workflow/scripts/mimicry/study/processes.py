@@ -15,6 +15,9 @@ def _prepend(variable: str, folder: Path) -> None:
 
 
 def prepare_jobs() -> None:
+    """Set up this process's environment so that its jobs end with it and import this checkout's
+    code.
+    """
     end_with_parent()
     # Snakemake does not quote Python's path, so a space in it would fail every job.
     if shlex.quote(sys.executable) != sys.executable:
