@@ -50,7 +50,16 @@ def test_it_does_not_say_worse_where_the_claim_is_withheld(read):
 def test_it_does_not_say_worse_where_the_claim_is_inconclusive(read):
     said, tables = read(replies(raw=0.6, text_in=0.35, text_out=0.85))
     assert claim(tables, 4).verdict == "inconclusive" and tables["differences"].significant.all()
-    assert "their text" not in said
+    assert "their text" not in said and "No change" not in said
+    assert "differs under `text_in` and `text_out`" in said
+
+
+def test_it_denies_no_effect_that_is_too_near_the_margin_to_settle_a_claim(read):
+    planted = truth({"m": 7}, correct={"raw": 0.8, "pattern_random": 0.73})
+    said, tables = read(as_items(next(studies(planted, design(80, 20), 1, seed=0))))
+    assert claim(tables, 8).verdict == "inconclusive" and tables["differences"].significant.all()
+    assert "differs under `pattern_random`" in said and "No change" not in said
+    assert "No change" in read(replies(raw=0.7, pattern_random=0.7))[0]
 
 
 def test_it_does_not_blame_truncation_where_the_claim_stands(read):

@@ -121,6 +121,12 @@ def test_retry_after_is_obeyed(tmp_path):
     assert server.times[1] - server.times[0] >= 1
 
 
+def test_a_short_retry_after_does_not_hurry_the_tries(tmp_path):
+    with faulty_server(lambda n: (429, "", ("retry-after-ms", 20)) if n < 3 else None) as server:
+        replies(hosted(server.url), tmp_path, items=1)
+    assert server.times[2] - server.times[0] > 1.2
+
+
 def test_concurrency_and_rate_are_bounded(tmp_path):
     with faulty_server(lambda _: time.sleep(0.2)) as server:
         replies(hosted(server.url, concurrency=3), tmp_path)

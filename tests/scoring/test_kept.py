@@ -91,7 +91,9 @@ def rows_of_a_guesser(model):
 
 
 def tables_of(rows):
-    items, notes = apart_by_scorer(as_frame(pa.Table.from_pylist(rows, SCHEMA)))
+    items, notes = apart_by_scorer(
+        as_frame(pa.Table.from_pylist(rows, SCHEMA)), {"connectives": "Mind."}
+    )
     return tabulate(items, ClaimSettings(), notes)
 
 
@@ -127,7 +129,8 @@ def test_scores_of_two_scorers_with_no_text_are_never_pooled_or_compared():
     by_model = found["accuracy"].groupby("model")
     assert set(by_model.get_group("now").task) == {"connectives", "translation"}
     assert all("(scorer 0)" in task for task in by_model.get_group("before").task)
-    assert all("another version" in note for note in by_model.get_group("before").note)
+    assert all("another version" in note for note in found["accuracy"].note)
+    assert all(n.startswith("Mind.") for n in found["accuracy"].query("kind == 'connectives'").note)
     assert set(tables_of(before)["accuracy"].task) == {"connectives", "translation"}
 
 

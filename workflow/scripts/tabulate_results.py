@@ -3,16 +3,14 @@ from mimicry.analysis.frames import apart_by_scorer, join_scores, read_items, wr
 from mimicry.analysis.tabulate import tabulate
 from mimicry.settings import ClaimSettings, Comparison
 
-with logged() as log:
+with logged():
     output, params = snakemake.output, snakemake.params
     join_scores(snakemake.input.scores, params.models, output.replies)
-    items, notes = apart_by_scorer(read_items(output.replies))
-    for note in notes.values():
-        log.warning("%s", note)
+    items, notes = apart_by_scorer(read_items(output.replies), params.notes)
     tables = tabulate(
         items,
         ClaimSettings(**params.claims),
-        params.notes | notes,
+        notes,
         [Comparison(**entry) for entry in params.comparisons],
         params.precision_pairs,
     )

@@ -1,5 +1,6 @@
 """Read and write the table of scores and the CSV files."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from mimicry.core.files import atomic
 from mimicry.scoring.kept.publishing import HASHED, hashed
 from mimicry.scoring.tables import read_origins, write_batches
 from mimicry.scoring.version import scorer_version
+
+log = logging.getLogger(__name__)
 
 CELL = ["task", "model", "shots", "condition"]
 UNIT = ["seed", "group", "item"]
@@ -62,7 +65,9 @@ def _hashed_alike(table: pa.Table) -> pa.Table:
     return table
 
 
-def apart_by_scorer(items: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
+def apart_by_scorer(
+    items: pd.DataFrame, notes: Mapping[str, str]
+) -> tuple[pd.DataFrame, dict[str, str]]:
     """Move the scores of any other version of the scorer into a task of their own.
 
     A task keeps the rows of today's version, or else those of the latest that it has.
@@ -72,12 +77,18 @@ def apart_by_scorer(items: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
     ranked = items[["task", "scorer"]].assign(now=is_current).sort_values(["now", "scorer"])
     other = items.scorer != items.task.map(ranked.groupby("task").scorer.last())
     renamed = items.task.mask(other, items.task + " (scorer " + items.scorer + ")")
-    notes = {
-        name: f"The scores of {', '.join(rows.model.unique())} in {name} are from another version "
-        "of the scorer, and cannot be scored again. They are not pooled or compared with "
-        f"those in {rows.task.iloc[0]}."
-        for name, rows in items[other].groupby(renamed)
-    }
+    notes = dict(notes)
+    for task, rows in items[other].groupby("task"):
+        models = ", ".join(rows.model.unique())
+        note = (
+            f"Scores of {models} on {task} are from another version of the scorer, and cannot be "
+            "scored again. They stand as a task of their own, and are not pooled or compared with "
+            "the others."
+        )
+        log.warning("%s", note)
+        notes |= dict.fromkeys(
+            {task, *renamed[rows.index]}, f"{notes.get(task, '')} {note}".strip()
+        )
     return items.assign(task=renamed), notes
 
 

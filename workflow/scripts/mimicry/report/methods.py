@@ -70,6 +70,7 @@ class Methods:
         self._text = say(
             "methods.paragraph",
             commit=provenance["commit"],
+            analysis_commit=provenance.get("analysis_commit"),
             config=provenance["config"],
             accuracy=accuracy,
             profile=profile,

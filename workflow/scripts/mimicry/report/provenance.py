@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from mimicry.core.commit import commit
 from mimicry.core.files import FORMAT_VERSION
+from mimicry.core.paths import ROOT
 from mimicry.inference.provenance import versions
 from mimicry.scoring.origin import Origin, Stage
 
@@ -25,6 +27,7 @@ def provenance(
         "format_version": FORMAT_VERSION,
         "date": latest.date,
         "commit": latest.commit,
+        "analysis_commit": commit(ROOT),
         "models": [run for place, run in enumerate(runs) if run not in runs[:place]],
         "instructions": {e.settings["name"]: e.instruction for e in experiments if e.instruction},
         "data": {name: card for e in experiments for name, card in e.cards.items()},

@@ -49,7 +49,7 @@ def _differences(grid: Grid, model: str, settings: ClaimSettings) -> list[Findin
 
 
 def _tests(
-    grid: Grid, model: str, settings: ClaimSettings, measure: str
+    grid: Grid, settings: ClaimSettings, differences: Sequence[Finding]
 ) -> Iterator[tuple[str, Finding]]:
     """Give the one finding behind each change to a model's demonstrations, with what it changed."""
     claimed: set[str] = set()
@@ -57,7 +57,7 @@ def _tests(
         if isinstance(finding, Finding) and (names := _compared_with_raw(finding.evidence.part)):
             claimed.update(names)
             yield _changed(names[0]), finding
-    for finding in _differences(grid, model, settings.model_copy(update={"measure": measure})):
+    for finding in differences:
         (name,) = finding.evidence.part.side.conditions
         if name not in claimed and not CONDITIONS[name].definitions:
             # Where a claim speaks for the text, say, another change to the text goes by its name.
@@ -72,7 +72,7 @@ def _rules_out_zero(finding: Finding) -> bool:
     return finding.verdict == "contradicted" and low <= 0 <= high
 
 
-def _changes(tests: Sequence[tuple[str, Finding]]) -> str:
+def _changes(tests: Sequence[tuple[str, Finding]], differences: Sequence[Finding]) -> str:
     """Say which changes make a model do worse or better, and which truncation leaves open."""
     if any(finding.evidence.estimate.design_fault for _, finding in tests):
         return say("summaries.too_small")
@@ -85,7 +85,12 @@ def _changes(tests: Sequence[tuple[str, Finding]]) -> str:
             direction = worse if points < 0 else better
             direction[changed].append(abs(points))
     withheld = {c: None for c, finding in tests if finding.withheld and c not in worse | better}
-    return say("summaries.changes", worse=worse, better=better, withheld=withheld) if tests else ""
+    found = {"worse": worse, "better": better, "withheld": withheld}
+    # One condition may differ from `raw` although the claim that covers it is not settled.
+    covered = {name for _, finding in tests for name in _compared_with_raw(finding.evidence.part)}
+    differing = [f.evidence.part.side.conditions[0] for f in differences if _rules_out_zero(f)]
+    differing = [name for name in differing if name in covered]
+    return say("summaries.changes", **found, differing=differing) if tests else ""
 
 
 def _summary(grid: Grid, raw: TableRow, cells: pd.DataFrame, settings: ClaimSettings) -> str:
@@ -102,7 +107,8 @@ def _summary(grid: Grid, raw: TableRow, cells: pd.DataFrame, settings: ClaimSett
         often=100 * MANY_TRUNCATED,
     )
     alone = settings.model_copy(update={"models": (model,), "measure": judged_by})
-    return f"{accuracy} {_changes(list(_tests(grid, model, alone, measure)))}".strip()
+    differences = _differences(grid, model, alone.model_copy(update={"measure": measure}))
+    return f"{accuracy} {_changes(list(_tests(grid, alone, differences)), differences)}".strip()
 
 
 def summaries_table(

@@ -63,14 +63,16 @@ class Client:
 
     async def _wait_for_turn(self, request: object) -> None:
         """Delay a try to keep to `requests_per_minute`, and abandon it if the run has failed."""
+        if tries := _TRIES.get([]):
+            log.info("%s: a request failed, and is tried again.", self._model.name)
+            # The package obeys even a very short Retry-After, which would soon spend every try.
+            await self._pause(tries[-1] + min(2 ** len(tries) / 4, 8) - anyio.current_time())
         if rate := self._model.requests_per_minute:
             start = max(self._next_start, anyio.current_time())
             self._next_start = start + 60 / rate
             await self._pause(start - anyio.current_time())
         if self._failed.is_set():
             raise _Abandoned
-        if tries := _TRIES.get([]):
-            log.info("%s: a request failed, and is tried again.", self._model.name)
         tries.append(anyio.current_time())
 
     def _quoted(self, said: object) -> str:
@@ -146,7 +148,6 @@ class Client:
             except TransientError as error:
                 fault = str(error)
                 if len(tries) <= model.retries:
-                    await self._pause(min(2 ** len(tries) / 4, 8))  # As long as the package's.
                     continue
             except APIConnectionError as error:
                 fault = self._unreachable(error)

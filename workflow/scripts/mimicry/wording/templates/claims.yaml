@@ -205,6 +205,6 @@ tally: >-
   {% endfor %}
 
 whose: >-
-  {% if models %}These are the verdicts of {{ models | join(", ") }}{{ ", taken together" if models | length > 1 }}.{% endif %}
+  {% if models %}These are the verdicts of {{ models | join(", ") }}{{ ", pooled within each task" if models | length > 1 }}.{% endif %}
 
 no_verdicts: No verdict is given where {{ fault }}. {{ remedy }}

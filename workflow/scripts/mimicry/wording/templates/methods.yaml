@@ -18,6 +18,7 @@ design: >-
   We follow the design of Yan et al.{{ cite(paper_on("the paper")) }}, as implemented in
   logic-or-mimicry{% if commit %} (commit {{ commit[:10] }}){% endif %}.
   {% if commit and commit.endswith("-dirty") %}We ran it with changes of our own.{% endif %}
+  {% if analysis_commit and analysis_commit != commit %}Its kept replies were analysed at commit {{ analysis_commit[:10] }}.{% endif %}
   {% if shots %}Prompts held {{ shots | listed }} demonstrations.{% endif %}
   The conditions were: {{ display.named(accuracy.condition) | map("lower") | listed | replace("and, or", "AND, OR") }}.
   {% if used_filler %}

@@ -22,7 +22,11 @@ changes: >-
   {{ "Replies that ran out of tokens leave it open how it does" if loop.first }}
   {{ say("summaries.changed", changed=changed) }}{{ "." if loop.last else " and" if loop.revindex == 2 else "," }}
   {% endfor %}
-  {% if not (worse or better or withheld) %}No change to the demonstrations is shown to move that.{% endif %}
+  {% if worse or better or withheld %}
+  {% elif differing %}
+  Taken alone, its accuracy differs under {{ differing | unique | map("code") | list | listed }}, but that settles none of the paper's claims.
+  {% else %}No change to the demonstrations is shown to move that.
+  {% endif %}
 
 too_small: The study is too small to say what that depends on.
 
