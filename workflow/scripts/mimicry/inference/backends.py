@@ -20,13 +20,20 @@ class Backend(Protocol):
     hardware: str  # What a run's speed was measured on.
 
     def check(self, batch: Batch) -> int:
-        """Return the number of prompt tokens to compute, or raise `StudyError` if it cannot run."""
+        """Return how many prompt tokens the batch needs computed, which is an estimate for a remote
+        model. Raise `StudyError` if it cannot run, as when a prompt exceeds the context.
+        """
 
     def generate(self, batches: Iterable[Batch]) -> Generator[Answer, None, None]:
-        """Run the batches in order, as there is room, and yield each answer as it finishes."""
+        """Run the batches' prompts, and yield an `Answer` for each in the order that they finish.
+
+        Batches are taken in order, as there is room. It raises `StudyError` if the model fails.
+        """
 
     def can_measure(self, batch: Batch) -> bool:
-        """Return whether log-probabilities can be measured straight after the batch's prompts."""
+        """Return whether the options' log-probabilities can be measured straight after the batch's
+        prompts. They cannot for a remote model, or where the prompts end by opening a think block.
+        """
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,12 @@ BACKENDS = {
 
 
 def open_backend(model: Model, threads: int) -> Backend:
-    """Import the backend that the model's config names, and return it opened on that model."""
+    """Import the backend that the model's config names, and return a `Backend` for that model.
+
+    No weights are loaded yet. `threads` is the most CPU threads that the transformers backend may
+    use. It raises `StudyError` if a package that the backend needs is not installed, or if the
+    backend refuses the model's settings or files.
+    """
     try:
         module = import_module(BACKENDS[model.backend].module)
     except ModuleNotFoundError as error:

@@ -36,7 +36,9 @@ class Prompt(NamedTuple):
 
     @property
     def lacks_likelihoods(self) -> bool:
-        """Whether log-probability measures are wanted, and no cached reply holds them yet."""
+        """Whether log-probabilities still have to be measured: the prompt asks for them, it has
+        options or a reference reply to measure, and no cached reply holds them yet.
+        """
         measured = self.written and (
             self.written.option_logprobs or self.written.reference_logprob is not None
         )
@@ -57,14 +59,16 @@ class Batch:
 
     @property
     def label(self) -> str:
-        """The batch's task, condition, shots and draw, as error messages name them."""
+        """A text that names the batch in error messages, such as "reading/raw/4 shots/draw 2"."""
         task, draw, shots, condition = self.key
         draws = f"draws {draw} to {self.last_draw}" if self.last_draw > draw else f"draw {draw}"
         return f"{task}/{condition}/{shots} shots/{draws}"
 
 
 class Answer(NamedTuple):
-    """What a backend gives for one prompt: the reply, and the options' scores if asked for."""
+    """What a backend gives for one prompt of a batch: the `Reply` and, if a committed answer was
+    asked for, each option's log-probability after the model's own reasoning.
+    """
 
     batch: Batch
     prompt: Prompt
@@ -73,8 +77,11 @@ class Answer(NamedTuple):
 
 
 def _prefix(prompt_set: PromptSet, chat: bool) -> Content:
-    """Return the text or turns that precede every item: instruction,
-    demonstrations, definitions.
+    """Return the part of the prompt that precedes every test item: any system prompt, the
+    instruction, the demonstrations and any definitions.
+
+    If `chat` is true, it is a list of role and content dicts, whose last is the user's turn that
+    the question will be added to. Otherwise it is one string.
     """
     questions = [
         *(plain(turn.question) for turn in prompt_set.demonstrations),
@@ -92,7 +99,11 @@ def _prefix(prompt_set: PromptSet, chat: bool) -> Content:
 
 
 def _asking(prefix: Content, prompt_set: PromptSet, question: str) -> Content:
-    """Return the prefix with a question added at its end, ready for the model to reply."""
+    """Return a whole prompt, made of the prefix with a question added at its end.
+
+    A list of chat turns gets the question in its last user turn. A string gets the question and
+    then a line with "Reply:". A blank line parts the question from any definitions.
+    """
     question = f"\n\n{question}" if prompt_set.definitions and question else question
     if isinstance(prefix, str):
         return f"{prefix}{question}\nReply:"
@@ -100,7 +111,10 @@ def _asking(prefix: Content, prompt_set: PromptSet, question: str) -> Content:
 
 
 def content(prompt_set: PromptSet, question: str, chat: bool) -> Content:
-    """Return the whole prompt for one question: a list of turns if `chat`, else plain text."""
+    """Return the whole prompt for one question, with the prompt set's instruction, demonstrations
+    and definitions before it. It is a list of role and content dicts if `chat` is true, and
+    otherwise a string that ends in "Reply:".
+    """
     return _asking(_prefix(prompt_set, chat), prompt_set, question)
 
 
@@ -121,11 +135,15 @@ def to_batch(
     likelihoods: bool,
     committed: bool = False,
 ) -> Batch:
-    """Return the batch that asks a model every item of a prompt set.
+    """Return the `Batch` that asks a model every item of a prompt set, with one prompt for each.
 
-    `likelihoods` asks for the log-probability measures, and `committed` for the committed answer.
-    For a loglikelihood request, a local model scores the options and writes nothing. A remote model
-    cannot score them, so its batch always asks for written replies.
+    `likelihoods` asks for the log-probabilities of each item's options and reference reply.
+    `committed` asks for the committed answer, a forced choice after the model's own
+    reasoning, on the items that allow one.
+
+    If the prompt set is a loglikelihood request, a local model only scores the options, with a
+    token budget of 0, whatever the other arguments say. A remote model cannot score them, so its
+    batch always asks for written replies.
     """
     prefix = _prefix(prompt_set, model.chat)
     scored = prompt_set.request == "loglikelihood" and isinstance(model, LocalModel)
@@ -154,15 +172,18 @@ def to_batch(
 
 
 def _without_draw(prompt_set: PromptSet) -> PromptSet:
-    """Return the prompt set less its items and its draw's number, for comparison with others."""
+    """Return a copy of the prompt set with no items and a draw number of 0, so that two which
+    differ only in those compare as equal.
+    """
     return structs.replace(prompt_set, items=(), key=prompt_set.key._replace(seed=0))
 
 
 def joinable(prompt_sets: Iterable[PromptSet]) -> Iterator[list[PromptSet]]:
-    """Yield the prompt sets in order, in groups that can each run as one batch.
+    """Yield the prompt sets in order, in lists that can each run as one batch.
 
-    A group holds consecutive prompt sets that differ only in their items and their draw, and so
-    have one prefix, budget and request type. A group of several has a limit on its prompts.
+    A list holds consecutive prompt sets that differ only in their items and their draw's number,
+    and so have one prefix, token budget and request type. A new list begins where one would exceed
+    `_MOST_JOINED` items. A single prompt set is never split, however large.
     """
     for _, alike in groupby(prompt_sets, _without_draw):
         group = [next(alike)]

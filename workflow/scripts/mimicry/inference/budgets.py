@@ -14,14 +14,19 @@ class Budgets:
     conditions: Mapping[str, dict[str, int]] = field(default_factory=dict)  # Its `budgets`.
 
     def of_task(self, model: Model, task: str) -> int:
-        """Return the model's `max_new_tokens` if it has one, and otherwise the task's."""
+        """Return the most tokens that the model may write in a reply to a task, where the
+        condition has no budget of its own. It is the model's `max_new_tokens` if that is
+        set, and otherwise the task's.
+        """
         return model.max_new_tokens or self.tasks[task]
 
     def of(self, model: Model, task: str, condition: str) -> int:
         """Return the most tokens that the model may write in a reply to this task and condition.
 
-        The model's budget for the condition comes first, then the task's budget for it, and then
-        the general one. A condition such as `none_described` falls back on the budget of `none`.
+        The model's budget for the condition comes first. Next is the task's budget for the
+        condition, raised to the model's `max_new_tokens` if that is larger. If neither is set, a
+        condition such as `none_described` is looked up in the same way as `none`. The last resort
+        is the model's `max_new_tokens`, or else the task's.
         """
         for name in (condition, condition.removesuffix("_described")):
             if name in model.budgets:

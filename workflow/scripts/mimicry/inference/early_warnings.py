@@ -17,9 +17,10 @@ _ENOUGH_OF_A_CONDITION, _ENOUGH_OF_A_TASK, _ENOUGH_UNDER_RAW = 4, 12, 8
 
 
 def _may_answer(prompt: Prompt, text: str) -> bool:
-    """Return whether a reply could hold an answer, by a looser test than the scorer's.
+    """Return whether a reply's `text` could hold an answer, by a looser test than the scorer's.
 
-    It could if it has the answer cue or an option, or any word at all where there are no options.
+    It could if it has the words of the prompt's answer cue, such as "Answer:", or of one of its
+    options. If the prompt has no options, any word at all will do.
     """
     said = f" {' '.join(words(text))} "
     options = (choice.removeprefix(prompt.answer_cue) for choice in prompt.choices)
@@ -37,14 +38,19 @@ class EarlyWarnings:
         self._under_raw: dict[str, list[bool]] = defaultdict(list)
 
     def see(self, batch: Batch, prompt: Prompt, reply: Reply) -> None:
-        """Count one more reply, and log any warning that has now become due."""
+        """Count one more reply, and log a warning if most replies of its task or condition are now
+        unfinished, or if nearly none of the task's first eight with unaltered demonstrations
+        (`raw`) gives an answer. No warning is logged twice.
+        """
         self._check_finished(batch.key, reply)
         if batch.key.condition == "raw" and reply.stop != "length":
             self._check_readable(batch.key.task, prompt, reply.text)
 
     def _check_readable(self, task: str, prompt: Prompt, text: str) -> None:
-        """Warn once if at most one of a task's first eight `raw` replies seems to
-        hold an answer.
+        """Note whether a reply's `text`, past any think block, seems to hold an answer.
+
+        At a task's eighth reply it logs a warning if at most one did, and it ignores later ones.
+        The caller passes only untruncated replies under `raw`, which alters no demonstration.
         """
         readable = self._under_raw[task]
         if len(readable) < _ENOUGH_UNDER_RAW:
@@ -57,7 +63,12 @@ class EarlyWarnings:
                 )
 
     def _check_finished(self, key: PromptKey, reply: Reply) -> None:
-        """Warn once for each task and condition, as soon as most of its replies are unfinished."""
+        """Count a reply, and log a warning if more than half of those so far are unfinished, which
+        means truncated or ended inside a think block.
+
+        It judges the condition in `key` from 4 replies on, and the whole task from 12. Each gets at
+        most one warning, and a task's warning silences those of its conditions.
+        """
         cut = reply.stop == "length"
         thinking = answer_start(reply.text) is None and reply.stop != "loop"
         for condition, enough in (
@@ -72,7 +83,11 @@ class EarlyWarnings:
                 log.warning("%s", self._warning(key.task, condition, counts))
 
     def _warning(self, task: str, condition: str | None, counts: Counter[str]) -> str:
-        """Return the warning about unfinished replies, with the setting that would mend them."""
+        """Return the text of a warning about unfinished replies, with the setting to change.
+
+        `counts` has the numbers of replies that were `seen`, `unfinished` and still `thinking`. A
+        `condition` of None stands for the whole task.
+        """
         where = f"{task} under {condition}" if condition else task
         advice = "Give the model a larger `max_new_tokens`"
         if condition in self._model.budgets:

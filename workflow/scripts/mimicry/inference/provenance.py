@@ -28,14 +28,20 @@ class Provenance:
 
 
 def processor() -> str:
-    """Return the name of this machine's CPU, whose rounding can decide a near tie of tokens."""
+    """Return the model name of this machine's CPU, from /proc/cpuinfo or else from `platform`.
+
+    It is recorded because a CPU's rounding can decide a near tie between tokens.
+    """
     described = Path("/proc/cpuinfo")
     named = described.exists() and re.search(r"model name\s*: (.+)", described.read_text())
     return named[1] if named else platform.processor()
 
 
 def versions(packages: tuple[str, ...] = _PACKAGES) -> dict[str, str]:
-    """Return the CPU's name and the versions of the platform, Python and the installed packages."""
+    """Return a dict with the CPU's name under "processor", the operating system under
+    "platform", Python's version under "python", and each package's version under its name. A
+    package that is not installed is left out.
+    """
     found = {
         "processor": processor(),
         "platform": platform.platform(),

@@ -27,7 +27,9 @@ log = logging.getLogger(__name__)
 
 
 class Stored(NamedTuple):
-    """What the cache holds for one prompt: its reply, and the scores of its committed answer."""
+    """What the cache holds for one prompt: its reply, and the options' scores for its committed
+    answer. Either is None if it is not cached.
+    """
 
     prompt: Prompt  # Its `written` is the reply, if that is cached.
     option_scores: list[float] | None
@@ -50,7 +52,12 @@ class Missing:
     picked: set[tuple[object, ...]] = field(default_factory=set)
 
     def __call__(self, batch: Batch, stored: Iterable[Stored]) -> Batch:
-        """Return the batch less the prompts that are fully cached or were picked earlier."""
+        """Return a copy of the batch with only the prompts that still need work, which may be none.
+
+        `stored` has the cache's entry for each prompt, as `Run.stored` gives them. A prompt is left
+        out if all that it asks for is cached, or if this object has already let an equal one
+        through under the same token budget and stop rule.
+        """
         prompts = []
         for entry in stored:
             prompt = entry.prompt
@@ -70,8 +77,12 @@ class Run:
         self._server = ServerChecks(model) if isinstance(model, RemoteModel) else None
 
     def batch(self, prompt_set: PromptSet) -> Batch:
-        """Return a prompt set as this model's batch, with its budget and the
-        measures that apply.
+        """Return the `Batch` that asks this model a prompt set, under the token
+        budget for its task and condition.
+
+        A local model is asked for log-probabilities if both its settings and the prompt set want
+        them and the backend can measure them, and for committed answers if its settings want those.
+        A remote model is asked for neither.
         """
         model = self.model
         budget = self.budgets.of(model, prompt_set.key.task, prompt_set.key.condition)
@@ -84,13 +95,22 @@ class Run:
         return batch
 
     def joined_batch(self, group: Sequence[PromptSet]) -> Batch:
-        """Return one batch with the prompts of a group that `joinable` gave, in their order."""
+        """Return one `Batch` with all the prompts of several prompt sets, in order.
+
+        The sets in `group` must differ only in their items and draw, as those from `joinable` do.
+        The batch takes its key and settings from the first.
+        """
         batches = list(map(self.batch, group))
         prompts = [prompt for batch in batches for prompt in batch.prompts]
         return replace(batches[0], prompts=prompts, last_draw=group[-1].key.seed)
 
     def stored(self, batch: Batch) -> list[Stored]:
-        """Look up each of the batch's prompts in the cache, and return what is there, in order."""
+        """Look up the batch's prompts in the cache, and return a `Stored` for each, in order.
+
+        Each holds the prompt, with its cached reply or None in `written`, and the cached option
+        scores of its committed answer or None. A reply that was cached under another token budget
+        counts if it is valid under this one, except for a remote model that samples.
+        """
         served = bool(self._server)
         # A server's samples are not seeded. To redraw only the cut ones would favour short replies.
         replies = cached_replies(self.cache, batch, served, served and bool(self.model.temperature))
@@ -105,15 +125,23 @@ class Run:
         ]
 
     def _in_order(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Batch]:
-        """Yield the batches draw by draw, sorted within a draw so that neighbours
-        share a prefix.
+        """Yield the prompt sets as batches, in the order in which to run them.
+
+        Consecutive sets that differ only in their items and draw become one batch. Draws keep their
+        order, and each draw's batches are sorted by the text of their prefix, so that neighbours
+        share as much of it as they can.
         """
         batches = map(self.joined_batch, joinable(prompt_sets))
         for _, draw in groupby(batches, lambda batch: (batch.key.task, batch.key.seed)):
             yield from sorted(draw, key=lambda batch: texts(batch.prefix))
 
     def _keep(self, answer: Answer) -> None:
-        """Write a new answer to the cache, after checking it if it came from a server."""
+        """Write what is new in an answer to the cache: its reply with any log-probabilities, and
+        any option scores of its committed answer.
+
+        It raises `StudyError`, and writes nothing, if a remote model's reply came from another
+        model or its prompt was truncated. It raises that too if the cache cannot be written.
+        """
         batch, prompt, reply, scores = answer
         if self._server:
             self._server.check(batch, prompt, reply)
@@ -123,10 +151,13 @@ class Run:
             self.cache.commitments(batch).add(commitment_key(prompt, reply), scores)
 
     def fill_cache(self, prompt_sets: Iterable[PromptSet]) -> None:
-        """Generate and cache every reply and measure for these prompt sets that the cache lacks.
+        """Generate and cache every reply, log-probability and committed answer for these prompt
+        sets that the cache lacks. It returns nothing: `results` reads them back.
 
-        All prompts are checked before any is run. So `prompt_sets` is iterated twice, and need not
-        be held in memory.
+        All prompts are checked before any is run, so `prompt_sets` must allow being iterated twice.
+        It need not be held in memory. A warning is logged if early replies are mostly truncated or
+        give no answer. `StudyError` is raised if a prompt cannot run, if the backend fails, or if a
+        server's reply, even a cached one, came from another model or a truncated prompt.
         """
         watch, missing = EarlyWarnings(self.model), Missing()
         cached = total = prompt_tokens = 0
@@ -154,8 +185,11 @@ class Run:
         prompt_tokens: int,
         count: Callable[[], None],
     ) -> None:
-        """Run the uncached prompts on the backend, cache each answer, and record
-        the run's speed.
+        """Run the prompts that the cache lacks on the backend, and cache each answer as it comes.
+
+        Each reply is shown to `watch`, and `count` is called once for it. `total` and
+        `prompt_tokens` are the numbers of prompts and of prompt tokens that were found to need
+        work. The run's speed is recorded in the cache only if it wrote `total` new replies itself.
         """
         start, missing, written, reply_tokens = 0.0, Missing(), 0, 0
 
@@ -179,7 +213,11 @@ class Run:
             self.cache.speeds().add(str(time.time_ns()), speed)
 
     def results(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Result]:
-        """Yield the result for every item, in order, from the cache that `fill_cache` has filled.
+        """Yield a `Result` for every item, in order, from the cache that `fill_cache` has filled.
+
+        Each has the reply, and the index of the option that the model committed to, or None. A
+        reply that is not cached fails an assertion. For a remote model, it ends by logging any
+        warnings of filtered replies, unknown finish reasons or mixed providers.
 
         Reading back from the cache makes a resumed run and a clean one agree.
         """
@@ -198,9 +236,9 @@ class Run:
             self._tally.warn(self.model.name)
 
     def provenance(self) -> Provenance:
-        """Return the record of this run.
-
-        Call it after `results`, which counts a server's model ids.
+        """Return a `Provenance` record of this run: the model's cache identity, its token budgets,
+        the software's versions, and how many replies came from each model id and provider that a
+        server reported. Call it after `results` is exhausted, since that does the counting.
         """
         model, budgets = self.model, self.budgets
         return Provenance(

@@ -47,9 +47,11 @@ _DISTINCTIVE_WORDS = 6
 
 
 def _repeated(instruction: str) -> str:
-    """Return a regex for the instruction's first sentence, whose repetition starts a new question.
+    """Return a regex, as a string, for the instruction's first sentence. A reply that repeats that
+    sentence may be starting a new question.
 
-    It matches nothing if the sentence is so short or plain that a model might say it in reasoning.
+    The regex never matches if the sentence has fewer than six words, or opens as a model's own
+    reasoning might, such as with "Let".
     """
     first = instruction.partition(".")[0]
     distinctive = len(first.split()) >= _DISTINCTIVE_WORDS and not _COMMENTS.match(first)
@@ -58,9 +60,12 @@ def _repeated(instruction: str) -> str:
 
 @cache
 def _openings(headers: tuple[str, ...], instruction: str) -> re.Pattern[str]:
-    """Return a regex for text that may begin another question, such as a header or a user's turn.
+    """Return a compiled regex for text in a reply that may begin another question.
 
-    A match never depends on the text that follows it.
+    `headers` are the texts with which the task's questions begin. A match's group names its form:
+    `exact` is a header that starts a line, and `inline` one within a line. `header` is a header
+    with other case or markup, or the instruction's first sentence. `turn` opens a user's turn, and
+    `question` is a label such as "Question:". A match never depends on the text after it.
     """
     header = "|".join(
         re.escape(h.removesuffix(":")) + (_COLON if h.endswith(":") else "") for h in headers
@@ -76,14 +81,21 @@ def _openings(headers: tuple[str, ...], instruction: str) -> re.Pattern[str]:
 
 
 def _quotes(section: str, asked: str) -> bool:
-    """Return whether a section of a reply begins by quoting the question that was asked."""
+    """Return whether `section`, a piece of a reply, begins by quoting `asked`, the question's text.
+
+    It does if the words of its first line, up to twelve, occur in a row in the question. A section
+    with no words counts as quoting.
+    """
     quoted = words(section.strip().partition("\n")[0])[:_QUOTED_WORDS]
     return " ".join(quoted) in " ".join(words(asked))
 
 
 def _discusses(section: str, asked: str) -> bool:
-    """Return whether a section's first line shares a third of its content words
-    with the question.
+    """Return whether `section`, a piece of a reply, seems to be about `asked`, the question's text.
+
+    It does if the question has at least a third of the content words, of three
+    letters or more, in the section's first line, or if there are none. A first line
+    with no words gives way to the next.
     """
     title, _, rest = section.partition("\n")
     first = title if words(title) else rest.strip().partition("\n")[0]
@@ -103,15 +115,17 @@ class StopRule:
 
     @property
     def key(self) -> tuple[str, ...]:
-        """The parts of the rule that go in the cache key: its headers, and an
-        unusual answer cue.
+        """A tuple of the rule's strings that go in the cache key: the headers with which questions
+        begin, and then the answer cue if it is not the default "Answer:".
         """
         return self.headers if self.answer_cue == ANSWER_CUE else (*self.headers, self.answer_cue)
 
     def _candidates(self, text: str) -> Iterator[tuple[re.Match[str], str, str]]:
-        """Yield each possible start of a new question, with the text before it and after it.
+        """Yield a tuple for each place in a reply's text where a new question may start: the regex
+        match, the text before it, and the text after it.
 
-        Those inside a think block are skipped. Each text reaches as far as the next such start.
+        Places inside a think block are skipped. Each of the two texts reaches only as far as the
+        neighbouring match, the think block, or the reply's edge.
         """
         start, end = think_block(text)
         for first, last in ((0, start), (len(text) if end is None else end, len(text))):
@@ -121,8 +135,13 @@ class StopRule:
                 yield opening, text[previous : opening.start()], text[opening.end() : following]
 
     def applied(self, reply: Reply, asked: str) -> Reply:
-        """Return the reply cut before any invented next question, with `stop` set
-        to why it ended.
+        """Return a copy of the `Reply` with its text cut before any next question that the
+        model invented, and stripped of outer white space. `asked` is the prompt's last turn,
+        or a base model's whole prompt.
+
+        A reply that is cut gets the `stop` "next_question", unless it ran out of tokens on a line
+        that may only restate the question. One that ran out of tokens while repeating itself gets
+        "loop". Any other keeps its `stop`.
         """
         text, stop = reply.text, reply.stop
         if (cut := self.cut(text, asked)) is not None:
@@ -137,12 +156,20 @@ class StopRule:
         return replace(reply, text=text[:cut].strip(), stop=stop)
 
     def question(self, asked: str) -> str:
-        """Return the test item's own question from a prompt, without any demonstrations."""
+        """Return the text of the test item's question, without any demonstrations.
+
+        For a chat model, `asked` is the last turn, and is returned whole. For a base model it is
+        the whole prompt, and is returned from the last question header on, or whole if it has none.
+        """
         return asked if self.chat else asked[max(asked.rfind(self.headers[0]), 0) :]
 
     def cut(self, text: str, asked: str | None = None) -> int | None:
-        """Return the index at which the reply runs on into another question, or None if it does
-        not.
+        """Return the index of the character at which a reply's `text` runs on into a question that
+        the model invented, or None if it does not.
+
+        `asked` is the prompt's last turn, or a base model's whole prompt. Before the reply
+        has given its answer, restating or discussing that question is not running on.
+        Nothing is cut inside a think block.
 
         While a reply is still being written, give no `asked`: then it is cut only where nothing
         that follows could change that, provided that a think block shows its opening tag.

@@ -27,11 +27,14 @@ class _Line(msgspec.Struct):
 
 
 def _checksum(payload: bytes) -> bytes:
+    """Return the payload's CRC-32 as eight hexadecimal digits, in bytes."""
     return b"%08x" % zlib.crc32(payload)
 
 
 def new_writer() -> str:
-    """Return a unique name for one process's cache files, which sorts by its starting time."""
+    """Return a new unique name for a writer's cache files: the time in nanoseconds and a random
+    suffix, so that names sort by when they were made.
+    """
     return f"{time.time_ns()}-{uuid.uuid4().hex[:12]}"
 
 
@@ -43,9 +46,11 @@ class Log(Generic[Value]):
         self._own = folder / f"{writer}.log"
 
     def read(self) -> dict[str, Value]:
-        """Return every entry in the folder, skipping damaged lines.
+        """Return a dict of the keys and decoded values in all of the folder's log files, which is
+        empty if the folder does not exist.
 
-        Where two writers gave one key, the one that began first wins.
+        A line with a wrong checksum is skipped with a warning, and an unfinished last line without
+        one. If a key recurs, its first value from the writer that began first wins.
         """
         values: dict[str, Value] = {}
         for path in sorted(self.folder.glob("*.log")):
@@ -60,7 +65,9 @@ class Log(Generic[Value]):
         return values
 
     def add(self, key: str, value: Value) -> None:
-        """Append one entry to this writer's file, and wait until it is on disk."""
+        """Append one entry to this writer's file, making the folder if need be, and wait until it
+        is on disk. Raise `StudyError` if it cannot be written.
+        """
         payload = msgspec.json.encode(_Line(key, msgspec.Raw(msgspec.json.encode(value))))
         try:
             self.folder.mkdir(parents=True, exist_ok=True)

@@ -9,9 +9,12 @@ from mimicry.inference.cache.store import Cache, prompt_key
 
 
 def _serves(reply: Reply, kept_under: int, budget: int) -> bool:
-    """Return whether a reply cached under one token budget is valid under another.
+    """Return whether a reply that was cached under the token budget
+    `kept_under` is valid under `budget`.
 
-    With greedy or seeded decoding, a reply that ended is the same under any budget that it fits.
+    It always is if the two are equal. Otherwise it must not be truncated, and must come from a
+    smaller budget or be known to have fewer tokens than `budget`. With greedy or seeded decoding, a
+    reply that ended is the same under any budget that it fits.
     """
     if kept_under == budget:
         return True
@@ -22,10 +25,13 @@ def _serves(reply: Reply, kept_under: int, budget: int) -> bool:
 def cached_replies(
     cache: Cache, batch: Batch, served: bool, this_budget_only: bool = False
 ) -> list[Reply | None]:
-    """Return the cached reply to each of the batch's prompts, or None where there is none.
+    """Return a list with the cached `Reply` to each of the batch's
+    prompts, or None where there is none.
 
-    Each is cut by today's stop rule, and one that has its log-probability measures is preferred.
-    Replies cached under other budgets count too, unless `this_budget_only` is set.
+    Each is cut by the batch's stop rule, and one that has its log-probabilities is preferred.
+    Unless `this_budget_only` is set, an untruncated reply from another token budget counts too if
+    it fits this one. `served` says that the model is remote, and then a reply that used its whole
+    budget counts as truncated even if the server reported a normal end.
     """
     budget = batch.max_new_tokens
     folders = {budget: cache.replies(batch).read()}

@@ -37,18 +37,23 @@ class Speed(NamedTuple):
 
 
 def prompt_key(prompt: Prompt) -> str:
-    """Return the hash that identifies a prompt, together with any lines to be measured after it."""
+    """Return a hexadecimal hash of a prompt's text or turns. If the prompt asks
+    for log-probabilities, the hash also covers the reference reply and the
+    options that are to be measured.
+    """
     measured = (prompt.reference, prompt.choices) if prompt.likelihoods else ((), ())
     return digest(prompt.content, *measured)
 
 
 def commitment_key(prompt: Prompt, reply: Reply) -> str:
-    """Return the hash that identifies a committed answer: its prompt, options and reply."""
+    """Return the cache key of a committed answer, the forced choice that follows a reply. It is a
+    hexadecimal hash of the prompt's content, its options and the reply's text.
+    """
     return digest(prompt.content, prompt.options, reply.text)
 
 
 def _folder(root: Path, name: str) -> Path:
-    """Return the folder for a hash, under a subfolder named by its first two characters."""
+    """Return the path `root/ab/cdef` for a hash `name` such as "abcdef", without creating it."""
     return root / name[:2] / name[2:]
 
 
@@ -63,10 +68,11 @@ class Cache:
         self._larger: dict[tuple[str, str], list[int]] = {}
 
     def _names(self, batch: Batch, budgets: Iterable[int]) -> Iterator[str]:
-        """Yield the name of the batch's cache folder under each of these token budgets.
+        """Yield the name of the batch's cache folder under each of these token budgets,
+        whether or not that folder exists.
 
-        Each is the `digest` of the identity, prefix, stop rule and budget, with the long parts
-        hashed once.
+        Each is the hexadecimal `digest` of the method's version, the model's identity, the prefix,
+        the stop rule and the budget, with the long parts hashed only once.
         """
         parts = (METHOD_VERSION, self._identity, batch.prefix, batch.stop_rule.key)
         opening = hashlib.sha256(json.dumps(parts, sort_keys=True).removesuffix("]").encode())
@@ -77,21 +83,28 @@ class Cache:
 
     @cached_property
     def _listing(self) -> set[str]:
-        """The names of all folders of replies, listed once, since asking for each would be slow."""
+        """The set of hashes that name the cache's folders of replies, for all models.
+
+        It is listed once, since asking for each would be slow, and so lacks folders made later.
+        """
         return {
             group.name + name for group in self._replies.glob("??/") for name in os.listdir(group)
         }
 
     def _held(self, batch: Batch, budgets: Sequence[int]) -> list[int]:
-        """Return those of these token budgets for which the batch's cache folder exists."""
+        """Return those of these token budgets for which the batch's cache folder existed
+        when the cache was first listed.
+        """
         names = zip(budgets, self._names(batch, budgets), strict=True) if self._listing else ()
         return [budget for budget, name in names if name in self._listing]
 
     def budgets(self, batch: Batch) -> list[int]:
-        """Return the token budgets under which replies to the batch's prefix may be cached.
+        """Return a list of the token budgets under which the cache has a folder of replies to the
+        batch's prefix. For a loglikelihood request it is always [0], whatever is cached.
 
         A folder's name is a hash, so each budget has to be tried against a listing that is taken
-        once. Larger ones are many, and are tried only for the first batch of a task's condition.
+        once. Budgets above the batch's own are many, so they are searched only for the first batch
+        of each task and condition, and later batches try just those that were found then.
         """
         if batch.request == "loglikelihood":
             return [_SCORING_BUDGET]
@@ -101,29 +114,37 @@ class Cache:
         return self._held(batch, [*range(1, own + 1), *self._larger[condition]])
 
     def replies(self, batch: Batch, budget: int | None = None) -> Log[Reply]:
-        """Return the log of replies to the batch's prefix, under its own budget or
-        the one given.
+        """Return the `Log`, a key-value store on disk, for this model's replies to prompts with the
+        batch's prefix and stop rule. It is the one for the token `budget`, or by default for the
+        batch's own. Nothing is read yet.
         """
         own = _SCORING_BUDGET if batch.request == "loglikelihood" else batch.max_new_tokens
         (name,) = self._names(batch, [budget or own])
         return Log(_folder(self._replies, name), Reply, self._writer)
 
     def key(self, batch: Batch, prompt: Prompt) -> str:
-        """Return the key under which a prompt's reply is stored with the measures
-        that it asks for.
+        """Return the hash under which a prompt's reply is stored in the batch's log of replies.
+
+        It is `prompt_key(prompt)`, unless log-probabilities are measured beside a written reply and
+        the model's separator between prompt and reply is not a space. Then it covers that too.
         """
         separated = self._separator and prompt.likelihoods and batch.request == "generate_until"
         return digest(prompt_key(prompt), *self._separator) if separated else prompt_key(prompt)
 
     def commitments(self, batch: Batch) -> Log[list[float]]:
-        """Return the log of committed answers for the batch's prefix: a score for each option."""
+        """Return the `Log`, a key-value store on disk, for this model's committed
+        answers to prompts with the batch's prefix. It maps a `commitment_key` to a
+        list with each option's score.
+        """
         name = digest(COMMITMENT_VERSION, self._identity, batch.prefix, *self._separator)
         return Log(
             _folder(self._root / f"committed-v{CACHE_VERSION}", name), list[float], self._writer
         )
 
     def speeds(self) -> Log[Speed]:
-        """Return the log of how fast this model's earlier runs were."""
+        """Return the `Log`, a key-value store on disk, that has a `Speed` for each
+        of this model's recorded runs.
+        """
         return Log(
             self._root / f"speed-v{CACHE_VERSION}" / digest(self._identity), Speed, self._writer
         )

@@ -15,9 +15,10 @@ _ATTENTION = {"full_attention", "sliding_attention", "chunked_attention"}
 
 
 def auto_class(config: PreTrainedConfig) -> Any:
-    """Return the transformers Auto class that loads this model.
+    """Return the transformers class that loads a model with this config.
 
-    Some text models, such as Mistral Small 3.1, load only inside their multimodal wrapper.
+    It is `AutoModelForCausalLM`, or `AutoModelForImageTextToText` for a text model that loads only
+    inside its multimodal wrapper, such as Mistral Small 3.1.
     """
     wrapped = config.get_text_config() is not config
     if wrapped and type(config) not in MODEL_FOR_CAUSAL_LM_MAPPING:
@@ -26,8 +27,8 @@ def auto_class(config: PreTrainedConfig) -> Any:
 
 
 def rotary_limit(config: PreTrainedConfig) -> float:
-    """Return the sequence length past which the model rescales its rotary
-    embedding, or infinity.
+    """Return the number of tokens past which the model rescales its rotary position embedding, as
+    the types "longrope" and "dynamic" do. For any other model, return infinity.
     """
     text: Any = config.get_text_config()
     rotary = getattr(text, "rope_parameters", None) or {}
@@ -48,9 +49,12 @@ def sliding_layers(config: PreTrainedConfig) -> int:
 
 
 def why_not_fast(config: PreTrainedConfig, longest: int) -> str | None:
-    """Return why the model cannot take the fast path on `longest` tokens, or None if it can.
+    """Return a phrase that says why the model cannot use the fast engine, which batches requests
+    over shared prefixes, or None if its config shows no obstacle.
 
-    This reads the config, for obstacles that a trial on a short text would miss.
+    The obstacles are layers of a type that it does not know, attention that bypasses transformers'
+    interface, and chunked attention or a rescaled rotary embedding that would begin within
+    `longest` tokens. A trial on a short text would miss some of these.
     """
     text: Any = config.get_text_config()
     kinds = set(getattr(text, "layer_types", None) or ())

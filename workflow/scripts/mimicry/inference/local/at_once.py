@@ -31,7 +31,11 @@ class _Asked(NamedTuple):
 
 
 def _asked(encoder: PromptEncoder, prompt: Prompt) -> _Asked:
-    """Tokenize a prompt up to its answer cue, and each option both as given and capitalised."""
+    """Return an `_Asked` with the token ids of a prompt whose reply has been begun with the answer
+    cue, such as "Answer:", and the token ids with which each option would go on from there.
+
+    An option has two spellings, as given and capitalised, or one if those are the same.
+    """
     text = encoder.begun(prompt.content, prompt.answer_cue)
     words = [choice.removeprefix(prompt.answer_cue).strip() for choice in prompt.choices]
     opening, *lines = encoder.ids(
@@ -59,15 +63,20 @@ class Tree:
 
     @property
     def size(self) -> int:
-        """The number of tokens that the model has to read for this tree."""
+        """The number of tokens that the model has to read for this tree's prompts and options, with
+        those that they share counted once.
+        """
         lines = sorted(branch.tokens[:-1] for branch in self.request.continuations)
         shared = sum(shared_length(*neighbours) for neighbours in pairwise(lines))
         return len(self.request.prompt) + sum(map(len, lines)) - shared
 
     def answers(self, outcome: Outcome) -> Iterator[Answer]:
-        """Yield each prompt's answer: its likeliest option, with every option's log-probability.
+        """Yield an `Answer` for each of the tree's prompts, from the
+        engine's outcome for its request.
 
-        An option's spellings are summed. A tie gives an empty reply.
+        The reply's text is the answer line of the likeliest option, or "" in a tie. Its
+        `option_logprobs` has every option's log-probability, not normalised over the options. The
+        probabilities of an option's spellings, as given and capitalised, are summed.
         """
         totals = map(sum, outcome.logprobs)
         for tokens, spellings, prompt in self._asked:
@@ -79,7 +88,10 @@ class Tree:
 
 
 def trees(encoder: PromptEncoder, batch: Batch) -> Iterator[Tree]:
-    """Sort the batch's prompts so that similar ones are neighbours, and yield them as trees."""
+    """Tokenize the batch's prompts, sort them so that those which begin alike are neighbours, and
+    yield a `Tree` for every 16 or fewer. A tree is one engine request that scores all the options
+    of its prompts, and reads the tokens that they share only once.
+    """
     asked = sorted((_asked(encoder, prompt) for prompt in batch.prompts), key=lambda a: a.tokens)
     for start in range(0, len(asked), _PROMPTS_IN_A_TREE):
         yield Tree(batch, asked[start : start + _PROMPTS_IN_A_TREE])

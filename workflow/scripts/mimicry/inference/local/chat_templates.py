@@ -67,8 +67,8 @@ class PromptEncoder:
             self._find_separator()
 
     def _check_vocabulary(self) -> None:
-        """Refuse a tokenizer that cannot encode English, as transformers makes if files are
-        missing.
+        """Raise `StudyError` if an English sentence does not survive being encoded and decoded, as
+        with the tokenizer that transformers makes when its files are missing.
         """
         text = _TRIAL[0]["content"]
         if words(self._tokenizer.decode(self._bare(text))) != words(text):
@@ -78,7 +78,9 @@ class PromptEncoder:
             )
 
     def _check_template_arguments(self) -> None:
-        """Refuse a chat model with no template, or a template argument that Jinja would ignore."""
+        """Raise `StudyError` if a chat model has no chat template, or if a name in the model's
+        `chat_template_kwargs` does not occur in its template, and so would be ignored.
+        """
         model, tokenizer = self._model, self._tokenizer
         if model.chat and not (model.chat_template or tokenizer.chat_template):
             raise StudyError(
@@ -94,8 +96,10 @@ class PromptEncoder:
                 )
 
     def _fit_template(self) -> None:
-        """Pass messages as lists of parts if the template, made for images too,
-        drops plain text.
+        """Try the chat template on a short conversation. If it fails or drops plain-text messages,
+        as one made for images may, note in `adjustments` that messages are to be lists of parts.
+
+        It raises `StudyError` if that form does not work either.
         """
         with suppress(StudyError):
             if _holds_in_order(self.text(_TRIAL), _TRIAL):
@@ -109,7 +113,11 @@ class PromptEncoder:
             )
 
     def _fit_opening(self) -> None:
-        """Add the start of the model's turn if the template ignores `add_generation_prompt`."""
+        """If the chat template ignores `add_generation_prompt` and leaves the model's turn
+        unopened, store the text that opens it in `adjustments`, to be added to every prompt.
+
+        It raises `StudyError` if that text cannot be worked out from a trial conversation.
+        """
         question, answer = (turn["content"] for turn in _TRIAL[:2])
         if (asking := self._rendered(_TRIAL[:1], True)) == self._rendered(_TRIAL[:1], False):
             written = asking.partition(question)[2]
@@ -123,7 +131,9 @@ class PromptEncoder:
                 self.adjustments["opening"] = between.removeprefix(written).rstrip(" ")
 
     def _find_end_of_turn(self) -> None:
-        """Set `end_of_turn` to the marker that the template writes after the model's reply."""
+        """Set `end_of_turn` to the marker, such as "<|im_end|>", that the chat template writes
+        after the model's reply. It stays "" if no such marker is found.
+        """
         with suppress(StudyError):  # A template may insist that the user speaks last.
             closing = self._rendered(_TRIAL[:2], False).partition(_TRIAL[1]["content"])[2]
             marker = re.match(r"\s*(<[^<>\s]+>|\[/?\w+\])", closing)
@@ -131,9 +141,11 @@ class PromptEncoder:
                 self.end_of_turn = marker[1]
 
     def _find_separator(self) -> None:
-        """Set `separator` to the white space that the template writes before the model's reply.
+        """Set `separator` to the white space that the chat template
+        writes before the model's reply.
 
-        Llama 2's template writes a space, and Granite's writes nothing.
+        Llama 2's template writes a space, and Granite's writes nothing. It is "" if the prompt ends
+        in a think tag, and is left as it was if the prompt ends in white space.
         """
         if not (text := self.text(_TRIAL))[-1].isspace():
             before = text.partition(_TRIAL[1]["content"])[0]
@@ -141,13 +153,18 @@ class PromptEncoder:
             self.separator = "" if opened_by(text) else before.removeprefix(before.rstrip())
 
     def _fit_turns(self) -> None:
-        """Tokenize each turn by itself if the model was trained so, as Llama 2 was."""
+        """Note in `adjustments` that turns are to be tokenized one by one, if the
+        template begins each exchange with a BOS token and "[INST]", as Llama 2's does,
+        and that gives other token ids.
+        """
         text, start = self.text(_TRIAL), self._tokenizer.bos_token
         if text.count(f"{start}[INST]") > 1 and self._turn_by_turn(text) != self._bare(text):
             self.adjustments["turns"] = "encoded one by one"
 
     def _fit_ending(self) -> None:
-        """Arrange to drop any end tokens that a base model's tokenizer appends to every text."""
+        """Count the end tokens that a base model's tokenizer appends to every text, so that `ids`
+        can drop them. If there are any, note that in `adjustments` and log a warning.
+        """
         text = _TRIAL[0]["content"]
         whole, bare = self._tokenizer(text).input_ids, self._bare(text)
         self._appended = whole[::-1].index(bare[-1])
@@ -158,7 +175,11 @@ class PromptEncoder:
             )
 
     def _fit_think_tag(self, tag: str) -> None:
-        """Arrange to open each reply with the think tag, unless the template does so already."""
+        """Note in `adjustments` that every prompt is to end with `tag`, such as "<think>", unless
+        the chat template already opens a think block.
+
+        It raises `StudyError` if this is no chat model, or if its template closes the think block.
+        """
         text = self.text(_TRIAL) if self._model.chat else ""
         if not text or think_block(text.rpartition(_TRIAL[-1]["content"])[2])[1]:
             raise StudyError(
@@ -173,15 +194,18 @@ class PromptEncoder:
         return list(self._tokenizer(text, add_special_tokens=False, verbose=False).input_ids)
 
     def _turn_by_turn(self, text: str) -> list[int]:
-        """Return a conversation's token ids, with each stretch between BOS tokens encoded by
-        itself.
+        """Return a conversation's token ids, with each stretch
+        between BOS tokens encoded by itself.
         """
         first, *later = map(self._bare, text.split(self._tokenizer.bos_token))
         return first + [token for turn in later for token in (self._tokenizer.bos_token_id, *turn)]
 
     def _rendered(self, content: list[dict[str, str]], opened: bool) -> str:
-        """Return the turns as the chat template writes them, with the model's turn
-        opened if asked.
+        """Return the text that the chat template writes for the turns in `content`,
+        with a fixed date in place of today's. `opened` is its
+        `add_generation_prompt`, which opens the model's turn.
+
+        It raises `StudyError` if the template fails.
         """
         turns: Sequence[object] = content
         if "messages" in self.adjustments:
@@ -200,7 +224,12 @@ class PromptEncoder:
         return str(text)
 
     def text(self, content: Content) -> str:
-        """Return the exact text that the model reads for a prompt, up to where its reply starts."""
+        """Return the exact text that the model reads for a prompt, up to where its reply starts.
+
+        A string is returned as it is. Chat turns go through the template, with the
+        model's turn opened and any think tag added. It raises `StudyError` if the
+        template fails or drops the system prompt.
+        """
         if isinstance(content, str):
             return content
         text = f"{self._rendered(content, True)}{self.adjustments.get('opening', '')}"
@@ -213,7 +242,9 @@ class PromptEncoder:
         return f"{text}{tag}\n" if tag else text
 
     def begun(self, content: Content, opening: str) -> str:
-        """Return the text of a prompt followed by the given first words of the model's reply."""
+        """Return the rendered text of a prompt followed by `opening`, the first words of the
+        model's reply, with its turn left open so that the model would go on from them.
+        """
         if isinstance(content, str):
             return f"{content} {opening}"
         with suppress(StudyError):  # A template may insist that the user speaks last.
@@ -222,8 +253,11 @@ class PromptEncoder:
         return self.text(content) + opening
 
     def ids(self, texts: list[str]) -> list[list[int]]:
-        """Return the token ids of each rendered prompt, with at most one BOS and no
-        appended end.
+        """Return a list of token ids for each of the `texts`, which are prompts already rendered.
+
+        For a chat model no special tokens are added, since its template writes
+        them. For a base model the tokenizer adds its own, such as BOS, but any end
+        tokens that it appends are dropped.
         """
         if "turns" in self.adjustments:
             return list(map(self._turn_by_turn, texts))

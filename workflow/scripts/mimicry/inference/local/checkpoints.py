@@ -24,19 +24,23 @@ def is_folder(model: Model) -> bool:
 
 
 def pinned(model: Model) -> str | None:
-    """Return the revision to ask the hub's client for, which is None for a folder."""
+    """Return the model's `revision` setting, to pass to the hub's client, or None if the model is a
+    folder on this machine. It looks nothing up.
+    """
     return None if is_folder(model) else model.revision
 
 
 def local_files(model: Model) -> list[Path]:
-    """Return the files of a model that is a folder, or an empty list for a model on the hub."""
+    """Return the sorted paths of the files in a model's folder, without hidden files or those in
+    subfolders. For a model on the hub, the list is empty.
+    """
     return sorted(path for path in Path(model.model).glob("[!.]*") if path.is_file())
 
 
 @contextmanager
 def hub_errors(model: Model) -> Iterator[None]:
-    """Turn any error from the hub's client in the block into a `StudyError` that
-    names the model.
+    """Catch any exception in the `with` block, where the hub's client is called, and raise a
+    `StudyError` in its place that says the model is unknown or unreachable.
     """
     try:
         yield
@@ -51,8 +55,11 @@ def hub_errors(model: Model) -> Iterator[None]:
 
 
 def file_of(model: Model, name: str) -> Path | None:
-    """Return the local path of one of the model's files, downloaded if need be, or
-    None if absent.
+    """Return the local path of the model's file called `name`, or None if it has no such file.
+
+    For a model on the hub, the file is downloaded if need be. A file that is not cached while there
+    is no network also gives None. Any other failure of the hub's client, such as an unknown or
+    gated model, raises `StudyError`.
     """
     from huggingface_hub import errors, hf_hub_download
 
@@ -66,7 +73,11 @@ def file_of(model: Model, name: str) -> Path | None:
 
 
 def hub_revision(model: Model) -> str:
-    """Return the commit hash that the model's name and revision stand for on the hub."""
+    """Return the commit hash that the model's name and revision stand for on the Hugging Face Hub.
+
+    It may download the model's config file to find out. It raises `StudyError` if the model is
+    unknown, cannot be reached, or has no config file.
+    """
     from huggingface_hub import hf_hub_download
 
     found = file_of(model, "config.json") or file_of(model, _ADAPTER)
@@ -77,8 +88,10 @@ def hub_revision(model: Model) -> str:
 
 
 def resolved(model: AnyModel) -> AnyModel:
-    """Return the model with an exact revision: the hub's commit, or a hash of its
-    folder's files.
+    """Return a copy of the model's settings whose `revision` is exact: the commit hash on the hub,
+    or for a folder a SHA-256 hash of its files' names and contents.
+
+    It raises `StudyError` if a model that is no folder cannot be found on the hub.
     """
     if not is_folder(model):
         return model.model_copy(update={"revision": hub_revision(model)})
@@ -89,8 +102,12 @@ def resolved(model: AnyModel) -> AnyModel:
 
 
 def adapters_base(model: LocalModel) -> LocalModel | None:
-    """Return the base model that this model's LoRA adapter changes, or None if it
-    has no adapter.
+    """Return the settings of the base model that this model's LoRA adapter changes, as a
+    `LocalModel`, or None if it has no adapter.
+
+    The base is the model's `base_model` if that is set. Failing that, it is the model itself if
+    its folder also holds full weights, or else the one that the adapter's config names. If that
+    names none, it raises `StudyError`.
     """
     if (path := file_of(model, _ADAPTER)) is None:
         return None
@@ -113,7 +130,12 @@ def adapters_base(model: LocalModel) -> LocalModel | None:
 
 
 def _download(model: Model) -> str:
-    """Download a model's weights and small files unless it is a folder, and return their folder."""
+    """Download a model's weights, config and tokenizer from the hub, and return their folder's path
+    as a string. For a model that is a folder already, just return its path.
+
+    Safetensors weights are preferred to PyTorch's. It raises `StudyError` if the model has
+    neither, or if the hub's client fails.
+    """
     from huggingface_hub import snapshot_download
 
     if is_folder(model):
@@ -132,8 +154,11 @@ def _download(model: Model) -> str:
 
 
 def prefetch(model: LocalModel) -> str:
-    """Download all that inference needs, an adapter's base included, and return the
-    model's folder.
+    """Download the files that running a model needs, and those of its base model if it is a LoRA
+    adapter. Return the path of the model's own folder, as a string.
+
+    Nothing is downloaded for a local folder. It raises `StudyError` if a model cannot be reached on
+    the hub, or has no weights there.
     """
     if base := adapters_base(model):
         _download(base)

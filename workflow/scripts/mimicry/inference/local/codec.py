@@ -42,8 +42,9 @@ _TOKENS_BETWEEN_LOOP_CHECKS = 32
 
 
 def _open(what: str, reader: Any, model: LocalModel) -> Any:
-    """Load a model's config or tokenizer with `reader`, and turn any failure into a
-    `StudyError`.
+    """Return the model's config or tokenizer, as loaded by `reader`, a class such as `AutoConfig`.
+
+    Any failure is raised as a `StudyError`, in which the text `what` names the thing to be loaded.
     """
     try:
         return reader.from_pretrained(model.model, revision=pinned(model), trust_remote_code=False)
@@ -100,8 +101,8 @@ class Codec:
         )
 
     def _eos_ids(self) -> set[int]:
-        """Return every end-of-sequence token id that the tokenizer or the model's
-        configs declare.
+        """Return the set of all end-of-sequence token ids that are declared by the tokenizer, the
+        model's config or its generation config.
         """
         declared = [self.tokenizer.eos_token_id, getattr(self.config, "eos_token_id", None)]
         with suppress(OSError):  # Many models have no generation_config.json.
@@ -115,19 +116,26 @@ class Codec:
 
     @property
     def context(self) -> int:
-        """The most tokens that the model can read, from its settings or else its own config."""
+        """The most tokens that a prompt and its reply may have together: the model's
+        `context` setting, or else its config's `max_position_embeddings`. With
+        neither, it raises `StudyError`.
+        """
         known = getattr(self.config.get_text_config(), "max_position_embeddings", None)
         if (context := self.model.context or known) is None:
             raise StudyError(f"{self.model.name} does not state its context. Set its `context`.")
         return int(context)
 
     def _decode(self, tokens: list[int]) -> str:
+        """Return the text of these token ids, with special tokens and spacing left as they are."""
         return str(self.tokenizer.decode(tokens, clean_up_tokenization_spaces=False))
 
     def _continuation(self, prompt: str, spans: Sequence[Span]) -> Continuation:
-        """Tokenize spans as they would stand after the prompt, and mark the tokens to measure.
+        """Return a `Continuation`: the token ids of the spans' text as it would stand
+        after the rendered `prompt`, and the positions of the tokens whose
+        log-probabilities are to be measured.
 
-        The chain's markers and the answer cue are read, but not measured.
+        Spans are pieces of a reply. Those of the parts "pattern" and "template", which are the
+        chain's markers and fixed text such as the answer cue, are tokenized but not measured.
         """
         before = prompt[-_CONTEXT_CHARACTERS:]
         separator = "" if before[-1].isspace() else self.encoder.separator
@@ -150,8 +158,8 @@ class Codec:
         )
 
     def _likelihoods(self, text: str, prompt: Prompt) -> Iterator[Continuation]:
-        """Yield the continuations to measure: each option's answer line, and then the reference
-        reply.
+        """Yield a `Continuation` to score after `text`, the rendered prompt, for each option's
+        answer line, and then one for the prompt's reference reply if it has one.
         """
         for choice in prompt.choices:
             option = choice.removeprefix(prompt.answer_cue)
@@ -160,16 +168,29 @@ class Codec:
             yield self._continuation(text, prompt.reference)
 
     def _options(self, text: str, prompt: Prompt, reply: str) -> list[list[int]]:
-        """Return the tokens of the reply's reasoning followed by each option's answer line."""
+        """Return a list of token ids for each of the prompt's `options`,
+        to score the committed answer.
+
+        Each is the `reply` up to its last answer line, followed by that option's answer line. They
+        are tokenized to follow `text`, the rendered prompt, but do not include it.
+        """
         kept = commitment.reasoning(reply, prompt.answer_cue).removeprefix(opened_by(text))
         return [self._continuation(text, [Span(kept + line)]).tokens for line in prompt.options]
 
     def opened_tag(self, batch: Batch) -> str:
-        """Return the tag with which the batch's prompts open a think block for the model, or ""."""
+        """Return the tag, such as "<think>", with which the batch's rendered prompts end if they
+        open a think block for the model, and otherwise "".
+        """
         return opened_by(self.text(batch.prefix))
 
     def _reply(self, batch: Batch, prompt: Prompt, tag: str, tokens: list[int]) -> Reply:
-        """Decode generated tokens into a reply cut by the stop rule, or return the cached reply."""
+        """Return the `Reply` that the generated `tokens` spell, or the
+        prompt's cached reply if it has one.
+
+        Its text begins with `tag`, the think tag that the prompt opened or "", and stops before any
+        end-of-sequence or end-of-turn marker. Without such a marker it counts as truncated. The
+        batch's stop rule is then applied, which cuts off any invented next question.
+        """
         if prompt.written:
             return prompt.written
         ended = tokens[-1] in self.eos
@@ -180,7 +201,14 @@ class Codec:
         return batch.stop_rule.applied(reply, prompt.asked)
 
     def _request(self, batch: Batch, prompt: Prompt, text: str, ids: list[int]) -> Request:
-        """Return the engine's request for one prompt: when to stop writing, and what to measure."""
+        """Return the engine's `Request` for one prompt, whose rendered text is `text`
+        and whose token ids are `ids`.
+
+        Generation stops at the batch's token budget, an end-of-sequence or end-of-turn marker, a
+        loop, or an invented next question. Nothing is generated if the reply is cached. The request
+        also asks for any log-probabilities that the prompt lacks and, after the reply, for those of
+        the options of its committed answer.
+        """
         tag, rule, ending = opened_by(text), batch.stop_rule, self._end_of_turn
 
         def finished(tokens: list[int]) -> bool:
@@ -211,8 +239,8 @@ class Codec:
         return list(map(partial(self._request, batch), batch.prompts, rendered, ids))
 
     def check_text(self, batch: Batch) -> None:
-        """Raise `StudyError` if a prompt holds text that the tokenizer would read as a control
-        token.
+        """Raise `StudyError` if a prompt holds text that the tokenizer
+        would read as a control token.
         """
         for text in {text for prompt in batch.prompts for text in texts(prompt.content)}:
             if found := self._control.search(text):
@@ -222,9 +250,12 @@ class Codec:
                 )
 
     def check(self, batch: Batch) -> int:
-        """Return the batch's tokens to read, with the shared prefix counted once.
+        """Return the number of tokens in the batch's prompts and in the continuations to be scored
+        straight after them, with the shared prefix counted once.
 
-        Raises `StudyError` if a prompt and its reply would not fit the model's context.
+        It raises `StudyError` if a prompt and its reply would not fit the model's context, or if a
+        prompt holds a control token or a token that the weights lack. It also updates `longest`,
+        the most tokens that any sequence checked so far may need.
         """
         self.check_text(batch)
         requests, total = self.requests(batch), 0
@@ -251,7 +282,13 @@ class Codec:
         return total - (len(requests) - 1) * len(shared_prefix(requests))
 
     def answer(self, batch: Batch, prompt: Prompt, request: Request, outcome: Outcome) -> Answer:
-        """Turn the engine's outcome for one prompt into its reply, measures and option scores."""
+        """Return the `Answer` for one prompt, from the engine's `outcome` for its request.
+
+        Its reply is the decoded or cached one. Where they were measured, the reply gets
+        each option's summed log-probability and the reference reply's mean
+        log-probability per token. The answer also has the options' scores for the
+        committed answer, or None if none was asked for.
+        """
         reply = self._reply(batch, prompt, self.opened_tag(batch), outcome.tokens)
         reply = replace(reply, prompt_tokens=len(request.prompt))
         if measures := outcome.logprobs:

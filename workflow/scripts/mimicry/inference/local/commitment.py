@@ -23,7 +23,12 @@ _LEAST = 1e-9  # Rounding can leave an option no probability at all.
 
 
 def answer_line(answer_cue: str) -> re.Pattern[str]:
-    """Return a regex for the answer cue that starts a reply's answer, such as "Answer:"."""
+    """Return a compiled regex that finds, in any case, the words that begin a reply's answer line:
+    "Answer:" or "Final answer:", with any Markdown, or the task's own `answer_cue`.
+
+    It matches the cue and not the answer after it. It skips a cue that only announces the
+    work, as in "Answer: Let's see".
+    """
     answer_cues = (
         _USUAL_ANSWER_CUE
         if answer_cue == ANSWER_CUE
@@ -33,9 +38,11 @@ def answer_line(answer_cue: str) -> re.Pattern[str]:
 
 
 def reasoning(reply: str, answer_cue: str = ANSWER_CUE) -> str:
-    """Return the reply up to its last answer line, so that another answer line can follow it.
+    """Return a reply's text up to where its last answer line begins, so that
+    another answer line can follow it.
 
-    A think block that was left open is closed.
+    Answer lines inside a think block do not count, and a block that was left open is closed. A
+    reply with no answer line is returned whole with a line break added, unless it is empty.
     """
     if answer_start(reply) is None:  # It was cut off while thinking.
         tag = _TAG.match(reply)
@@ -46,20 +53,29 @@ def reasoning(reply: str, answer_cue: str = ANSWER_CUE) -> str:
 
 
 def _forks(lines: Sequence[Sequence[int]]) -> set[tuple[int, ...]]:
-    """Return the branch points of the options' token trie, each as the tokens that lead to it."""
+    """Return the branch points of the trie of `lines`, which are the options' token sequences.
+
+    It is a set of tuples, each the tokens up to a place where two sequences diverge, or where one
+    ends and is the beginning of another.
+    """
     return {tuple(a[: shared_length(a, b)]) for a, b in pairwise(sorted(map(tuple, lines)))}
 
 
 def _opening(lines: Sequence[Sequence[int]]) -> range:
-    """Return the token positions at which all options are measured: a few from the first branch."""
+    """Return the range of token positions at which all of `lines`, the options' token sequences,
+    are measured. It starts where they first diverge, and covers four tokens, or fewer if the
+    shortest sequence ends before that.
+    """
     start = min(map(len, _forks(lines)), default=0)
     return range(start, min([start + _OPENING_TOKENS, *map(len, lines)]))
 
 
 def to_measure(lines: Sequence[list[int]]) -> list[Continuation]:
-    """Return a continuation for each option's tokens, which marks the positions to measure.
+    """Return a `Continuation` for each of `lines`, the options' token sequences, which marks the
+    positions whose log-probabilities decide between the options.
 
-    These are the first few after the options diverge, and each later branch point.
+    These are up to four from where the options first diverge, and each later place where this one
+    parts from another. Its tokens are cut off after the last such position.
     """
     forks, opening = _forks(lines), _opening(lines)
     lengths = {len(fork) for fork in forks}
@@ -77,10 +93,13 @@ def _log_total(logprobs: Collection[float]) -> float:
 
 
 def scores(lines: Sequence[Continuation], logprobs: Sequence[Sequence[float]]) -> list[float]:
-    """Return each option's log-probability, normalised over the options and free of length bias.
+    """Return a list with each option's log-probability, normalised over the options.
 
-    Options that open alike divide their opening's probability where they part. If one is the
-    beginning of another, whatever does not go on counts for the shorter.
+    `lines` are the options' continuations from `to_measure`, and `logprobs` has the values at
+    each one's measured positions. To avoid a bias against long options, only the first few
+    tokens from where the options diverge count in full. Options that open alike then divide
+    their opening's probability where they part. If one is the beginning of another, whatever
+    does not go on counts for the shorter.
     """
     ways: dict[tuple[int, ...], dict[int, float]] = defaultdict(dict)
     for (tokens, measured), values in zip(lines, logprobs, strict=True):

@@ -9,8 +9,8 @@ from mimicry.settings import LocalModel
 
 
 def driver_version() -> tuple[int, int] | None:
-    """Return the newest CUDA version that this machine's driver supports, or None
-    with no driver.
+    """Return the newest CUDA version that this machine's NVIDIA driver supports, as a pair of major
+    and minor numbers such as (12, 4), or None if there is no driver.
     """
     version = ctypes.c_int()
     try:
@@ -21,7 +21,10 @@ def driver_version() -> tuple[int, int] | None:
 
 
 def check_driver(model: LocalModel) -> None:
-    """Raise `StudyError` if the model may use a GPU and the driver is too old for this torch."""
+    """Raise `StudyError` if the NVIDIA driver supports only an older major version
+    of CUDA than torch was built for. It passes if the model's `gpus` is 0, there is
+    no driver, or torch has no CUDA.
+    """
     built_for, driver = torch.version.cuda, driver_version()
     if model.gpus != 0 and built_for and driver and driver[0] < int(built_for.split(".")[0]):
         raise StudyError(

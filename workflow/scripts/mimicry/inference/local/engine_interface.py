@@ -22,7 +22,10 @@ class Limits(NamedTuple):
     finished: Callable[[list[int]], bool]  # Asked after each new token.
 
     def reached(self, tokens: list[int]) -> bool:
-        """Return whether generation should stop after these tokens."""
+        """Return whether generation should stop after `tokens`, the reply so far. It
+        should if there are `max_new_tokens` or more of them, or if there is at least one
+        and `finished(tokens)` is true.
+        """
         return len(tokens) >= self.max_new_tokens or (bool(tokens) and self.finished(tokens))
 
 
@@ -63,10 +66,10 @@ class Engine(Protocol):
     """Runs a model on requests, to generate replies and to measure log-probabilities."""
 
     def run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
-        """Yield each request with its outcome as it finishes.
+        """Generate each request's reply and score its continuations, and yield a pair of the
+        `Request` and its `Outcome` in the order that they finish.
 
-        A group's prompts share a prefix. Groups are taken in order, and only as there is room for
-        them.
+        A group's prompts share a prefix. Groups are taken in order, and only as there is room.
         """
 
 
@@ -77,6 +80,8 @@ def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
 
 
 def shared_prefix(requests: Sequence[Request]) -> list[int]:
-    """Return the tokens that begin all the requests' prompts, leaving each at least its last."""
+    """Return the longest list of token ids that begins every request's prompt. It never includes a
+    prompt's last token, so that each request has at least one of its own to read.
+    """
     heads = [request.prompt[:-1] for request in requests]
     return heads[0][: shared_length(min(heads), max(heads))]

@@ -42,8 +42,11 @@ class LocalBackend:
         return self._load(self.codec)
 
     def check(self, batch: Batch) -> int:
-        """Return the number of prompt tokens to compute, or raise `StudyError` if
-        they do not fit.
+        """Return the number of tokens to compute for the batch's prompts and the continuations to
+        be scored straight after them, with a shared prefix counted once.
+
+        It raises `StudyError` if a prompt and its reply would not fit the model's context, or if a
+        prompt holds a control token or a token that the weights lack.
         """
         tokens = self.codec.check(batch)
         if batch.request == "generate_until":
@@ -51,15 +54,18 @@ class LocalBackend:
         return sum(tree.size for tree in trees(self.codec.encoder, batch))
 
     def can_measure(self, batch: Batch) -> bool:
-        """Return False if the batch's prompts end inside a think block, where no
-        answer would come.
+        """Return whether the options' log-probabilities can be measured straight
+        after the batch's prompts. They can unless the prompts end by opening a think
+        block, where no answer would come.
         """
         return not self.codec.opened_tag(batch)
 
     def _groups(self, batch: Batch) -> Iterator[Mapping[Request, Reader]]:
-        """Yield the batch's requests in groups that share a prefix.
+        """Yield dicts from the batch's engine requests to the functions that turn their outcomes
+        into answers. The requests in one dict share a prefix.
 
-        Each request maps to the function that turns its outcome into answers.
+        A batch for written replies gives one dict, with a request for each prompt. A loglikelihood
+        batch gives a dict for each tree of prompts, with that tree's one request.
         """
 
         def read(prompt: Prompt, request: Request, outcome: Outcome) -> list[Answer]:
@@ -72,7 +78,12 @@ class LocalBackend:
             yield from ({tree.request: tree.answers} for tree in trees(self.codec.encoder, batch))
 
     def generate(self, batches: Iterable[Batch]) -> Generator[Answer, None, None]:
-        """Run the batches on the engine, and yield each answer as it finishes."""
+        """Run the batches, loading the weights first if need be, and yield an `Answer` for each
+        prompt in the order that they finish.
+
+        It raises `StudyError` if the model cannot be loaded or gives logits that are not finite, or
+        if the engine raises `MemoryError`.
+        """
         running: dict[Request, tuple[Batch, Reader]] = {}
 
         def groups() -> Iterator[list[Request]]:

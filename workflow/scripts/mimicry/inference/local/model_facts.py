@@ -30,7 +30,10 @@ class Facts(NamedTuple):
 
 
 def _json(model: LocalModel, name: str) -> dict[str, object]:
-    """Return the contents of one of the model's JSON files, or an empty dict if it has none."""
+    """Return the model's JSON file called `name` as a dict, which is empty if it has no such file.
+
+    It raises `StudyError` if the file is damaged, or if the hub's client fails.
+    """
     path = file_of(model, name)
     try:
         return dict(json.loads(path.read_bytes())) if path else {}
@@ -39,7 +42,11 @@ def _json(model: LocalModel, name: str) -> dict[str, object]:
 
 
 def _values_by_dtype(model: LocalModel) -> Counter[str]:
-    """Return the number of values of each dtype in the model's safetensors files."""
+    """Return a `Counter` from each dtype's name, such as "BF16", to the number of tensor elements
+    of that type in the model's safetensors files. It is empty if there are no such files.
+
+    It reads the files' headers, or asks the hub, and raises `StudyError` if the hub fails.
+    """
     from huggingface_hub import model_info, parse_local_safetensors_file_metadata
 
     if not is_folder(model):
@@ -54,9 +61,11 @@ def _values_by_dtype(model: LocalModel) -> Counter[str]:
 
 
 def _billions(model: LocalModel) -> float | None:
-    """Return the model's floating-point parameters in billions, or None if they cannot be counted.
+    """Return the model's number of floating-point parameters in
+    billions, to three significant digits.
 
-    Quantised weights cannot, since they may pack several parameters in a value.
+    It is None if the model has no safetensors files to count, or if it is quantised, since one
+    value may then pack several parameters.
     """
     if "quantization_config" in _json(model, "config.json"):
         return None
@@ -71,13 +80,20 @@ def _has_template(model: LocalModel) -> bool:
 
 
 def _read(model: LocalModel) -> Facts:
-    """Read a model's facts from its files, or from its base model's where it is an adapter."""
+    """Return the model's `Facts` from its files: its parameters in billions, and whether it has a
+    chat template. For a LoRA adapter the size is its base model's, and a template in either counts.
+    """
     base = adapters_base(model) or model
     return Facts(_billions(base), _has_template(model) or _has_template(base))
 
 
 def model_facts(model: LocalModel) -> Facts:
-    """Return the model's size and whether it has a chat template, kept on disk for offline use."""
+    """Return the model's `Facts`: its parameters in billions, or None if they cannot be counted,
+    and whether it has a chat template. No weights are loaded.
+
+    Those of a model on the hub are saved on disk for offline use, and a folder is read every time.
+    It raises `StudyError` if the model cannot be found or one of its JSON files is damaged.
+    """
     if is_folder(model):
         return _read(model)
     remembered = _REMEMBERED / digest(model.model, hub_revision(model), model.base_model)

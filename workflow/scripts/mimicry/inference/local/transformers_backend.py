@@ -38,20 +38,25 @@ def usable_cores() -> int:
 
 
 def gpus_for(model: LocalModel) -> int:
-    """Return the number of GPUs that the model will use: its `gpus`, or else all
-    that torch sees.
+    """Return the number of GPUs that the model will use, where 0 means the CPU. It is the model's
+    `gpus` if that is set, and otherwise all that torch sees.
     """
     return torch.cuda.device_count() if model.gpus is None else model.gpus
 
 
 def _int8_carrier() -> str:
-    """Return the dtype that an int8 model uses outside its linear layers on this processor."""
+    """Return the name of the dtype that an int8 model uses outside its linear layers: "bfloat16" if
+    this CPU has instructions for it, and otherwise "float32".
+    """
     return "bfloat16" if has_bfloat16() else "float32"
 
 
 def _load(codec: Codec, dtype: str, gpus: int) -> Engine:
-    """Load the model's weights, quantise or pack them for the CPU, and return its
-    fastest engine.
+    """Load the codec's model, and return the fastest `Engine` that runs it correctly.
+
+    With the `dtype` "int8" its linear layers are quantised. With 0 `gpus`, floating-point ones are
+    packed for oneDNN where the CPU allows. It raises `StudyError` if the weights cannot be loaded,
+    or if int8 finds no layer to replace.
     """
     model, trial = codec.model, codec.tokenizer(_TRIAL_TEXT).input_ids
     if dtype == "int8":
@@ -74,7 +79,13 @@ def _load(codec: Codec, dtype: str, gpus: int) -> Engine:
 
 
 def open_backend(model: LocalModel, threads: int) -> LocalBackend:
-    """Return the backend that runs a model with transformers. Its weights are not loaded yet."""
+    """Return the `LocalBackend` that runs a model with transformers.
+    Its weights are not loaded yet.
+
+    It sets torch's CPU threads to `threads`, or to the usable cores if those are fewer. It raises
+    `StudyError` if the model's files cannot be used, or if its `dtype` is int8 and it would run on
+    a GPU or on a CPU without oneDNN and AVX2.
+    """
     torch.set_num_threads(min(threads, usable_cores()))
     gpus = gpus_for(model)
     dtype = default_dtype(model, gpus)

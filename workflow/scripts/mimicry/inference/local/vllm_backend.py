@@ -37,8 +37,8 @@ class _Work:
 
 
 class VllmEngine:
-    """An engine that steps vLLM itself, to yield replies as they finish and stop
-    them by our rule.
+    """An engine that drives vLLM one step at a time, so that it can yield replies as they finish
+    and stop them by our own rule.
     """
 
     def __init__(self, model: LocalModel, context: int, dtype: str, gpus: int):
@@ -70,8 +70,10 @@ class VllmEngine:
         self._queue = 2 * model.batch_size  # So that vLLM never waits for work.
 
     def _send(self, tokens: list[int], **options: object) -> str:
-        """Submit tokens to vLLM, greedily unless the options say otherwise, and return the
-        request's id.
+        """Queue one prompt's token ids in vLLM, and return the new request's id without waiting.
+
+        `options` are vLLM's `SamplingParams`. Decoding is greedy unless they say otherwise, and
+        does not stop at an end-of-sequence token.
         """
         from vllm import SamplingParams
         from vllm.inputs import tokens_input
@@ -84,8 +86,11 @@ class VllmEngine:
         return str(self._sent)
 
     def _measure(self, work: _Work, continuations: Sequence[Continuation]) -> list[list[float]]:
-        """Submit continuations for scoring, and return lists that will get their
-        log-probabilities.
+        """Queue a vLLM request to score each continuation after the prompt of `work`, a request in
+        progress, and return an empty list for each continuation.
+
+        `_receive` later fills each list with the log-probabilities at its measured positions. A
+        continuation that has no such positions is not sent.
         """
         prompt, measures = work.request.prompt, [list[float]() for _ in continuations]
         for continuation, measure in zip(continuations, measures, strict=True):
@@ -103,8 +108,11 @@ class VllmEngine:
         return measures
 
     def _start(self, request: Request) -> _Work:
-        """Submit a request's reply and its measures to vLLM, and return the record
-        of its progress.
+        """Queue in vLLM the scoring of a request's continuations and the generation of its reply,
+        and return the `_Work` that tracks them, without waiting.
+
+        With a token budget of 0 nothing is generated, and the continuations that would
+        follow the reply are queued at once.
         """
         work = _Work(request)
         work.outcome.logprobs.extend(self._measure(work, request.continuations))
@@ -118,8 +126,12 @@ class VllmEngine:
         return work
 
     def _receive(self, work: _Work, output: Any) -> None:
-        """Add one output of vLLM to its request's outcome, and start any measures that follow a
-        reply.
+        """Add one of vLLM's outputs to the outcome of `work`, the request in progress that it is
+        for: a continuation's log-probabilities, or new tokens of the reply.
+
+        Once the reply is over, it aborts the generation and queues the continuations that follow
+        the reply. It raises `FloatingPointError` for a log-probability that is not finite, and
+        `StudyError` if vLLM ended the reply early.
         """
         request, reply = work.request, work.outcome.tokens
         if measuring := work.pending[output.request_id]:
@@ -136,7 +148,12 @@ class VllmEngine:
         del work.pending[output.request_id], self._owners[output.request_id]
 
     def run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
-        """Yield each request with its outcome as it finishes, keeping vLLM's queue full."""
+        """Run the requests of all groups on vLLM, keeping its queue full, and yield a pair of each
+        `Request` and its `Outcome` in the order that they finish.
+
+        It raises `FloatingPointError` for a log-probability that is not finite, and
+        `StudyError` if vLLM ends a reply early.
+        """
         waiting, running = chain.from_iterable(groups), list[_Work]()
         while True:
             running += map(self._start, islice(waiting, self._queue - len(running)))
@@ -150,7 +167,12 @@ class VllmEngine:
 
 
 def _extend(tokens: list[int], completion: Any, limits: Limits, finished: bool) -> bool:
-    """Add a completion's new tokens to a reply, and return whether the reply is over."""
+    """Append the new tokens of vLLM's `completion` to the reply's `tokens` in place, stopping as
+    soon as the `limits` are reached, and return whether they were.
+
+    `finished` says that vLLM has ended the request, and `StudyError` is raised if it did so short
+    of the limits. A token whose log-probability is not finite raises `FloatingPointError`.
+    """
     for place in range(len(tokens), len(completion.token_ids)):
         tokens.append(completion.token_ids[place])
         _finite(completion.logprobs[place][tokens[-1]].logprob)
@@ -162,7 +184,11 @@ def _extend(tokens: list[int], completion: Any, limits: Limits, finished: bool) 
 
 
 def open_backend(model: LocalModel, threads: int) -> LocalBackend:
-    """Return the backend that runs a model with vLLM, or refuse settings that vLLM cannot serve."""
+    """Return the `LocalBackend` that runs a model with vLLM. Its weights are not loaded yet.
+
+    It raises `StudyError` if the model's `gpus` is unset or 0, its `dtype` is int8, it has a LoRA
+    adapter, or its files cannot be used. `threads` is not used.
+    """
     if not model.gpus:
         raise StudyError(f"{model.name}: the vllm backend needs `gpus` of 1 or more.")
     if model.dtype == "int8":

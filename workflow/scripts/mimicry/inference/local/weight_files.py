@@ -17,7 +17,11 @@ _PICKLE = b"\x80"  # How the oldest of PyTorch's files begin.
 
 
 def _check_whole(path: Path) -> None:
-    """Open a weight file's header, which raises an error if the file is truncated or damaged."""
+    """Read the header of a safetensors file, or the zip directory of a PyTorch one, and let the
+    reader's own error rise if the file is missing, truncated or damaged.
+
+    A file in PyTorch's old pickle format passes unchecked.
+    """
     if path.suffix == ".safetensors":
         with safe_open(path, "numpy"):
             return
@@ -27,9 +31,11 @@ def _check_whole(path: Path) -> None:
 
 
 def check_weight_files(model: Model, patterns: tuple[str, ...] = WEIGHTS) -> None:
-    """Raise `StudyError` if a model's folder has missing or damaged weight files.
+    """Raise `StudyError` if a model's folder has no weight files, or if one is damaged or is listed
+    in their index but missing. Only the files' headers are read.
 
-    A model on the hub is skipped, since the hub's client checks what it downloads.
+    `patterns` are globs for the weight files, and the first that matches any is used. A model on
+    the hub is skipped, since the hub's client checks what it downloads.
     """
     if not is_folder(model):
         return
@@ -51,8 +57,12 @@ def check_weight_files(model: Model, patterns: tuple[str, ...] = WEIGHTS) -> Non
 
 
 def check_quantisation(model: Model, config: object) -> None:
-    """Raise `StudyError` for quantised weights that transformers would load without
-    their scales.
+    """Raise `StudyError` if a model's weights are quantised in a way
+    that would not be read rightly.
+
+    That is so if `config`, its transformers config, names a method that transformers does not know
+    and the model uses that backend. It is also so if `config` states no quantisation, yet the
+    safetensors files in the model's folder hold weight scales.
     """
     from transformers.quantizers.auto import AUTO_QUANTIZER_MAPPING
 

@@ -31,8 +31,10 @@ _SPARE = re.compile(
 
 @contextmanager
 def _base_alone(codec: Codec) -> Iterator[str]:
-    """Give a location from which the base model loads with no adapter. transformers would attach an
-    adapter that lies beside the weights, and not merge it.
+    """Give a `with` block the hub name or folder from which the base model loads with no adapter.
+
+    If the adapter lies beside the weights, transformers would attach it and not merge it. The
+    folder is then a temporary one, with links to all files but the adapter's.
     """
     if not (codec.has_adapter and codec.base.model == codec.model.model):
         yield codec.base.model
@@ -45,7 +47,10 @@ def _base_alone(codec: Codec) -> Iterator[str]:
 
 
 def _merged(network: PreTrainedModel, codec: Codec) -> Any:
-    """Return the network with the model's LoRA adapter merged into its weights."""
+    """Return the network with the LoRA adapter of the codec's model merged into its weights.
+
+    It raises `StudyError` if the adapter cannot be loaded, lacks weights or does not fit them.
+    """
     from peft import PeftModel
 
     model = codec.model
@@ -63,9 +68,11 @@ def _merged(network: PreTrainedModel, codec: Codec) -> Any:
 
 
 def load_weights(codec: Codec, dtype: str, gpus: int) -> PreTrainedModel:
-    """Load the model on the CPU or its GPUs, with any adapter merged, and return the network.
+    """Load the codec's model, with any LoRA adapter merged, and return the transformers network.
 
-    Raises `StudyError` if weights are missing, would go unread, or do not fit.
+    `gpus` is the number of GPUs to spread it over, and 0 means the CPU. It raises `StudyError` if
+    there are too few GPUs or their driver is too old, or if the weights cannot be loaded or merged,
+    are incomplete, have tensors that would go unread, or do not fit on the GPUs.
     """
     model, base, visible = codec.model, codec.base, torch.cuda.device_count()
     check_driver(model)

@@ -41,12 +41,17 @@ class Work:
     reply_tokens: int = 0  # If every reply used its whole budget.
 
     def cost(self, price: Price) -> float:
-        """Return the most that this work can cost, at prices for a million tokens."""
+        """Return what this work costs if every reply uses its whole token budget. `price` has the
+        prices of a million input tokens and of a million output tokens.
+        """
         return (self.prompt_tokens * price.input + self.reply_tokens * price.output) / 1e6
 
     def hours(self, earlier: Sequence[Speed]) -> float:
-        """Estimate the hours that this work takes, from the speed and reply lengths of earlier
-        runs.
+        """Return an estimate of the hours that this work takes, at the speed of the `earlier` runs,
+        of which there must be at least one.
+
+        Replies are taken to be as long on average as in those runs, up to their budget, and a
+        reply's token to take as long as two of a prompt.
         """
         written = sum(run.reply_tokens for run in earlier)
         done = sum(run.prompt_tokens for run in earlier) + _WRITING_COST * written
@@ -70,7 +75,10 @@ class Forecast:
     problems: dict[str, None] = field(default_factory=dict)
 
     def _time(self) -> str:
-        """Return the report's line on how long the remaining work will take."""
+        """Return the report's line on how long the remaining work will take,
+        judging by earlier runs on the same hardware as the latest. With no earlier
+        run, the line says that it is unknown.
+        """
         if not self.speeds:
             return "  time: unknown until this model has finished a run, however small"
         where = self.speeds[-1].hardware
@@ -79,7 +87,9 @@ class Forecast:
         return f"  time: about {span} in all, at the speed of earlier runs on {where}"
 
     def _machine(self, model: LocalModel) -> Iterator[str]:
-        """Yield the report's lines on a local model's engine and memory."""
+        """Yield the report's lines for a local model: which engine will run it, if that is known,
+        and how many gigabytes its weights take on the GPUs or in main memory.
+        """
         dtype = default_dtype(model, gpus := gpus_for(model))
         weights = model.billions * _BYTES.get(dtype, 2)
         where = f"over {gpus} GPU(s)" if gpus else "in main memory"
@@ -88,7 +98,10 @@ class Forecast:
         yield f"  memory: {weights:.1f} GB of {dtype} weights {where}, plus keys and values"
 
     def _service(self, model: RemoteModel) -> Iterator[str]:
-        """Yield the report's lines on a remote model's cost and follow-up requests."""
+        """Yield the report's lines for a remote model: the most that it will cost, if
+        it has a `price`, and the most follow-up requests that unanswered replies
+        could need, if it has `follow_up`.
+        """
         if price := model.price:
             yield f"  cost: up to about {self.left.cost(price):,.2f}, in the currency of `price`"
         if model.follow_up:
@@ -99,7 +112,10 @@ class Forecast:
             )
 
     def lines(self) -> Iterator[str]:
-        """Yield the lines that `preflight` prints for this model."""
+        """Yield the lines of text that `preflight` prints for this model: whether it is
+        ready, how many replies are cached, the tokens and time that are left, its memory or
+        cost, and its first five problems.
+        """
         model, left = self.model, self.left
         yield f"{model.name}: {'NOT READY' if self.problems else 'ready'}"
         yield f"  replies: {self.replies:,}, of which {self.cached:,} are cached"
@@ -120,8 +136,13 @@ class Forecast:
             yield f"  and {len(self.problems) - _SHOWN_PROBLEMS} more problems"
 
     def add(self, run: Run, missing: Missing, tokens: TokenCounter, group: list[PromptSet]) -> None:
-        """Add the cached replies and the remaining work of one group of prompt sets
-        to the totals.
+        """Add the work of some prompt sets to this forecast's totals: the replies that
+        are cached, the replies and tokens that are left, and the most that a remote
+        model's follow-ups could take.
+
+        The sets in `group` run as one batch. `missing` drops prompts that are cached or were
+        counted before, and `tokens` counts the prompt tokens of the rest. It raises `StudyError` if
+        it finds that the batch cannot run.
         """
         batch = left = run.joined_batch(group)
         # Only with no demonstrations can a prompt recur. Hashing every other one takes minutes.
@@ -156,7 +177,9 @@ class Forecast:
 
 
 def _path(codec: Codec) -> str:
-    """Return a phrase that says which engine will run a local model, and why."""
+    """Return a phrase for the report that says which engine is expected to run the codec's model:
+    vLLM with its context length, the general path with the reason for it, or the fast path.
+    """
     if codec.model.backend == "vllm":
         return f"vLLM, with a context of {needed_context(codec):,} tokens"
     if reason := why_not_fast(codec.config, codec.longest):
@@ -169,7 +192,13 @@ def forecasts(
     models: Sequence[tuple[Model, WantedKeys, Budgets]],
     cache: Path,
 ) -> list[Forecast]:
-    """Return a forecast of the work and problems of each model, from one pass over the prompts."""
+    """Return a `Forecast` for each model, in order, with its cached replies, its remaining work and
+    its problems. It passes over the prompt sets once, and loads no weights.
+
+    Each entry of `models` is a model, the (task, shots, condition) keys that it is to run, and the
+    token budgets. `cache` is the reply cache's folder. A `StudyError` about a model is not raised,
+    but is recorded in its forecast's `problems`.
+    """
     found, ready = [Forecast(model) for model, _, _ in models], {}
     for forecast, (model, _, budgets) in zip(found, models, strict=True):
         with forecast.noting_problems():

@@ -23,8 +23,8 @@ class _Sample:
 
 
 class TokenCounter:
-    """Counts prompt tokens exactly for the first batches, and estimates the rest
-    from characters.
+    """Counts a local model's prompt tokens exactly for the first batches, and estimates those of
+    the rest from their characters.
     """
 
     def __init__(self, backend: Backend):
@@ -32,9 +32,12 @@ class TokenCounter:
         self._samples: dict[tuple[str, int, str], _Sample] = defaultdict(_Sample)
 
     def count(self, batch: Batch) -> int:
-        """Return the batch's prompt tokens, counted or estimated.
+        """Return the number of prompt tokens that the batch needs computed.
 
-        Raises `StudyError` if it finds that the batch cannot run.
+        A local model's are counted exactly until 500 prompts have been, and for the first batch of
+        each task, shots and condition. The rest are estimated from their characters, and the
+        longest of those prompts are kept for `longest`. A remote model's are always its backend's
+        estimate. It raises `StudyError` if it finds that the batch cannot run.
         """
         if not isinstance(self._backend, LocalBackend):
             return self._backend.check(batch)
@@ -54,5 +57,8 @@ class TokenCounter:
         return round(size * sample.tokens / sample.characters)
 
     def longest(self) -> Iterator[Batch]:
-        """Yield the longest prompts that were only estimated, to be checked against the context."""
+        """Return an iterator over batches of one prompt each, to be checked against the model's
+        context. Each is the longest prompt of a batch whose tokens were only estimated, and the
+        three longest are given for each task, shots and condition.
+        """
         return (batch for sample in self._samples.values() for batch in sample.longest)

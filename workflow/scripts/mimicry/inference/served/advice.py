@@ -10,7 +10,13 @@ _NOT_TAKEN = re.compile(r"unsupported|not supported|unknown|unrecognized|unexpec
 
 
 def _to_omit(model: RemoteModel, said: str) -> list[str]:
-    """Return the decoding parameters that a refusal names, less those that the config settles."""
+    """Return the names of the decoding parameters to stop sending, given `said`, the
+    lower-case text of a server's error.
+
+    They are `temperature` and `top_p` where it names them, or `top_p` alone if it refuses the two
+    together, and both penalties if it names either. Any that the model's config already has in
+    `omit`, `extra_body` or its sampling settings is left out.
+    """
     names = [name for name in ("temperature", "top_p") if name in said]
     if len(names) == 2 and "both" in said:  # At temperature 0, top_p changes nothing.
         names = ["top_p"]
@@ -20,7 +26,11 @@ def _to_omit(model: RemoteModel, said: str) -> list[str]:
 
 
 def advice(model: RemoteModel, said: str) -> str:
-    """Return a sentence on what to change in the model's config, given a server's refusal."""
+    """Return a sentence that tells the user what to change, given `said`, a server's error text.
+
+    Where it can, it gives the config lines for `omit`, `token_parameter` or `stream`. Otherwise it
+    advises a larger context if the error is about length, or else points to the docs.
+    """
     said, lines = said.lower(), []
     if refused := _to_omit(model, said):
         lines.append(f"`omit: [{', '.join([*model.omit, *refused])}]`")

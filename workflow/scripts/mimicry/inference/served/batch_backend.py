@@ -27,7 +27,8 @@ class BatchBackend(RemoteBackend):
         self._model, self._folder = model, Path(model.folder or "")
 
     def _request(self, batch: Batch, prompt: Prompt) -> dict[str, object]:
-        """Return one prompt's line for the requests file.
+        """Return the dict that asks one prompt in OpenAI's batch format, with the keys
+        `custom_id`, `method`, `url` and `body`.
 
         Its id is a hash of all that it asks, so that no response can pass for another's.
         """
@@ -40,7 +41,12 @@ class BatchBackend(RemoteBackend):
         return {"custom_id": name, "method": "POST", "url": f"/v1/{url}", "body": body}
 
     def _next_step(self, count: int, files: list[Path], failed: list[Response]) -> str:
-        """Return the message that tells the user which files to submit, and what failed before."""
+        """Return the message that tells the user to submit the request `files`, which hold `count`
+        requests, and where to save the responses.
+
+        If `failed` has earlier responses that gave no reply, it adds how many requests failed,
+        and quotes the last with advice.
+        """
         step = (
             f"{self._model.name} waits for {count:,} responses. Submit "
             f"{' and '.join(map(str, files))} as a batch, save what comes back in that folder as "
@@ -55,9 +61,12 @@ class BatchBackend(RemoteBackend):
         )
 
     def generate(self, batches: Iterable[Batch]) -> Generator[Answer, None, None]:
-        """Yield the answers that the response files hold, and write requests for the other prompts.
+        """Yield an `Answer` for each prompt that the folder's response files answer, and then
+        replace its request files with requests for the prompts that are left.
 
-        If any are left, it raises `StudyError` with instructions for submitting them.
+        If any are left, it ends by raising `StudyError` with instructions for submitting them. It
+        raises that at once if a response file is malformed, or shows that the service used another
+        model, truncated a prompt, or did not keep to the token budget.
         """
         waiting: dict[object, list[tuple[Batch, Prompt]]] = defaultdict(list)
         for batch in batches:
@@ -87,5 +96,5 @@ class BatchBackend(RemoteBackend):
 
 
 def open_backend(model: BatchModel, threads: int) -> BatchBackend:
-    """Return the backend for a model that is asked through batch files."""
+    """Return the backend for a model that is asked through batch files. `threads` is not used."""
     return BatchBackend(model)

@@ -21,7 +21,9 @@ class Response(NamedTuple):
 
 
 def _files(requests: Iterable[object]) -> Iterator[list[str]]:
-    """Yield the requests as JSON lines, in lists that each fit the limits on one batch file."""
+    """Yield a list of JSON lines for each batch file that the requests need, with at most 50,000
+    requests and 200 MB in a list. Nothing is written.
+    """
     lines, size = list[str](), 0
     for line in (f"{json.dumps(request)}\n" for request in requests):  # ASCII, so a byte each.
         if lines and (len(lines) == MOST_REQUESTS or size + len(line) > MOST_BYTES):
@@ -34,7 +36,12 @@ def _files(requests: Iterable[object]) -> Iterator[list[str]]:
 
 
 def write_requests(folder: Path, requests: Iterable[object]) -> list[Path]:
-    """Replace the folder's request files with these requests, and return the new files' paths."""
+    """Delete the folder's old request files, write the requests as JSON Lines, and return a list of
+    the new files' paths, which is empty if there are no requests.
+
+    They go in requests.jsonl, and on in requests-2.jsonl and so forth where one file would
+    exceed the Batch API's limits.
+    """
     for old in [*folder.glob("requests.jsonl"), *folder.glob("requests-[0-9]*.jsonl")]:
         old.unlink()
     paths = []
@@ -45,7 +52,12 @@ def write_requests(folder: Path, requests: Iterable[object]) -> list[Path]:
 
 
 def _response(place: str, line: Any) -> Response:
-    """Return the response in one parsed line, or raise `KeyError` if the line is not a response."""
+    """Return the `Response` in one line of a responses file, given as parsed JSON.
+    `place` names the file and line.
+
+    A missing status counts as 400 if the line has an error, and otherwise as 200. It raises
+    `KeyError` if the line has no `custom_id`, or has neither a `response` nor an `error`.
+    """
     if "response" not in line and "error" not in line:
         raise KeyError("response")
     response, error = line.get("response") or {}, line.get("error")
@@ -55,8 +67,10 @@ def _response(place: str, line: Any) -> Response:
 
 
 def _read(path: Path) -> Iterator[Response]:
-    """Yield the responses in one file, or raise `StudyError` that names a line of
-    the wrong form.
+    """Yield a `Response` for each line of a JSON Lines file, including those that report an error.
+
+    Blank lines and a last line that was cut short are skipped. Any other line that is not JSON, or
+    is no batch response, raises a `StudyError` that names it.
     """
     with path.open(encoding="utf-8-sig") as file:
         for number, line in enumerate(file, 1):
@@ -77,8 +91,11 @@ def _read(path: Path) -> Iterator[Response]:
 
 
 def read_responses(folder: Path) -> Iterator[Response]:
-    """Yield every response in the folder's `responses*.jsonl` files, in the order
-    of their names.
+    """Yield a `Response` for each line of the folder's `responses*.jsonl` files, in the order of
+    their names, including those that report an error.
+
+    It raises `StudyError` if a file is not UTF-8 or has a malformed line. Blank lines and a last
+    line that was cut short are skipped.
     """
     for path in sorted(folder.glob("responses*.jsonl")):
         try:

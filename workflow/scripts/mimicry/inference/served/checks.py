@@ -17,7 +17,13 @@ _FEWEST_TOKENS_A_WORD = 0.7  # No tokenizer that we know of goes under 1.
 
 
 def completion_fault(model: RemoteModel, completion: Completion, budget: int) -> str:
-    """Return a message if the server ignored the token budget or template arguments, else ""."""
+    """Return an error message if a response shows that the server ignored a setting, or else "".
+
+    One fault is that the server is Ollama and the model has `chat_template_kwargs`. The others are
+    a reply that was cut off below about 90% of `budget`, its limit in tokens, and one that ran past
+    about 110% with no thinking counted apart. Those two are looked for only if the model has
+    `check_usage` and the server reported its tokens.
+    """
     reply, written = completion.reply, completion.tokens_with_thinking
     if completion.fingerprint == "fp_ollama" and model.chat_template_kwargs:
         return (
@@ -46,7 +52,12 @@ class ServerChecks:
         self._model, self._first_id = model, ""
 
     def _wrong_model(self, reported: str) -> str:
-        """Return a message if a reported id is not the model asked for or has changed, else ""."""
+        """Return an error message if `reported`, the model id in a response, does not
+        name the model that was asked for, or differs from the first id that this
+        object saw. Otherwise return "".
+
+        If the model has `reported_as`, just the ids in it pass. Azure's first id may be anything.
+        """
         model, said = self._model, excerpt(reported)
         self._first_id = self._first_id or reported
         if reported in (model.reported_as or ()):
@@ -68,8 +79,11 @@ class ServerChecks:
         return ""
 
     def fault(self, prompt: Prompt, reply: Reply) -> str:
-        """Return a message if a reply is from another model or its prompt was
-        truncated, else "".
+        """Return an error message if a reply came from another model than was asked for or than
+        earlier replies, or if the server truncated its prompt. Otherwise return "".
+
+        A prompt counts as truncated if the server reports fewer than 0.7 tokens for each of its
+        words. That is tested only if the model has `check_usage`.
         """
         if reply.reported_model and (fault := self._wrong_model(reply.reported_model)):
             return fault
@@ -83,7 +97,11 @@ class ServerChecks:
         return ""
 
     def check(self, batch: Batch, prompt: Prompt, reply: Reply, cached: bool = False) -> None:
-        """Raise `StudyError` if a reply is from another model or its prompt was truncated."""
+        """Raise `StudyError` if a reply came from another model than was asked for or than earlier
+        replies, or if the server's token count shows that it truncated the prompt.
+
+        `cached` says that the reply is from the cache, and only adds advice to the message.
+        """
         if fault := self.fault(prompt, reply):
             again = (
                 " This reply is in the cache: change `revision` to leave those." if cached else ""

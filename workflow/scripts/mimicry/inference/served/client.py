@@ -57,12 +57,19 @@ class Client:
         self._failure, self._failed, self._next_start = StudyError(), anyio.Event(), 0.0
 
     async def _pause(self, seconds: float) -> None:
-        """Wait for so many seconds, or until a request has failed."""
+        """Wait for so many seconds, or less if a request has failed
+        for good and so stopped the run.
+        """
         with anyio.move_on_after(seconds):
             await self._failed.wait()
 
     async def _wait_for_turn(self, request: object) -> None:
-        """Delay a try to keep to `requests_per_minute`, and abandon it if the run has failed."""
+        """Wait until the next HTTP request may be sent under `requests_per_minute`, and record when
+        this try began. Raise `_Abandoned` if another request has already stopped the run.
+
+        The HTTP client calls this before every try, retries included. `request` is not used. A retry
+        also waits for a pause that doubles with each try, up to 8 seconds.
+        """
         if tries := _TRIES.get([]):
             log.info("%s: a request failed, and is tried again.", self._model.name)
             # The package obeys even a very short Retry-After, which would soon spend every try.
@@ -76,7 +83,9 @@ class Client:
         tries.append(anyio.current_time())
 
     def _quoted(self, said: object) -> str:
-        """Return a server's words on one line, without any key that it repeated."""
+        """Return `said`, a server's response or an error, as one line of at most 500 characters for
+        a message. The API key and the config's other secrets are replaced by "[key]".
+        """
         text, model = str(said), self._model
         keys = filter(None, (self._key, *secrets_in([model.extra_body, model.base_url])))
         for key in sorted(keys, key=len, reverse=True):
@@ -84,14 +93,20 @@ class Client:
         return " ".join(text.split())[:500].rstrip(".")
 
     async def server_software(self) -> str:
-        """Return the owner of the server's first model, which names its software, or else ""."""
+        """Ask the server for its list of models, and return the first one's `owned_by`, which names
+        the server's software, such as "vllm". Return "" on any error, or after five seconds.
+        """
         with suppress(Exception), anyio.move_on_after(5):  # Its list may have any form, or none.
             models = await self.openai.models.list(extra_headers=self._headers)
             return str(models.data[0].owned_by)
         return ""
 
     async def _read(self, response: Any) -> Completion | None:
-        """Return the reply in a successful response, streamed or whole, or None if it has none."""
+        """Return the `Completion` in a successful HTTP response, whether streamed or whole.
+
+        A content filter's error gives an empty reply that is marked `filtered`. It returns None if
+        the response is malformed or unfinished, or holds any other error.
+        """
         if response.text.lstrip("\ufeff \r\n\t").startswith("{"):
             return read_response(
                 response.status_code, response.content.decode("utf-8-sig", "replace")
@@ -105,7 +120,11 @@ class Client:
             return None
 
     async def _request(self, content: Content, budget: int) -> Completion:
-        """Send one prompt, with the package's retries, and read the response within `timeout`."""
+        """Send one prompt with a `budget` of reply tokens, and return the server's `Completion`.
+
+        The `openai` package does its own retries, and its errors pass through. `TransientError` is
+        raised if the response's body breaks off, outlasts `timeout`, or holds no finished reply.
+        """
         model = self._model
         route: Any = self.openai.chat.completions if model.chat else self.openai.completions
         async with route.with_streaming_response.create(
@@ -125,7 +144,9 @@ class Client:
         raise TransientError(f"no reply in HTTP {sent.status_code}: {self._quoted(response.text)}.")
 
     def _unreachable(self, error: Exception) -> str:
-        """Describe a timeout or a failed connection, and say what to check."""
+        """Return a message that describes the error as a timeout if it is one, and otherwise as a
+        failed connection, and says what to check.
+        """
         if isinstance(error, TimeoutError | APITimeoutError):
             return f"no whole reply in {self._model.timeout:g} s. If it is slow, raise `timeout`."
         return (
@@ -134,9 +155,12 @@ class Client:
         )
 
     async def ask(self, content: Content, budget: int, label: str) -> Completion:
-        """Return the server's completion of a prompt, or raise `StudyError` once retries are spent.
+        """Send a prompt to the server, retrying transient failures, and return its `Completion`.
 
-        `label` names the prompt's place in the study, for the error.
+        `budget` is the most tokens for the reply, and `label` names the prompt in an error. A
+        content filter's refusal gives an empty reply that is marked `filtered`. Any other refusal,
+        or running out of retries, raises `StudyError` and stops all further requests. If another
+        request has stopped them already, its error is raised.
         """
         model, tries = self._model, list[float]()
         _TRIES.set(tries)
@@ -163,7 +187,9 @@ class Client:
             raise self.fail(label, f"{url} {failed} {fault} Finished replies are kept.")
 
     def fail(self, label: str, fault: str) -> StudyError:
-        """Stop all further requests, and return the error for the caller to raise."""
+        """Stop all further requests, and return a `StudyError` for the caller to raise. Its message
+        has the model's name, the `label` of the prompt's batch, and the text `fault`.
+        """
         self._failure = StudyError(f"{self._model.name}, {label}: {fault}")
         self._failed.set()
         return self._failure

@@ -15,12 +15,17 @@ _LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 
 
 def _base(base_url: str) -> str:
-    """Return an address less its query and its route, both of which a service may show users."""
+    """Return a URL without its query string, its trailing slash, and any final "/chat/completions"
+    or "/completions", all of which a user may have copied from a service's documentation.
+    """
     return re.sub(r"(/chat)?/completions$", "", base_url.partition("?")[0].rstrip("/"))
 
 
 def request_url(base_url: str, chat: bool) -> str:
-    """Return the whole address that requests go to, as messages and the cache key give it."""
+    """Return the URL that requests go to, for error messages and the cache key. It is `base_url`
+    with the route "/chat/completions" if `chat`, or else "/completions", in place of any such route
+    that it had. Its query string is kept.
+    """
     _, mark, query = base_url.partition("?")
     return f"{_base(base_url)}/{'chat/completions' if chat else 'completions'}{mark}{query}"
 
@@ -41,7 +46,11 @@ def api_key(model: ServedModel) -> str:
 
 
 def open_client(model: ServedModel, before_sending: Callable[..., Awaitable[None]]) -> AsyncOpenAI:
-    """Return a client for the model's server, which awaits `before_sending` before every try.
+    """Return an `AsyncOpenAI` client for the model's server, with the model's retries and timeout.
+
+    It awaits `before_sending(request)` before every try, follows no redirects, and holds no real
+    API key, which each request must bring. It uses the environment's proxy unless the server is on
+    this machine, and `StudyError` is raised if that proxy cannot be used.
 
     The package would take OpenAI's keys and headers from the environment, and send them to any
     server. So those variables are hidden while the client is made, which is when it reads them.

@@ -31,15 +31,19 @@ _TIERS = {
 
 
 def _words(name: str) -> list[str]:
-    """Split a model's id into words, leaving out dates and aliases such as `latest`."""
+    """Return a list of the words and numbers in a lower-case model id, leaving out dates and
+    aliases such as `latest`. A number such as 3.1 stays whole.
+    """
     found = re.findall(r"[a-z\d]+(?:\.\d[a-z\d]*)*", _DATE.sub("", name))
     return [word for word in found if word not in _ALIAS]
 
 
 def is_same_model(asked: str, reported: str) -> bool:
-    """Return whether the id that a server reported names the model that was asked for.
+    """Return whether `reported`, the model id in a server's response, names the model `asked` for.
 
-    A server may add or drop a date, an owner or a folder, and add a format such as Q4_K_M.
+    Case and punctuation are ignored. A server may add or drop a date, an owner or a folder, and add
+    words such as the format Q4_K_M. It is another model if both ids have dates and they differ, or
+    if `reported` adds a second size, a further version number or a tier such as "mini".
     """
     asked, reported = asked.lower().rstrip("/").rpartition("/")[2], reported.lower()
     dates = [{date.replace("-", "") for date in _DATE.findall(name)} for name in (asked, reported)]
@@ -50,7 +54,12 @@ def is_same_model(asked: str, reported: str) -> bool:
 
 
 def _extends(ours: list[str], theirs: list[str]) -> bool:
-    """Return whether `theirs` contains our words, and adds no other size, version or tier."""
+    """Return whether one model id is another with only harmless words added. `ours` has the words
+    of the id that was asked for, and `theirs` those of the id that a server reported.
+
+    Consecutive words of `theirs` must spell `ours`. The rest must not add a second size such as
+    "70b", continue a version number, or name a tier such as "mini".
+    """
     joined = "".join(ours)
     for start in range(len(theirs) + 1):
         for end in range(start, len(theirs) + 1):

@@ -19,7 +19,9 @@ _PROBE_BUDGET = 16  # The least that every service accepts.
 
 
 def _without_opening(content: Content) -> Content:
-    """Return a prompt less its first eight words, which go first if a server truncates it."""
+    """Return a copy of a prompt without its first eight words, which a server that truncates would
+    drop first. In a list of chat turns, they are taken from the first user turn.
+    """
     if isinstance(content, str):
         return content.split(" ", 8)[-1]
     first = next(place for place, turn in enumerate(content) if turn["role"] == "user")
@@ -28,9 +30,11 @@ def _without_opening(content: Content) -> Content:
 
 
 async def _check_read_whole(client: Client, content: Content, label: str) -> None:
-    """Raise `StudyError` if the server truncates this prompt.
+    """Raise `StudyError`, and stop the client's further requests, if the server truncates a prompt.
 
-    It is sent with and without its first words. If they add no tokens, the server drops them.
+    The prompt is sent twice, with and without its first eight words. If they add nothing to the
+    prompt tokens that the server reports, it drops them. A server that reports no counts passes.
+    `label` names the prompt in the error.
     """
     whole = (await client.ask(content, _PROBE_BUDGET, label)).reply.prompt_tokens
     less = (await client.ask(_without_opening(content), _PROBE_BUDGET, label)).reply.prompt_tokens
@@ -54,7 +58,12 @@ class OpenAIBackend(RemoteBackend):
         self._unchecked: dict[str, tuple[Content, str]] = {}
 
     def check(self, batch: Batch) -> int:
-        """Check the API key, note the task's longest prompt, and estimate the prompt tokens."""
+        """Return an estimate of the batch's prompt tokens, at four
+        characters each, and send nothing.
+
+        It remembers each task's longest prompt, to test later whether the server truncates it. It
+        raises `StudyError` if the config names an API key that is unset or malformed.
+        """
         api_key(self._model)
         for prompt in batch.prompts:
             longest, _ = self._unchecked.get(batch.key.task, ("", ""))
@@ -65,9 +74,12 @@ class OpenAIBackend(RemoteBackend):
     async def _answer(
         self, client: Client, lock: anyio.Lock, batch: Batch, prompt: Prompt
     ) -> Answer:
-        """Ask one prompt, and return its answer once the server has passed our checks.
+        """Send one prompt to the server, and return its `Answer`, with
+        the reply cut by the stop rule.
 
-        The first answers of a task wait, under the lock, for the check on its longest prompt.
+        It raises `StudyError` if the request fails, if the server did not keep to the token budget
+        or the template's arguments, or if it truncates the task's longest prompt. That last test is
+        made once for each task, and other answers wait for it under `lock`.
         """
         budget = batch.max_new_tokens
         completion = await client.ask(prompt.content, budget, batch.label)
@@ -83,10 +95,12 @@ class OpenAIBackend(RemoteBackend):
         return Answer(batch, prompt, batch.stop_rule.applied(reply.within(budget), prompt.asked))
 
     def generate(self, batches: Iterable[Batch]) -> Generator[Answer, None, None]:
-        """Send the batches' prompts to the server, and yield each answer as it comes.
+        """Send the batches' prompts to the server, `concurrency` at a time, and yield an `Answer`
+        for each in the order that they finish.
 
-        After a failure nothing new is sent, and the answers in flight are yielded before the error
-        is raised. An interrupt waits for nothing, since leaving the portal cancels every request.
+        After a request or a check on the server fails, nothing new is sent. The answers in flight
+        are yielded, and then the first error, usually a `StudyError`, is raised. An interrupt waits
+        for nothing, and cancels every request.
         """
         waiting = ((batch, prompt) for batch in batches for prompt in batch.prompts)
         flying: set[Future[Answer]] = set()
@@ -114,5 +128,7 @@ class OpenAIBackend(RemoteBackend):
 
 
 def open_backend(model: ServedModel, threads: int) -> OpenAIBackend:
-    """Return the backend for a served model. It sends nothing until it is asked to generate."""
+    """Return the backend for a model behind an OpenAI-compatible server. It sends nothing until it
+    is asked to generate. `threads` is not used.
+    """
     return OpenAIBackend(model)

@@ -25,7 +25,9 @@ class RemoteBackend:
         self.identity.pop("chat_template_kwargs", None)  # The body has them.
 
     def check(self, batch: Batch) -> int:
-        """Estimate the batch's prompt tokens from its characters, as we have no tokenizer."""
+        """Return an estimate of the total tokens in the batch's prompts, at four characters each,
+        since we have no tokenizer. It checks nothing.
+        """
         return sum(characters(prompt.content) for prompt in batch.prompts) // _CHARACTERS_IN_A_TOKEN
 
     def can_measure(self, batch: Batch) -> bool:

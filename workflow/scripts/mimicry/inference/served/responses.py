@@ -33,21 +33,30 @@ class Completion(NamedTuple):
 
 
 def _text(content: Any) -> str:
-    """Return the text of a message's content, leaving out any parts that hold its thinking."""
+    """Return a message's `content` as one string. It may be a string, None, which gives "", or a
+    list of parts, whose text parts are joined and whose others, such as thinking, are left out.
+    """
     if isinstance(content, list):
         return "".join(part["text"] for part in content if part.get("type", "text") == "text")
     return "".join([content or ""])
 
 
 def _stop(reason: str) -> Stop:
-    """Translate a server's finish reason into ours, or into `unknown`."""
+    """Return "end", "length" or "filtered" for a server's finish reason, such as "stop" or
+    "max_tokens", and "unknown" for one that is not recognised.
+    """
     return next((s for s, words in _STOPS.items() if words.fullmatch(reason.lower())), "unknown")
 
 
 def completion_of(chunks: list[Any], streamed: bool) -> Completion | None:
-    """Return the reply in a response's JSON objects, or None if the server did not finish it.
+    """Return a `Completion`, with the reply and its token counts, from a response's parsed JSON.
 
-    A stream has many objects, whose pieces of text are joined. A whole response has one.
+    `chunks` has the many objects of a stream, whose pieces of text are joined, or the one object
+    of a whole response. Thinking that is sent apart is left out of the text, unless the reply
+    ended normally with no other text.
+
+    It returns None if the finish reason is a server's fault, or is missing from a stream or from a
+    response with no text. Objects of the wrong shape can raise any of the `MALFORMED` errors.
     """
     choices = [c for chunk in chunks for c in chunk.get("choices") or () if not c.get("index")]
     turns = [
@@ -87,13 +96,19 @@ def completion_of(chunks: list[Any], streamed: bool) -> Completion | None:
 
 
 def filtered(error: str) -> Completion | None:
-    """Return an empty reply that is marked `filtered` if the error is a content filter's."""
+    """Return a `Completion` with an empty reply whose `stop` is "filtered" if the text of a
+    server's error shows that a content filter refused the request. Return None for any other error.
+    """
     withheld = Completion(Reply("", "filtered", finish_reason="content_filter"))
     return withheld if _FILTER_ERROR.search(error) else None
 
 
 def read_response(status: int, body: str) -> Completion | None:
-    """Return the reply in a response that was not streamed, or None if it has no finished one."""
+    """Return the `Completion` in an HTTP response that was not streamed, given its status and body.
+
+    A content filter's error, with a status of 2xx, 400 or 403, gives an empty reply that is marked
+    `filtered`. Any other error, malformed JSON or an unfinished reply gives None.
+    """
     if 200 <= status < 300:
         with suppress(*MALFORMED):
             if error := (whole := json.loads(body)).get("error"):

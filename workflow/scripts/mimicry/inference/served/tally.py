@@ -21,7 +21,9 @@ class Tally:
         self._filtered = 0
 
     def see(self, reply: Reply) -> None:
-        """Add one reply to the counts."""
+        """Count one reply under the model id and any provider that its server reported, and count
+        whether a content filter withheld it or its finish reason is unknown.
+        """
         reason = reply.finish_reason or NOT_GIVEN
         self.models[reply.reported_model or NOT_GIVEN] += 1
         self.servers.update(filter(None, [reply.served_by]))
@@ -30,7 +32,9 @@ class Tally:
             self._unknown[reason] += 1
 
     def warn(self, model: str) -> None:
-        """Log a warning for filtered replies, unknown finish reasons, and a mix of providers."""
+        """Log warnings if any of the counted replies were withheld by a content filter, ended for
+        an unknown reason, or came from different providers. `model` is the name to use in them.
+        """
         of_all = f"of {model}'s {self.models.total()} replies"
         if self._filtered:
             log.warning(

@@ -58,7 +58,8 @@ class _OwnAttention:
         self._masks: dict[tuple[torch.device, int | None], tuple[Tensor, Tensor]] = {}
 
     def _within(self, window: int | None) -> Tensor:
-        """Return the mask of the keys that each token sees, narrowed to a sliding window if any.
+        """Return the boolean mask, of shape [slots, tokens, keys], of the keys that each token sees
+        in its own sequence. Given a sliding `window`, a token sees only that many of the latest.
 
         The keys that a token sees stand in the order of their positions, even in a tree.
         """
@@ -68,9 +69,12 @@ class _OwnAttention:
         return self.visible & (seen[..., -1:] - seen < window)
 
     def attend(self, layer: nn.Module, queries: Tensor, new: Tensor, variant: Variant) -> Partial:
-        """Store the `new` keys and values, and return each token's attention to its own sequence.
+        """Store the `new` keys and values in the layer's KV cache, and return each token's
+        attention to its own sequence, without the shared prefix. It is a `Partial`: the output, and
+        the log of the softmax's denominator.
 
-        The queries have the shape [heads, tokens, group, width].
+        The queries have the shape [heads, tokens, group, width], where a group is the query
+        heads that share one key head.
         """
         heads, _, group, width = queries.shape
         if (key := (new.device, variant.window)) not in self._masks:
@@ -99,8 +103,12 @@ class _PrefixAttention:
         self.positions = [self.length + at for chunk in chunks for at in chunk.positions()]
 
     def attend(self, layer: nn.Module, queries: Tensor, variant: Variant) -> Partial:
-        """Return the attention of queries of [1, heads, tokens times group, width]
-        to the prefix.
+        """Return the queries' attention to the shared prefix's keys and values in this layer, as a
+        `Partial`: the output, and the log of the softmax's denominator.
+
+        The queries have the shape [1, heads, tokens times group, width], where a group is the query
+        heads that share one key head. Any sliding window is applied, and a token whose window has
+        left the prefix gets a log weight of minus infinity.
         """
         held, window = self.cache.layers[layer][..., : self.length, :], variant.window
         if not window or max(self.positions) < window:
@@ -117,7 +125,10 @@ class _PrefixAttention:
 def _runs(
     entries: Sequence[tuple[Slot, Chunk]], key: Callable[[tuple[Slot, Chunk]], Hashable]
 ) -> Iterator[tuple[slice, list[tuple[Slot, Chunk]]]]:
-    """Yield each run of consecutive entries with one key, and its slice of the packed sequence."""
+    """Yield a pair for each run of consecutive entries for which the function `key`
+    gives the same value: the slice that the run's tokens take up in the packed
+    sequence, and a list of its entries.
+    """
     end = 0
     for _, grouped in groupby(entries, key):
         run = list(grouped)
@@ -126,8 +137,9 @@ def _runs(
 
 
 def _batch_of(entry: tuple[Slot, Chunk]) -> Hashable:
-    """Return the key by which chunks are batched: short ones by their cache, and
-    long ones alone.
+    """Return the key by which neighbouring chunks are grouped into one attention call. It is the
+    slot's `KVCache` for a chunk of up to `SHORT_CHUNK` tokens, and for a longer one the `Slot`
+    itself, so that it attends alone.
     """
     slot, chunk = entry
     return slot.cache if len(chunk.tokens) <= SHORT_CHUNK else slot
@@ -151,11 +163,12 @@ class ForwardPass:
     def attend(
         self, layer: nn.Module, queries: Tensor, new: Tensor, variant: Variant, sinks: Tensor | None
     ) -> Tensor:
-        """Return one layer's attention output, merged from each token's own sequence and its
-        prefix.
+        """Return one layer's attention output, merged from each token's attention to its own
+        sequence and to its shared prefix.
 
-        It takes queries of [heads, tokens, width], and gives [tokens, heads, width]. A head's sink
-        is the score of one more key, whose value is zero.
+        It takes queries of [heads, tokens, width], and gives [tokens, heads, width]. `new` has
+        these tokens' keys and values stacked, and is stored in the KV caches. `sinks`, if given,
+        has a score for each head, which is that of one more key whose value is zero.
         """
         self.sliding_layers += bool(variant.window)
         _, heads, tokens, width = new.shape
@@ -180,7 +193,12 @@ class ForwardPass:
 def _attention(
     module: nn.Module, query: Tensor, key: Tensor, value: Tensor, *_: object, **options: Any
 ) -> tuple[Tensor, None]:
-    """Compute a layer's attention for transformers, by the `ForwardPass` in its options."""
+    """Compute one layer's attention, as the function that transformers calls for it. Return a pair
+    of the output, of shape [1, tokens, heads, width], and None for the attention weights.
+
+    The `ForwardPass` in `options["shared_prefix_pass"]` does the work, and stores the new keys and
+    values. The mask that transformers passes is ignored.
+    """
     forward: ForwardPass = options["shared_prefix_pass"]
     scale = options.get("scaling") or query.shape[-1] ** -0.5
     variant = Variant(scale, options.get("sliding_window") or None, options.get("softcap"))

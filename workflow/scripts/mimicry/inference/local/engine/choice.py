@@ -45,16 +45,19 @@ class _Trial:
         self._tolerance = in_float32 if network.dtype == torch.float32 else _16_BIT_TOLERANCE
 
     def _logprobs(self, engine: Engine) -> list[float]:
-        """Run the trial's requests on an engine, and return all their
-        log-probabilities in order.
+        """Run the trial's requests on an engine, and return all their measured tokens'
+        log-probabilities as one flat list, in the order of the requests.
         """
         outcomes = dict(engine.run(self._groups))
         in_order = (outcomes[request] for group in self._groups for request in group)
         return [value for outcome in in_order for line in outcome.logprobs for value in line]
 
     def passed(self, build: Callable[[], Engine]) -> Engine | str:
-        """Build an engine, and return it if it passes the trial, or else the reason
-        that it failed.
+        """Call `build` to make an engine, and return that engine if its log-probabilities in the
+        trial match those of plain forward passes, on average, to within rounding.
+
+        If they do not, or if building or running it raises an exception, return a string with the
+        reason. Only `FloatingPointError` and `MemoryError` are raised again.
         """
         try:
             found = self._logprobs(engine := build())
@@ -71,10 +74,16 @@ class _Trial:
 def choose_engine(
     network: Any, name: str, batch_size: int, text: list[int], longest: int = 0
 ) -> Engine:
-    """Return the fastest engine that runs this network correctly: fast, general or `generate`.
+    """Return the fastest `Engine` that runs this transformers network
+    correctly, and log the choice.
 
-    `text` is a few dozen tokens of ordinary prose for the trial. No sequence will be over
-    `longest`.
+    It tries `SharedPrefixEngine`, which runs up to `batch_size` requests at once, and then
+    `GeneralEngine`. Each must match the log-probabilities of plain forward passes in a short trial.
+    If neither does, it returns the slow `GenerateEngine`.
+
+    `name` is the model's name for the log. `text` is a few dozen token ids of ordinary prose for
+    the trial, and `longest` is the most tokens that any sequence will have. Logits that are not
+    finite in the trial raise `FloatingPointError`.
     """
     config, trial = network.config, _Trial(network, text)
     own_attention = config.get_text_config()._attn_implementation

@@ -26,15 +26,20 @@ class Chunk(NamedTuple):
         return self.start + len(self.tokens)
 
     def visible(self) -> Tensor:
-        """Return the attention mask, which says for each token which of its sequence's keys it
-        sees.
+        """Return a boolean attention mask, with a row for each of the chunk's tokens and a column
+        for each of its sequence's keys after any shared prefix. It is true where the token sees the
+        key. It is the `tree_mask` if there is one, and otherwise causal.
         """
         if self.tree_mask is not None:
             return self.tree_mask
         return torch.ones(len(self.tokens), self.end, dtype=torch.bool).tril_(self.start)
 
     def positions(self) -> Sequence[int]:
-        """Return each token's position after the prefix, which in a tree is its depth."""
+        """Return each token's position in its sequence, counted from the end of any shared prefix.
+
+        Positions run on from `start`. In a tree of continuations, a token's position is instead the
+        number of earlier tokens that it sees, so that siblings share one.
+        """
         if self.tree_mask is None:
             return range(self.start, self.end)
         return (self.tree_mask.sum(1) - 1).tolist()
@@ -45,7 +50,10 @@ Chunks = Generator[Chunk, Tensor, Returned]
 
 
 def prefill(tokens: list[int], start: int, chunk_size: int) -> Chunks[None]:
-    """Yield the chunks that read the tokens from `start` on into the KV cache."""
+    """Yield `Chunk`s of at most `chunk_size` tokens that cover `tokens` from the index `start` on.
+
+    They ask for no logits, and serve only to fill the KV cache.
+    """
     for low in range(start, len(tokens), chunk_size):
         yield Chunk(low, tokens[low : low + chunk_size])
 
@@ -53,9 +61,12 @@ def prefill(tokens: list[int], start: int, chunk_size: int) -> Chunks[None]:
 def _measure(
     own: list[int], reply: list[int], continuations: Sequence[Continuation], chunk_size: int
 ) -> Chunks[list[list[float]]]:
-    """Yield the chunks that score the continuations, and return their log-probabilities.
+    """Yield the `Chunk`s that score continuations of a prompt, and be sent the logits for each.
 
-    They are read as one tree, which grows from as much of the reply as they all share.
+    The generator returns a list for each continuation, with the log-probabilities at its measured
+    positions. `own` is the prompt's tokens after the shared prefix, and `reply` is the tokens
+    generated so far. The continuations are read as one tree, in chunks of at most `chunk_size`
+    tokens, which grows from as much of the reply as they all share.
     """
     kept = min(
         (min([shared_length(tokens, reply), *measured]) for tokens, measured in continuations),
@@ -91,8 +102,11 @@ def _measure(
 
 
 def _decode(own: list[int], decoder: Decoder) -> Chunks[list[int]]:
-    """Yield the chunks that generate a reply, each with a speculative draft, and
-    return its tokens.
+    """Yield the `Chunk`s that generate a reply until the decoder is done, and be sent the logits
+    for each. The generator returns the reply's token ids.
+
+    `own` is the prompt's tokens after the shared prefix. Each chunk has the latest token,
+    followed by any speculative draft.
     """
     while not decoder.done:
         draft = decoder.draft()
@@ -105,10 +119,13 @@ def _decode(own: list[int], decoder: Decoder) -> Chunks[list[int]]:
 def serve(
     request: Request, shared: int, chunk_size: int, rates: AcceptanceRates
 ) -> Chunks[Outcome]:
-    """Yield all the chunks of one request, taking logits back for each, and return its outcome.
+    """Yield every `Chunk` of tokens that one request needs run, and be sent the logits for each.
+    The generator returns the request's `Outcome`.
 
-    The prompt's first `shared` tokens are in the prefix's cache already. The rest are prefilled
-    once, for the measures and the reply alike.
+    It prefills the prompt, scores the continuations, generates the reply, and scores the
+    continuations that follow the reply. The prompt's first `shared` tokens are in the prefix's KV
+    cache already. `chunk_size` is the most tokens to prefill or score in a chunk, and `rates` are
+    the estimates that guide speculative drafts.
     """
     own = request.prompt[shared:]
     yield from prefill(own[:-1], 0, chunk_size)

@@ -27,16 +27,21 @@ class Variant(NamedTuple):
 
 
 def as_mask(visible: Tensor, like: Tensor) -> Tensor:
-    """Turn a boolean mask into an additive one, with the dtype and device of `like`."""
+    """Return an additive attention mask that is 0 where the boolean tensor `visible` is true and
+    minus infinity elsewhere, with the dtype and device of `like`.
+    """
     *shape, keys = visible.shape
     padded = like.new_zeros(*shape, keys + -keys % _MASK_ALIGNMENT)
     return padded[..., :keys].masked_fill_(~visible.to(like.device), -torch.inf)
 
 
 def attend(queries: Tensor, held: Tensor, variant: Variant, mask: Tensor | None = None) -> Partial:
-    """Return the attention of the queries to the keys and values that are stacked in `held`.
+    """Compute scaled dot-product attention, and return a `Partial`: the output, and the log of each
+    query's softmax denominator, by which it can be merged with attention to other keys.
 
-    The `mask` has to allow for any sliding window.
+    `held` has the keys and the values, stacked along its first axis. `variant` gives the scale
+    and any soft cap. Its sliding window is not applied here, and nor is causality, so the
+    additive `mask` has to allow for both.
     """
     keys, values = held
     scale, _, cap = variant

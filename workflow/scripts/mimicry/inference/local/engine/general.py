@@ -54,7 +54,10 @@ class GeneralEngine:
     """
 
     def __init__(self, network: Any, rotary_limit: float = inf):
-        """Past `rotary_limit` tokens, the model gives every token another rotary embedding."""
+        """Wrap a transformers network, or raise `NotImplementedError` if it takes no cache.
+
+        Past `rotary_limit` tokens, the model gives every token another rotary embedding.
+        """
         self.network, self._rotary_limit = network, rotary_limit
         self._takes = signature(network.forward).parameters
         self._cache_argument = next((n for n in _CACHE_ARGUMENTS if n in self._takes), "")
@@ -64,7 +67,13 @@ class GeneralEngine:
         self._acceptance.break_even = 0.25  # A pass has one item, so a token more costs little.
 
     def _read(self, state: State, tokens: list[int], wanted: int = 1) -> tuple[State, Tensor]:
-        """Read on to the end of `tokens`, and return the new state and the last `wanted` logits."""
+        """Run one forward pass, and return the new `State` and the
+        logits of the last `wanted` tokens.
+
+        `tokens` is the whole sequence, which begins with those that `state` has read. Only the rest
+        are read, unless they cross the rotary limit, and `state` is not changed. It raises
+        `NotImplementedError` if the model gives back no cache.
+        """
         if len(state.tokens) <= self._rotary_limit < len(tokens):
             state = State([])
         start, device = len(state.tokens), self.network.device
@@ -83,8 +92,10 @@ class GeneralEngine:
         return State(tokens, caches[0]), output.logits[0, -wanted:]
 
     def _through(self, state: State, tokens: list[int]) -> State:
-        """Return the state after reading `tokens`, going on from `state` if it is a
-        prefix of them.
+        """Return the `State`, with the model's cache, after the whole
+        sequence `tokens` has been read.
+
+        It goes on from `state` if that has read a prefix of them, and otherwise starts afresh.
         """
         if tokens[: len(state.tokens)] != state.tokens:
             state = State([])
@@ -92,9 +103,10 @@ class GeneralEngine:
 
     @cached_property
     def drafts(self) -> bool:
-        """Whether speculative decoding pays, by a timing of one token against four.
+        """Whether to use speculative decoding: true if a forward pass over four tokens is timed at
+        under 2.5 times a pass over one. Some recurrent layers are quick for one token only.
 
-        Some recurrent layers are quick for one token only.
+        It is always false for a model that rescales its rotary embedding past some length.
         """
         if self._rotary_limit < inf:
             return False
@@ -104,7 +116,9 @@ class GeneralEngine:
         return several < 2.5 * one
 
     def _decode(self, state: State, request: Request) -> list[int]:
-        """Generate a request's reply from the state after its prompt, and return its tokens."""
+        """Generate a request's reply until its limits are reached, with speculative decoding where
+        that pays, and return its token ids. `state` has read all of the prompt but its last token.
+        """
         decoder = Decoder(request, self._acceptance)
         while not decoder.done:
             tokens = request.prompt + decoder.reply
@@ -116,9 +130,11 @@ class GeneralEngine:
         return decoder.reply
 
     def _walk(self, state: State, lines: Sequence[Line]) -> Iterator[tuple[Line, float]]:
-        """Yield each of the sorted sequences with the log-probability of its last token.
+        """Yield a pair for each of `lines`: the line, and the log-probability of its
+        last token given those before it.
 
-        They form a trie, of which each stretch between two branch points is one forward pass.
+        `lines` are whole token sequences in sorted order, which all begin with what `state` has
+        read. They form a trie, of which each stretch between two branch points is one forward pass.
         """
         for _, grouped in groupby(lines, itemgetter(len(state.tokens))):
             branch = list(grouped)
@@ -134,14 +150,19 @@ class GeneralEngine:
     def _measure(
         self, state: State, prompt: list[int], continuations: Sequence[Continuation]
     ) -> list[list[float]]:
-        """Return each continuation's log-probabilities at its measured positions."""
+        """Return a list for each continuation of the prompt, with the log-probabilities of its
+        tokens at its measured positions. `state` has read all of the prompt but its last token.
+        """
         lines = [[(*prompt, *c.tokens[: place + 1]) for place in c.measured] for c in continuations]
         found = dict(self._walk(state, sorted(set().union(*lines))))
         return [[found[line] for line in own] for own in lines]
 
     @torch.inference_mode()
     def run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
-        """Yield each request with its outcome, in order, reading each group's prefix only once."""
+        """Generate each request's reply and score its continuations, one request at a
+        time, and yield a pair of the `Request` and its `Outcome`, in order. Each
+        group's shared prefix is read once.
+        """
         prefix = State([])
         for group in groups:
             prefix = self._through(prefix, shared_prefix(group))

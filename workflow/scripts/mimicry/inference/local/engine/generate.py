@@ -23,12 +23,16 @@ class GenerateEngine:
         network.generation_config = GenerationConfig(do_sample=False, pad_token_id=0)
 
     def _tensor(self, tokens: list[int]) -> Tensor:
+        """Return token ids as a tensor of shape [1, tokens] on the network's device."""
         return torch.tensor([tokens], device=self.network.device)
 
     @torch.inference_mode()
     def generate(self, request: Request) -> list[int]:
-        """Return the tokens of a request's reply from transformers' `generate`, by our own
-        sampling.
+        """Generate a request's reply with transformers' `generate`, and return its token ids
+        without the prompt's. A budget of 0 gives an empty list.
+
+        Tokens are chosen greedily or by the request's seeded sampling, until the budget is spent or
+        the request's `finished` test is true.
         """
         prompt, limits = request.prompt, request.limits
         if not limits.max_new_tokens:
@@ -55,7 +59,8 @@ class GenerateEngine:
     def measure(
         self, prompt: list[int], continuations: Sequence[Continuation]
     ) -> list[list[float]]:
-        """Return each continuation's log-probabilities after the prompt, from plain forward passes.
+        """Return a list for each continuation of the prompt, with the log-probabilities of its
+        tokens at its measured positions, from plain forward passes with no KV cache.
 
         Neighbours that differ only in their last token share one pass.
         """
@@ -75,7 +80,9 @@ class GenerateEngine:
         return found
 
     def run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
-        """Yield each request with its outcome, one at a time and in order."""
+        """Generate each request's reply and score its continuations, one request at a time, and
+        yield a pair of the `Request` and its `Outcome`, in order.
+        """
         for request in chain.from_iterable(groups):
             reply = self.generate(request)
             measures = (

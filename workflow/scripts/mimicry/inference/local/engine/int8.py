@@ -33,8 +33,8 @@ def _hadamard(size: int) -> Tensor:
 
 
 def _rotated(x: Tensor) -> Tensor:
-    """Return the tensor with its channels mixed by Hadamard rotations, which spread
-    out outliers.
+    """Return a tensor of the same shape, with its last axis multiplied by an orthonormal block
+    Hadamard matrix. This spreads an outlier channel over the others in its block.
     """
     columns = gcd(x.shape[-1], _SIDE)
     rows = gcd(x.shape[-1] // columns, _SIDE)
@@ -43,13 +43,17 @@ def _rotated(x: Tensor) -> Tensor:
 
 
 def _scales(x: Tensor, levels: int) -> Tensor:
-    """Return the scale for each row that maps its largest magnitude to `levels`."""
+    """Return each row's quantisation scale, which is its largest magnitude divided by `levels`, in
+    a tensor whose last axis has size 1. A row that is divided by it lies within ±`levels`.
+    """
     largest = torch.maximum(x.amax(-1, keepdim=True), -x.amin(-1, keepdim=True))
     return largest.clamp_(min=1e-30) / levels
 
 
 def _rounded(weight: Tensor) -> tuple[Tensor, Tensor]:
-    """Rotate the weights and round them to int8, and return them with each row's scale."""
+    """Apply the Hadamard rotation to each row of a weight matrix, and quantise it. Return a pair of
+    the int8 matrix and a column with each row's scale, whose product is near the rotated weights.
+    """
     rotated = _rotated(weight)
     scales = _scales(rotated, weight_levels())
     return rotated.div_(scales).round_().to(torch.int8), scales
@@ -70,7 +74,11 @@ class Quantiser:
         self._shift = -self.centre * self.shrink
 
     def __call__(self, x: Tensor) -> list[Tensor]:
-        """Return the activations as unsigned 8-bit integers, and each token's scale."""
+        """Centre, shrink, rotate and round the activations `x`, and return a list of two tensors:
+        the uint8 values, in which 128 stands for zero, and each token's scale.
+
+        If `x` is the very tensor that was last quantised, the last result is given again.
+        """
         if not self._last or self._last[0] is not x:
             rotated = _rotated(torch.addcmul(self._shift, x, self.shrink))
             scales = _scales(rotated, 127)
@@ -98,10 +106,13 @@ class Int8Linear(nn.Module):
 
 @torch.no_grad()
 def quantise(network: Any, text: list[int], carrier: torch.dtype) -> int:
-    """Replace the network's linear layers by int8 ones, calibrated on a text, and return how many.
+    """Replace the network's linear layers in place by `Int8Linear` ones, and return how many were
+    replaced. They are calibrated by one forward pass over `text`, a list of token ids.
 
-    Each is widened to the `carrier` only for its turn, so the whole model never is. The output
-    layer keeps its precision, since it decides between close tokens.
+    The output layer keeps its precision, since it decides between close tokens. So does a
+    layer that saw eight tokens or fewer, such as a rarely used expert. All weights that
+    remain are widened to at least the dtype `carrier`. A linear layer is widened only for its
+    turn, so the whole model never is.
     """
     body, replaced = network.base_model, list[str]()
     layers = {name: layer for name, layer in body.named_modules() if type(layer) is nn.Linear}

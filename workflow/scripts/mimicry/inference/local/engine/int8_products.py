@@ -17,6 +17,9 @@ class OneDnnProduct:
         self._scales, self._zeros = scales, torch.zeros(len(scales), dtype=torch.long)
 
     def __call__(self, x: Tensor, dtype: torch.dtype) -> Tensor:
+        """Return the product of the activations `x` with the transposed, scaled weights, as a
+        tensor of `dtype`. `x` is uint8, with 128 for zero, and its own scales are not applied.
+        """
         y: Tensor = torch.ops.onednn.qlinear_pointwise(
             x,
             1.0,
@@ -48,6 +51,9 @@ class FbgemmProduct:
         self._packed = torch.ops.quantized.linear_prepack(scaled, None)
 
     def __call__(self, x: Tensor, dtype: torch.dtype) -> Tensor:
+        """Return the product of the activations `x` with the transposed, scaled weights, as a
+        tensor of `dtype`. `x` is uint8, with 128 for zero, and its own scales are not applied.
+        """
         product = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
         y: Tensor = product(x.float().sub_(ZERO), 1.0, ZERO, self._packed)
         return y.to(dtype)
@@ -65,7 +71,9 @@ def weight_levels() -> int:
 
 @cache
 def quickest_product() -> type[OneDnnProduct | FbgemmProduct]:
-    """Return the faster int8 routine: FBGEMM on a processor without VNNI, and otherwise oneDNN."""
+    """Return the class that multiplies int8 matrices faster here: `FbgemmProduct` if the processor
+    lacks VNNI instructions and torch has FBGEMM, and otherwise `OneDnnProduct`. Nothing is timed.
+    """
     try:
         FbgemmProduct(torch.ones(64, 64, dtype=torch.int8), torch.ones(64))
     except (AttributeError, RuntimeError):  # This build of torch has no FBGEMM.

@@ -27,8 +27,8 @@ class PackedLinear(nn.Module):
 
     @property
     def weight(self) -> Tensor:
-        """The weights as an ordinary tensor, unpacked slowly, for a model that
-        reads them directly.
+        """The weights as an ordinary tensor, for a model that reads them directly. They are
+        unpacked anew each time, which is slow.
         """
         dense: Tensor = self._packed.to_dense()
         return dense
@@ -50,14 +50,19 @@ def best_seconds(work: Callable[[], object], repeats: int = 10) -> float:
 
 
 def can_pack(dtype: torch.dtype) -> bool:
-    """Return whether oneDNN has a fast routine for packed weights of this type on this CPU."""
+    """Return whether linear layers of this dtype can be sped up on this CPU by packing their
+    weights into oneDNN's layout. That needs oneDNN and AVX2, and either float32, or bfloat16 on a
+    CPU that has instructions for it.
+    """
     return has_int8() and (dtype == torch.float32 or (dtype == torch.bfloat16 and has_bfloat16()))
 
 
 def pack(network: nn.Module, endings: tuple[str, ...] = ("",)) -> None:
-    """Replace each linear layer whose name has one of these endings by a `PackedLinear`.
+    """Replace in place each `nn.Linear` whose name has one of these `endings`, by default every
+    one, with a `PackedLinear`, whose weights are in oneDNN's faster layout.
 
-    It goes one layer at a time, so that the old weights are freed as the new ones are made.
+    A layer that shares an embedding's weights is left alone if they exceed 512 MiB. It goes one
+    layer at a time, so that the old weights are freed as the new ones are made.
     """
     embeddings = {id(m.weight) for m in network.modules() if isinstance(m, nn.Embedding)}
     linear = [name for name, module in network.named_modules() if type(module) is nn.Linear]

@@ -26,15 +26,18 @@ class KVCache:
                 self.layers[layer] = nn.functional.pad(held, (0, 0, 0, added))
 
     def of(self, layer: nn.Module, new: Tensor) -> Tensor:
-        """Return a layer's tensor of keys and values, made on first use with the type of `new`."""
+        """Return the cache's tensor for a layer, of shape [keys and values, slots, heads, capacity,
+        width]. On first use it is made of zeros, with the dtype, device, heads and width of `new`.
+        The values in `new` are not stored.
+        """
         if layer not in self.layers:
             _, heads, _, width = new.shape
             self.layers[layer] = new.new_zeros(2, self.slots, heads, self.capacity, width)
         return self.layers[layer]
 
     def copy(self, kept: int, tokens: int) -> "KVCache":
-        """Return a new cache for a prefix of `tokens`, which starts with the first `kept` of this
-        one.
+        """Return a new `KVCache` with one slot and room for `tokens` tokens, into which the keys
+        and values of this cache's first `kept` tokens are copied.
         """
         other = KVCache(1, tokens)
         other.reserve(tokens)

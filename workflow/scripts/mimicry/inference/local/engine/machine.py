@@ -41,8 +41,10 @@ def page_out(tensor: torch.Tensor) -> None:
 
 
 def free_bytes(gpus: Collection[torch.device]) -> int:
-    """Return the memory that is free on these GPUs, or with none in main memory within Slurm's
-    limit.
+    """Return the bytes of free memory on these GPUs, or in main memory if `gpus` is empty.
+
+    For GPUs it empties torch's cache, and gives the least that any has free times their number. For
+    main memory it gives no more than what this process has left of any limit from Slurm.
     """
     if gpus:
         torch.cuda.empty_cache()  # What torch keeps for reuse is free, and CUDA counts it as used.

@@ -17,7 +17,9 @@ from mimicry.inference.local.engine_interface import Request, Sampling
 
 
 def _sampled(logits: Tensor, sampling: Sampling, seed: int) -> int:
-    """Draw one token from a row of logits, with the temperature, top-k and top-p, from a seed."""
+    """Return a token id drawn from one row of logits, under the temperature and any top-k and top-p
+    of `sampling`. The same logits and `seed` always give the same token.
+    """
     scores: Any = logits[None].float().cpu() / sampling.temperature
     if sampling.top_k:
         scores = TopKLogitsWarper(sampling.top_k)(scores, scores)
@@ -29,9 +31,12 @@ def _sampled(logits: Tensor, sampling: Sampling, seed: int) -> int:
 
 
 def next_tokens(logits: Tensor, request: Request, position: int) -> Iterator[int]:
-    """Choose a token for each row of logits, greedily or by the request's seeded sampling.
+    """Return an iterator over one token id for each row of logits: the likeliest, or a sampled one
+    if the request asks for sampling.
 
-    The first row is for that `position` in the reply.
+    The rows are for consecutive tokens of the reply, the first at index `position`. Each draw
+    is seeded by the request's prompt and that index. It raises `FloatingPointError` if a
+    row's largest logit is not finite.
     """
     best = greedy(logits)
     if not (sampling := request.sampling):

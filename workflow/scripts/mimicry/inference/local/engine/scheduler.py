@@ -34,14 +34,16 @@ class Running:
 
 
 def _max_tokens(request: Request, shared: int) -> int:
-    """Return the most tokens that a request can hold in the KV cache, beyond its shared prefix."""
+    """Return the number of KV cache tokens to plan for a request: its prompt less the first
+    `shared` tokens, plus the larger of its reply's budget and its continuations' total length.
+    """
     measured = sum(len(continuation.tokens) for continuation in request.continuations)
     return len(request.prompt) - shared + max(request.limits.max_new_tokens, measured)
 
 
 class Scheduler:
-    """Admits each group's prefix and then its requests as memory allows, and fills
-    forward passes.
+    """Admits each group's shared prefix and then its requests as memory allows, and chooses the
+    sequences that each forward pass runs.
     """
 
     def __init__(
@@ -56,9 +58,11 @@ class Scheduler:
         self.running: list[Running] = []
 
     def _has_room(self, requests: int, tokens: int, prefix: Prefix | None = None) -> bool:
-        """Return whether so many more requests and tokens fit in the batch and the KV cache.
+        """Return whether so many more `requests`, which need `tokens` of KV cache in all, fit
+        within the batch size and the cache's limit. They always do if nothing is running.
 
-        They follow `prefix`. With none, they are a new prefix and its first request.
+        They follow the shared `prefix`. With none, they are a new prefix and its first request, and
+        the caches in use must also be below the tuning's `cached_tokens`.
         """
         slots = [each.slot for each in self.running]
         caches = {slot.cache for slot in slots}
@@ -71,7 +75,8 @@ class Scheduler:
         )
 
     def _admit_prefix(self) -> bool:
-        """Start the next group's prefix if there is room, and return whether it was started.
+        """Take the next group of requests: start to prefill its shared prefix, and put its requests
+        in `waiting`, longest first. Return True, or False if no group is left or there is no room.
 
         It reuses as much of the last prefix's KV cache as the two have in common.
         """
@@ -92,8 +97,9 @@ class Scheduler:
         return True
 
     def _admit_requests(self) -> bool:
-        """Start waiting requests if their prefix is read and there is room, and return whether any
-        did.
+        """Move the next waiting requests to `running`, at most the tuning's `slots` of them, in one
+        new KV cache, and return True. Return False, and start none, if a prefix is still being
+        prefilled or there is no room.
         """
         prefix, tuning = self._prefix, self._tuning
         tokens = max(_max_tokens(each, prefix.length) for each in self.waiting[: tuning.slots])
@@ -111,9 +117,12 @@ class Scheduler:
         return True
 
     def schedule(self) -> list[Running]:
-        """Return the sequences to run in the next forward pass, or an empty list when all are done.
+        """Admit new prefixes and requests as there is room, and return a list of the `Running`
+        sequences for the next forward pass, which is empty when all are done.
 
-        Every sequence that is decoding takes part. Longer chunks fill the rest, the oldest first.
+        Every sequence with a short chunk, as in decoding, takes part. Longer chunks are added, the
+        oldest first, until they reach the tuning's `pass_tokens`. It also sets the acceptance rate
+        at which a speculative draft pays in a pass of this size.
         """
         left, scheduled = self._tuning.pass_tokens, []
         while sum(len(each.chunk.tokens) for each in self.running) < left:

@@ -27,7 +27,11 @@ _MEMORY_SHARE = 0.7  # Of what is free, for the KV cache if every reply used its
 
 @contextmanager
 def _only_for(tokens: list[int], mlp: Any) -> Iterator[None]:
-    """Within the block, run the last layer's MLP only for the tokens whose logits are wanted."""
+    """Within the `with` block, make the module `mlp` compute only the sequence positions listed in
+    `tokens`, and give zeros for the others. A module with no `down_proj` is left alone.
+
+    This saves work in the last layer, where only positions whose logits are wanted matter.
+    """
     if not hasattr(mlp, "down_proj"):
         yield
         return
@@ -67,8 +71,12 @@ class SharedPrefixEngine:
         self._token_bytes = sample.bytes_per_token
 
     def _forward(self, entries: Sequence[tuple[Slot, Chunk]]) -> Sequence[Tensor]:
-        """Run the chunks as one packed forward pass, and return the logits that
-        each chunk wants.
+        """Run one forward pass over the packed chunks of several sequences, and return a tensor of
+        logits for each chunk, with a row for each of its `wanted` tokens.
+
+        Each entry is a sequence's slot in a KV cache, which gets the new keys and values, and its
+        chunk of new tokens. It raises `NotImplementedError` if the number of layers that ask for a
+        sliding window is not what the config says.
         """
         tokens = [token for _, chunk in entries for token in chunk.tokens]
         positions = [
@@ -92,7 +100,10 @@ class SharedPrefixEngine:
         return torch.split(logits[0, : len(keep)], [len(chunk.wanted) for _, chunk in entries])
 
     def _run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
-        """Run forward passes until all groups are done, and yield each request with its outcome."""
+        """Run forward passes until all groups are done, with a KV cache sized by the memory that is
+        free, and yield a pair of each `Request` and its `Outcome` as it finishes. Unlike `run`, it
+        does not recover if memory runs out.
+        """
         kv_tokens = int(_MEMORY_SHARE * free_bytes(self.gpus)) // self._token_bytes
         enough = min(self.tuning.cached_tokens, self.cached_bytes / self._token_bytes)
         tuning = replace(self.tuning, cached_tokens=enough)
@@ -109,9 +120,12 @@ class SharedPrefixEngine:
 
     @torch.inference_mode()
     def run(self, groups: Iterable[Sequence[Request]]) -> Iterator[tuple[Request, Outcome]]:
-        """Yield each request with its outcome as it finishes.
+        """Generate each request's reply and score its continuations, many requests at a time, and
+        yield a pair of the `Request` and its `Outcome` in the order that they finish.
 
-        If memory runs out, unfinished requests start again in smaller batches.
+        A group's prompts share a prefix, which is read once. If memory runs out, the
+        batch size is at least halved and unfinished requests start again. If it was 1
+        already, `MemoryError` is raised.
         """
         begun: list[list[Request]] = []  # What is left of each group that has been taken.
         untaken = iter(groups)

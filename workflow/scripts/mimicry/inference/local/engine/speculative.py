@@ -24,20 +24,24 @@ class AcceptanceRates:
 
     @staticmethod
     def _cases(match: int, token: int) -> tuple[tuple[int, ...], ...]:
-        """Return the two keys that a draft token is counted under, the more general one first."""
+        """Return the two tuples that key a draft token's counts. The first has only `match`,
+        the length of the match that proposed it, capped at 12. The second has that length
+        capped at 3, and the token's id.
+        """
         return (min(match, _LONGEST_MATCH),), (min(match, 3), token)
 
     def learn(self, match: int, token: int, accepted: bool) -> None:
-        """Record whether the model accepted a token that was drafted after a match
-        of this length.
+        """Count whether the model accepted a draft `token`. `match` is how many of the text's last
+        tokens matched the earlier passage from which it was copied.
         """
         for case in self._cases(match, token):
             self._drafted[case] += 1
             self._accepted[case] += accepted
 
     def of(self, match: int, token: int) -> float:
-        """Estimate the chance that the model accepts this draft token after a match
-        of this length.
+        """Return the estimated probability that the model accepts a draft `token`, from the counts
+        so far and a prior that grows with `match`. That is how many of the text's last tokens match
+        the earlier passage from which it is copied.
         """
         chance = match / (match + 2)
         for case in self._cases(match, token):  # Each estimate is the next one's prior.
@@ -56,8 +60,11 @@ class PromptLookup:
         self._find_match()
 
     def _find_match(self) -> None:
-        """Find the longest earlier match of the text's last tokens, and of equal
-        ones the latest.
+        """Find the earlier passage that matches the most of the text's last tokens, up to 12, and
+        store its length in `_match` and the index of its last token in `_place`.
+
+        Only the last token's 16 latest earlier occurrences are tried, and the latest wins a
+        tie. With no match, both are 0.
         """
         tokens = self._tokens
 
@@ -69,7 +76,12 @@ class PromptLookup:
         self._match, self._place = max(((length(p), p) for p in earlier), default=(0, 0))
 
     def add(self, token: int) -> None:
-        """Append a generated token, record whether it was predicted, and find the next match."""
+        """Append a generated token to the text, and find the earlier
+        passage that now matches its end.
+
+        If there was a match before, the acceptance rates first learn
+        whether it predicted this token.
+        """
         if self._match:
             drafted = self._tokens[self._place + 1]
             self._rates.learn(self._match, drafted, drafted == token)
@@ -78,8 +90,11 @@ class PromptLookup:
         self._find_match()
 
     def draft(self, most: int) -> list[int]:
-        """Return up to `most` tokens that followed the match, while they are likely enough to
-        recur.
+        """Return a list of token ids that guesses how the reply goes on, by copying what followed
+        the earlier passage that matches its end. It is empty if none matches.
+
+        It has at most `most` tokens and at most 15, and stops before the estimated chance that all
+        are accepted falls below the break-even rate.
         """
         draft: list[int] = []
         chance = float(self._match > 0)
@@ -92,8 +107,8 @@ class PromptLookup:
 
 
 class Decoder:
-    """The state of one reply under speculative decoding, which proposes drafts and
-    verifies them.
+    """The state of one reply under speculative decoding. It proposes draft tokens, and verifies
+    them against the model's logits.
     """
 
     def __init__(self, request: Request, rates: AcceptanceRates):
@@ -102,14 +117,18 @@ class Decoder:
         self.done = not request.limits.max_new_tokens
 
     def draft(self) -> list[int]:
-        """Return the tokens to try after the reply so far, within its budget."""
+        """Return a list of token ids that guesses how the reply goes on, copied from earlier in the
+        prompt or reply. It may be empty, and leaves room in the budget for one token more.
+        """
         return self._lookup.draft(self._request.limits.max_new_tokens - len(self.reply) - 1)
 
     def verify(self, draft: list[int], logits: Tensor) -> int:
-        """Extend the reply by the accepted draft tokens and one more, and return how many were
-        accepted.
+        """Extend the reply by the draft's tokens for as long as the model chooses the same, and
+        then by the model's own next token. Return the number of tokens that were added, less one,
+        which is how many draft tokens were accepted before the last.
 
-        It takes the logits before and after each draft token.
+        `logits` has a row for each token of `draft`, which predicts it, and one row more. If the
+        reply reaches its limits on the way, it stops there and sets `done`.
         """
         for accepted, token in enumerate(next_tokens(logits, self._request, len(self.reply))):
             self._lookup.add(token)
