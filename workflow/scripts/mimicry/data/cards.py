@@ -5,8 +5,9 @@ from mimicry.text.markup import markdown, markdown_table
 
 
 def _baselines(card: Card) -> str:
-    """Return the Markdown table of a data card's shallow baselines, or an empty text if it has
-    none.
+    """Return a sentence and a Markdown table that give a data card's shallow baselines: the
+    accuracy of picking the option with the most, or the least, of a surface feature such as length.
+    Returns an empty string if the card has none.
     """
     if not card.baselines:
         return ""

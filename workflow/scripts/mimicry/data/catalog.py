@@ -82,7 +82,9 @@ class Source:
     files: tuple[str, ...] = ()  # Those that a plugin's `load` reads.
 
     def serves(self, kind: Kind) -> bool:
-        """Whether this source can give examples of a kind of task."""
+        """Return whether this source can give examples of a kind of task. A source that lists no
+        `kinds` serves every kind that can be read from the rows of a file.
+        """
         return kind.name in self.kinds if self.kinds else kind.from_row is not None
 
 

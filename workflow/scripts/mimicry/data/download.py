@@ -10,10 +10,11 @@ from mimicry.data.catalog import Download
 
 
 def fetch(name: str, download: Download, target: Path, mirror: str | None) -> None:
-    """Download a data file to `target`, or copy it from the `mirror` folder, and verify its
-    checksum.
+    """Download a data file to `target`, or copy it from the `mirror` folder if one is given, and
+    verify its checksum. A `target` that already has the right checksum is left alone.
 
-    Raises `StudyError` if the file cannot be had, or is not the pinned version.
+    `name` is the file's path within a mirror, and `download` holds its URL and SHA-256. Raises
+    `StudyError` if the file cannot be had, or has another checksum.
     """
     origin = download.url if mirror is None else str(Path(mirror).expanduser() / name)
     if mirror is not None and not Path(origin).is_file():

@@ -9,8 +9,10 @@ from mimicry.core.errors import StudyError
 
 @contextmanager
 def reaching(dataset: str) -> Iterator[None]:
-    """Turn any exception in the block into a `StudyError` which says that the dataset cannot be
-    read, and what to check.
+    """Wrap the loading of a Hugging Face dataset, as a context manager. Any exception in the block
+    becomes a `StudyError` which says that the dataset cannot be read, and what to check.
+
+    `dataset` is a name on the hub or a local folder. A `StudyError` passes through unchanged.
     """
     try:
         yield

@@ -15,8 +15,8 @@ from mimicry.settings import OutOfDomain, Task
 
 
 def _files(source: Source, own: Sequence[str]) -> list[Path]:
-    """Return the paths of a source's input files: its downloads, the user's own files, and then its
-    shipped resources.
+    """Return the paths of a source's input files: its downloads, the user's own files (`own`), and
+    then its shipped resources. It downloads nothing.
 
     Raises `StudyError` if a download no longer has its pinned checksum.
     """
@@ -28,15 +28,22 @@ def _files(source: Source, own: Sequence[str]) -> list[Path]:
 
 
 def load_task(task: Task, draws: int) -> Pool:
-    """Return a task's test items and demonstrations, loaded from its source.
+    """Return a `Pool` with a task's test items, demonstrations and data card, loaded from its
+    source and less any examples that are too long or repeated.
 
-    `draws` is the number of draws for which a generated task makes test items.
+    `draws` is the number of repetitions of the experiment, for each of which a generated task makes
+    its own test items. Raises `StudyError` if the data cannot be read, or no test item is left.
     """
     return load_pool(Request(task, _files(SOURCES[task.source], task.files), draws))
 
 
 def load_filler(settings: OutOfDomain) -> Filler:
-    """Return the out-of-domain text that the settings name, cleaned if it comes from Wikipedia."""
+    """Return a `Filler` with the out-of-domain paragraphs that the settings name, split into
+    sentences, and their data card.
+
+    Text from Wikipedia or XQuAD is cleaned of sensitive paragraphs and ill-formed sentences. Raises
+    `StudyError` if the text cannot be read, or has fewer than 50 sentences.
+    """
     source = FILLERS[settings.source]
     filler: Filler = import_module(source.module).load(settings, _files(source, settings.files))
     return cleaned(filler) if source.unvetted else filler

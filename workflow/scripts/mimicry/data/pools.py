@@ -19,17 +19,17 @@ log = logging.getLogger(__name__)
 
 def _has_its_answer_twice(example: Example) -> bool:
     """Return whether the option that an example's answer letter names has the same text as another
-    option.
+    option. It is False if the answer is no option's letter.
     """
     right = dict(zip(LETTERS, example.options, strict=False)).get(example.answer)
     return example.options.count(right) > 1
 
 
 def _within(cap: int | None, examples: Iterable[Example], role: str, card: Card) -> list[Example]:
-    """Return the examples less those that are over `cap` words, list their right option twice, or
-    repeat an earlier one.
+    """Return the examples less those that are over `cap` words, list the option of their answer
+    letter twice, or repeat an earlier one. A `cap` of None sets no limit.
 
-    Each dropped example is counted on the data card, under `role`.
+    Each dropped example is counted on the data card under `role`, a label such as "test items".
     """
     kept: dict[tuple[str, int | None], Example] = {}
     for example in examples:
@@ -50,11 +50,12 @@ def _of_kind(examples: Iterable[Example], kind: str) -> list[Example]:
 
 
 def load_pool(request: Request[Task]) -> Pool:
-    """Load a task's test items and demonstrations from its source, filter them, and fill in the
-    data card.
+    """Load a task's test items and demonstrations from its source, filter them, and return them as
+    a `Pool` with its data card filled in.
 
-    Examples that are too long or repeated are dropped, and so are demonstrations that ask the same
-    as a test item. EntailmentBank's examples then get their distractors, if the task wants them.
+    Examples that are too long or repeated are dropped with a warning, and so are demonstrations
+    that ask the same as a test item. EntailmentBank's examples then get irrelevant premises
+    (distractors), if the task wants them. Raises `StudyError` if no test item is left.
     """
     task = request.task
     source = SOURCES[task.source]

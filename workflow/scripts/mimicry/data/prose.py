@@ -10,18 +10,21 @@ MIN_FILLER_SENTENCES = 50
 
 
 def filler(texts: Iterable[tuple[str, str]], card: Card) -> Filler:
-    """Split paragraphs into sentences, and return them as out-of-domain text.
+    """Split paragraphs into sentences, and return them with the data card as a `Filler`, a corpus
+    of out-of-domain prose.
 
-    Each entry of `texts` is a paragraph and its source, such as a URL.
+    Each entry of `texts` is a paragraph and its source, such as a URL. The numbers of paragraphs
+    and sentences are recorded on the card. Raises `StudyError` if there are fewer than 50
+    sentences.
     """
     return counted([Paragraph(sentences(text), source) for text, source in texts], card)
 
 
 def counted(paragraphs: list[Paragraph], card: Card) -> Filler:
-    """Return the paragraphs as out-of-domain text, with the numbers of paragraphs and sentences
-    recorded on the data card.
+    """Record the numbers of paragraphs and sentences on the data card, and return the paragraphs
+    and the card as a `Filler`, a corpus of out-of-domain prose.
 
-    Raises `StudyError` if there are too few sentences.
+    Raises `StudyError` if there are fewer than 50 sentences.
     """
     count = sum(len(paragraph.sentences) for paragraph in paragraphs)
     if count < MIN_FILLER_SENTENCES:

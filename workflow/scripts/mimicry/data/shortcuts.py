@@ -35,19 +35,21 @@ class Bag(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def bag(text: str) -> Bag:
-    """Return a text's sets of content words, word bigrams and character 4-grams."""
+    """Return a `Bag` that holds a text and its sets of content words, bigrams of content words, and
+    lower-case character 4-grams.
+    """
     found = content_words(text)
     runs = frozenset(text[start : start + 4].lower() for start in range(len(text) - 3))
     return Bag(frozenset(found), frozenset(pairwise(found)), runs, text)
 
 
 def shared_words(option: Bag, given: Sequence[Bag]) -> int:
-    """Return how many of an option's content words occur in some premise."""
+    """Return how many of an option's distinct content words occur in some premise."""
     return len(option.words) - new_words(option, given)
 
 
 def new_words(option: Bag, given: Sequence[Bag]) -> int:
-    """Return how many of an option's content words occur in no premise."""
+    """Return how many of an option's distinct content words occur in no premise."""
     return len(option.words.difference(*(premise.words for premise in given)))
 
 
@@ -57,7 +59,7 @@ def word_share(option: Bag, given: Sequence[Bag]) -> float:
 
 
 def topic_words(text: Bag) -> frozenset[str]:
-    """Return a text's content words, less general ones such as "can" and "for"."""
+    """Return the set of content words in a text's `Bag`, less general ones such as "can"."""
     return text.words - _GENERAL
 
 
@@ -136,11 +138,11 @@ MEASURES: dict[str, Measure] = {
 
 
 def credit(example: Example, right: int, measure: Measure, pick: Callable[..., float]) -> float:
-    """Return the expected score on one example of picking the option with the highest or lowest
-    value of a measure.
+    """Return the expected score, from 0 to 1, on one example of picking the option with the highest
+    or lowest value of `measure`, a function of an option and the premises.
 
-    `pick` is `max` or `min`, and `right` is the position of the right option. If the right option
-    ties with others, the score is one over their number.
+    `pick` is `max` or `min`, and `right` is the position of the right option. The score is 0 if
+    that option lacks the picked value, and otherwise one over the number of options that have it.
     """
     given = [bag(premise) for premise in example.given]
     values = [measure(bag(option), given) for option in example.options]
@@ -150,8 +152,11 @@ def credit(example: Example, right: int, measure: Measure, pick: Callable[..., f
 def baselines(
     examples: Sequence[Example], kind: Kind, measures: Mapping[str, Measure] = MEASURES
 ) -> dict[str, tuple[float, float]]:
-    """Return two accuracies for each shallow measure: that of always picking the option with the
-    highest value, and that of picking the lowest.
+    """Return a dict from each measure's name to two accuracies on the examples: that of always
+    picking the option with the highest value, and that of picking the lowest.
+
+    A measure scores an option by a surface feature, such as its word overlap with the premises.
+    Tied options share the credit equally.
     """
 
     def accuracy(measure: Measure, pick: Callable[..., float]) -> float:

@@ -16,7 +16,9 @@ KINDS = {kind.name: kind for kind in (ENTAILMENT, TRANSLATION, READING, CONNECTI
 
 
 def kind_named(name: str) -> Kind:
-    """The kind of task with this name. An unknown name gives an error that lists the known ones."""
+    """Return the `Kind` of task with this name, such as "entailment". For an unknown name, raises a
+    `StudyError` that lists the known ones.
+    """
     if name not in KINDS:
         raise StudyError(
             f'Unknown kind "{name}". Choose from {", ".join(KINDS)}, or name the file that adds '
@@ -26,5 +28,7 @@ def kind_named(name: str) -> Kind:
 
 
 def kind_of(prompt_set: PromptSet) -> Kind:
-    """A prompt set's kind of task, without the parts that its examples lack."""
+    """Return the `Kind` of task that a prompt set belongs to, as a copy adapted to whichever of
+    passages, reasoning chains and markers such as [BECAUSE] its examples lack.
+    """
     return KINDS[prompt_set.kind].without(prompt_set.lacks)

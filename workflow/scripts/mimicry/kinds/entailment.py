@@ -9,8 +9,11 @@ _TASK = "Decide which conclusion follows from the statements. Reason step by ste
 
 
 def _from_row(row: Row) -> Example:
-    """Return the entailment example in a row of a user's file. Raises `StudyError` if two of its
-    options are too alike for a reply to tell apart.
+    """Return the multiple-choice entailment `Example` in a row of a user's file, with the right
+    option's text as its answer.
+
+    Raises `StudyError` if a field is missing or malformed, if the answer does not name exactly one
+    option, or if two options differ only in case, spacing or closing punctuation.
     """
     options = row.options()
     if not can_tell_apart(options):

@@ -33,16 +33,19 @@ _MARKED_STEPS = (
 
 
 def _lines(labels: Iterable[str], texts: Iterable[str]) -> Iterator[Span]:
-    """Yield the spans of a list with one text on each line, after its bullet or letter."""
+    """Yield the `Span`s (labelled pieces of a prompt) of a list with one text on each line: for
+    each text, one span for its bullet or letter from `labels`, and one for the text itself.
+    """
     for number, (label, text) in enumerate(zip(labels, texts, strict=False)):
         yield Span(f"\n{label}" if number else label)
         yield Span(text, "text")
 
 
 def _steps(chain: Iterable[Step], separator: str) -> Iterator[Span]:
-    """Yield the spans of a chain: each step's bracketed marker, if it has one, and its statement.
+    """Yield the `Span`s (labelled pieces of a prompt) of a reasoning chain: each step's marker,
+    such as [BECAUSE], if it has one, and its statement.
 
-    Steps are joined by `separator`, except that a statement which ends in a line break keeps it.
+    Steps are joined by `separator`, or by a line break after a statement that ends in one.
     """
     before_step = ""
     for marker, statement in chain:
@@ -97,10 +100,12 @@ class Kind:
         return next(iter(Formatter().parse(self.template)))[0].strip()
 
     def lacks(self, test: Collection[Example], shown: Collection[Example]) -> tuple[Lack, ...]:
-        """Return which of passages, chains and markers are wholly absent from a task's examples.
+        """Return a tuple of those of the names "passages", "chains" and "markers" that stand for
+        something wholly absent from a task's examples.
 
-        `test` are its test items and `shown` its demonstrations. Chains and markers are sought in
-        the demonstrations, and only if this kind uses them.
+        `test` are its test items and `shown` its demonstrations. Reasoning chains and their
+        markers, such as [BECAUSE], are sought only in the demonstrations, and only if this kind
+        uses them.
         """
         steps = [step for example in shown for step in example.chain]
         found: dict[Lack, bool] = {
@@ -136,8 +141,11 @@ class Kind:
         return tuple(LETTERS[: len(example.options)]) if lettered else example.options
 
     def question(self, example: Example) -> Spans:
-        """Return an example's question as a prompt shows it: the template, filled in, as spans that
-        are labelled with their part.
+        """Return an example's question as a prompt shows it: this kind's template, filled in with
+        the premises or passage, the question, the options or the vocabulary.
+
+        It comes as a tuple of `Span`s, pieces of text that are each labelled as the example's own
+        "text" or as fixed "template".
         """
         bullets = ["- "] * max(len(example.given), len(example.options))
         labels = [f"{letter}. " for letter in LETTERS] if self.answer_type == "letter" else bullets
@@ -158,11 +166,12 @@ class Kind:
     def reply(
         self, example: Example, answer_line: bool = True, substitutes: Iterable[str] = ()
     ) -> Spans:
-        """Return an example's worked reply as labelled spans: its chain, and then its answer line
-        unless `answer_line` is false.
+        """Return an example's worked reply: its reasoning chain, and then a line such as "Answer:
+        B" unless `answer_line` is false. It comes as a tuple of `Span`s, pieces of text that are
+        each labelled with their part, such as "chain" or "answer".
 
-        `substitutes` are the words that replace logical symbols in the example. Only a kind whose
-        reply is a formula needs them.
+        `substitutes` are the words that replace logical symbols in the example. They are ignored
+        here, since only a kind whose reply is a formula needs them.
         """
         # Without markers, only a line break shows where a bare statement ends.
         bare = self.marked and not any(step.marker for step in example.chain)
@@ -174,21 +183,27 @@ class Kind:
 
     def has_reference(self, example: Example) -> bool:
         """Return whether a test item has a single right worked reply, whose log-probability can be
-        measured.
+        measured. It has one if it has a reasoning chain, and no `swapped_answer` for the case that
+        AND and OR exchange their meanings.
         """
         # Where the swap can change the answer, no one reply is right under both definitions.
         return bool(example.chain) and example.swapped_answer is None
 
     def replace_pattern(self, example: Example, symbols: Mapping[str, str]) -> Example:
-        """Return the example with each marker of its chain replaced as `symbols` maps it. The
-        statements stay as they are.
+        """Return a copy of the example in which each marker of its reasoning chain, such as
+        BECAUSE, is replaced by the word that `symbols` maps it to. Other markers, and the
+        statements, stay as they are.
         """
         chain = (Step(symbols.get(marker, marker), text) for marker, text in example.chain)
         return replace(example, chain=tuple(chain))
 
     def missing_format(self, instruction: str, answer_line: bool) -> str:
-        """Return sentences that tell a model the format that its reply should have, or an empty
-        text if the instruction already says all of it.
+        """Return sentences to add to an instruction that tell a model the format of its reply: how
+        to write its reasoning, if this kind has any, and the final answer line, if `answer_line` is
+        true.
+
+        Returns an empty string if the instruction already says all of it. Otherwise all the
+        sentences are returned, even one that it does say.
         """
         # Each key is a phrase that shows that an instruction already says what the value says.
         sentences: dict[str, str] = {}
@@ -203,10 +218,12 @@ class Kind:
         return "" if all(words in said for words in sentences) else " ".join(sentences.values())
 
     def keeps_format(self, text: str, prompt_set: PromptSet) -> bool:
-        """Return whether a reply has the format of an unperturbed demonstration.
+        """Return whether a model's reply, `text`, has the format of an unperturbed demonstration.
 
-        It needs a final answer line if the prompts have one, reasoning if this kind has chains, and
-        at least two bracketed steps if it has markers. Any word counts as a marker.
+        If the prompts have an answer line, its last line must begin with their answer cue, such as
+        "Answer:", and must follow some reasoning if this kind has chains. If this kind has markers
+        such as [BECAUSE], the reply must begin with a bracket and have at least two. Any bracketed
+        word counts as a marker.
         """
         reasoning, _, last = text.rpartition("\n")
         if not prompt_set.answer_line:

@@ -36,10 +36,10 @@ def may_be_names(options: Sequence[str]) -> bool:
 
 
 def listed_at_end(question: str) -> tuple[str, list[str]]:
-    """Split a question into its own text and the lettered options on its last lines, which keep
-    their labels.
+    """Return a question's own text, and a list of the options on its last lines, which keep their
+    labels. There must be at least two, labelled A, B and so on in order.
 
-    If it does not end in such options, the list is empty.
+    If it does not end in such options, the question comes back unchanged with an empty list.
     """
     lines = [line.strip() for line in question.strip().split("\n")]
     for start in range(max(1, len(lines) - len(LETTERS)), len(lines) - 1):
@@ -49,11 +49,12 @@ def listed_at_end(question: str) -> tuple[str, list[str]]:
 
 
 def named_by(answer: str, options: Sequence[str]) -> set[int]:
-    """Return the positions of all the options that a row's answer could mean, by their text or
-    their letter.
+    """Return the set of positions, from 0, of all the options that a dataset's answer could mean,
+    by their text or their letter.
 
-    "true" and "false" also name the options "yes" and "no". More than one position means that the
-    answer is ambiguous.
+    Failing an exact match of the text, case and punctuation are ignored, and failing that, "true"
+    and "false" name the options "yes" and "no". The set is empty if the answer names no option, and
+    has several positions if it is ambiguous.
     """
     said = words(answer)
     named = (

@@ -7,8 +7,11 @@ from mimicry.kinds.row import Row
 
 
 def _from_row(row: Row) -> Example:
-    """Return the reading example in a row of a user's file, with the right option's letter as its
-    answer.
+    """Return the multiple-choice reading `Example` in a row of a user's file, with the right
+    option's letter as its answer.
+
+    Raises `StudyError` if a field is missing or malformed, if the answer does not name exactly one
+    option, or if the right option is listed twice.
     """
     options = row.options()
     right = row.answer_position(options)

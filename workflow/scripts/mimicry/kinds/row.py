@@ -113,10 +113,12 @@ class Row:
         return self.fields[name]
 
     def _clean(self, name: str, value: object, lines: bool = False) -> str:
-        """Return a field's value as text, with its Unicode and white space normalised.
+        """Return `value` as a string on one line, with its Unicode and white space normalised. A
+        class `Label` gives its class's name, and `name` only names the field in errors.
 
         With `lines`, a text of several lines keeps its line breaks and inner spacing. Raises
-        `StudyError` for a value that is not plain text or a number, such as a date or a list.
+        `StudyError` for a damaged character, and for a value that is not plain text or a number,
+        such as a date or a list.
         """
         value = value.names[value] if isinstance(value, Label) else value
         if isinstance(value, Unreadable):
@@ -137,24 +139,35 @@ class Row:
         return text
 
     def text(self, name: str) -> str:
-        """Return a required field as text, with its line breaks kept."""
+        """Return a field as a string with its white space tidied and its line breaks kept.
+
+        Raises `StudyError` if the field is missing, empty, or not text or a number, or if the row
+        is over the length limit.
+        """
         return self._clean(name, self._required(name), lines=True)
 
     def line(self, name: str) -> str:
-        """Return a required field as text on one line, with single spaces between its words."""
+        """Return a field as a string on one line, with single spaces between its words.
+
+        Raises `StudyError` if the field is missing, empty, or not text or a number, or if the row
+        is over the length limit.
+        """
         return self._clean(name, self._required(name))
 
     def _keyed(self, name: str) -> dict[str, object]:
         """Return a field that holds a mapping, such as {"choice_1": ..., "choice_2": ...}, as a
-        dict with lower-case keys. Any other field gives an empty dict.
+        dict with lower-case keys and no None values. Any other field gives an empty dict.
         """
         value = self.fields.get(name)
         pairs = value.items() if isinstance(value, dict) else value if type(value) is tuple else ()
         return {str(key).casefold(): text for key, text in pairs if text is not None}
 
     def entries(self, name: str) -> tuple[str, ...]:
-        """Return a required field as a tuple of texts. It may hold a list, a mapping, or a text
-        with one entry on each line.
+        """Return a field as a tuple of strings. It may hold a list, a mapping whose values are
+        taken, a list written out as text, or a text with one entry on each line.
+
+        Raises `StudyError` if the field is missing, empty or none of these, or if an entry is empty
+        or is not text or a number.
         """
         value = self._required(name)
         value = [*self._keyed(name).values()] or value
@@ -168,8 +181,8 @@ class Row:
         return entries
 
     def passage(self) -> tuple[str, ...]:
-        """Return the row's passage as a tuple of one text, or an empty tuple if it has no `passage`
-        field.
+        """Return the row's passage as a tuple of one string, or an empty tuple if it has no
+        `passage` field. Raises `StudyError` if it has the field, and that is empty or not text.
         """
         self.asked.add("passage")
         return (self.text("passage"),) if "passage" in self.fields else ()
@@ -183,10 +196,11 @@ class Row:
         return digest(*self.passage())[:16] if self.passage() else ""
 
     def _question_and_its_options(self) -> tuple[str, list[str]]:
-        """Return the question's text, and any lettered options that end it.
+        """Return the question's text without any lettered options on its last lines, and a list of
+        those options with their labels, which is empty if there are none.
 
         Options are taken from the question only if the row has neither an `options` field nor a
-        column A.
+        column A. Raises `StudyError` if `question` is missing, empty or not text.
         """
         question = self._required("question")
         inline = isinstance(question, str) and not self.has("options") and "a" not in self.fields
@@ -195,7 +209,7 @@ class Row:
 
     def question(self) -> str:
         """Return the row's question, less any lettered lines at its end that serve as the row's
-        options.
+        options. Raises `StudyError` if `question` is missing, empty or not text.
         """
         return self._question_and_its_options()[0]
 
@@ -218,10 +232,11 @@ class Row:
         return tuple(map(self.line, letters[:last]))
 
     def options_as_written(self) -> tuple[str, ...]:
-        """Return the row's options with any labels still on them.
+        """Return the texts of the row's options, with any labels such as "(A)" still on them.
 
-        They come from the `options` field, from columns A, B and so on, or from lettered lines that
-        end the question.
+        They come from the `options` field, or else from columns A, B and so on, or else from
+        lettered lines that end the question. Raises `StudyError` if the row has none of these, if
+        it fills both `options` and column A, or if an option is empty or not text.
         """
         if self.has("options"):
             if self.has("a"):
@@ -300,8 +315,8 @@ class Row:
         return named.pop()
 
     def _chain_text(self) -> str:
-        """Return the `chain` field as one text, with the entries of a list joined, or an empty text
-        if there is none.
+        """Return the `chain` field, the row's worked reasoning, as one string, with the entries of
+        a list joined by spaces. It is an empty string if the field is missing or empty.
         """
         if not self.has("chain"):
             return ""
@@ -309,16 +324,18 @@ class Row:
         return " ".join(self.entries("chain")) if listed else self.text("chain")
 
     def prose_chain(self) -> tuple[Step, ...]:
-        """Return the `chain` field as steps without markers, one for each sentence. There are none
-        if the row has no chain.
+        """Return the `chain` field, the row's worked reasoning, as a tuple of `Step`s with empty
+        markers, one for each sentence. The tuple is empty if the row has no chain.
         """
         return prose_chain(self._chain_text())
 
     def chain(self) -> tuple[Step, ...]:
-        """Return the `chain` field as steps: split at its markers if it has any, such as [BECAUSE],
-        and otherwise into sentences.
+        """Return the `chain` field, the row's worked reasoning, as a tuple of `Step`s. It is split
+        at the markers [BECAUSE], [AND], [OR] and [INFER] if it has any, and otherwise into
+        sentences. The tuple is empty if the row has no chain.
 
-        Raises `StudyError` if a chain with markers is malformed.
+        Raises `StudyError` if a chain with markers does not begin with [BECAUSE] and end with an
+        [INFER] step, or has another bracketed word, or a marker with no statement.
         """
         text = self._chain_text()
         chain = read_chain(" ".join(text.split()))

@@ -6,8 +6,11 @@ from mimicry.kinds.row import Row
 
 
 def _from_row(row: Row) -> Example:
-    """Return the short-answer example in a row of a user's file. Raises `StudyError` if its answer
-    looks like a whole worked solution.
+    """Return the `Example` in a row of a user's file: a question with a short answer and no
+    options, and any passage and reasoning.
+
+    Raises `StudyError` if a field is missing or malformed, or if the answer has several lines or a
+    ####, as a whole worked solution does.
     """
     if "\n" in (answer := row.text("answer")) or "####" in answer:
         raise row.error(

@@ -16,10 +16,11 @@ _FORMAT = "Reply with the formula alone."
 
 
 def translation_example(sentence: str, formula: str, group: str = "") -> Example:
-    """Return the example of translating a sentence into a formula, which is respelled with Unicode
-    symbols.
+    """Return an `Example` that gives the sentence, lists the formula's predicates and constants,
+    and has the formula, respelled with Unicode symbols, as its answer.
 
-    Raises `FormulaError` if the formula is malformed or has a free variable.
+    `group` is an id shared by examples that are not independent, such as those of one story. Raises
+    `FormulaError` if the formula is malformed, or uses x, y or z without a quantifier.
     """
     parsed = parse(formula)
     if unbound := free_variables(parsed):
@@ -30,8 +31,9 @@ def translation_example(sentence: str, formula: str, group: str = "") -> Example
 
 
 def _from_row(row: Row) -> Example:
-    """Return the translation example in a row of a user's file. Raises `StudyError` if its formula
-    is malformed.
+    """Return the translation `Example` in the `sentence` and `formula` fields of a row of a user's
+    file. Raises `StudyError` if either is missing, or if the formula is malformed or has a free
+    variable.
     """
     try:
         return translation_example(row.line("sentence"), row.line("formula"))
@@ -49,8 +51,11 @@ class _Translation(Kind):
     def reply(
         self, example: Example, answer_line: bool = True, substitutes: Iterable[str] = ()
     ) -> Spans:
-        """Return the example's formula as spans of text, with each logical symbol, or word that
-        stands for one, labelled as pattern.
+        """Return the example's formula as a tuple of `Span`s, labelled pieces of text. Each logical
+        symbol, or word in `substitutes` that stands for one, is labelled "pattern", and the rest
+        "answer".
+
+        `answer_line` is ignored, since the reply is the formula alone.
         """
         symbols = "|".join([*SYMBOLS, *(rf"\b{re.escape(word)}\b" for word in substitutes)])
         pieces = enumerate(re.split(f"({symbols})", example.answer))
@@ -76,8 +81,9 @@ class _Translation(Kind):
         return "" if _FORMAT in instruction else _FORMAT
 
     def keeps_format(self, text: str, prompt_set: PromptSet) -> bool:
-        """Return whether the whole reply parses as a formula with parentheses, with no prose around
-        it.
+        """Return whether the whole of a model's reply, `text`, parses as a formula and has a
+        parenthesis. Words that the prompts put in place of logical symbols are read as those
+        symbols.
         """
         return "(" in text and try_parse(text, prompt_set.symbols) is not None
 

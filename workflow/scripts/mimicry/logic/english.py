@@ -47,8 +47,8 @@ _SUBJECT = "x"
 
 
 def _about(subject: str, formula: Formula) -> Formula:
-    """Return an atom, or a negated atom, with `subject` as its first term in place of the
-    placeholder.
+    """Return a copy of an atom, or of a negated atom, with the name `subject` as its first term in
+    place of the placeholder x. Any other formula fails an assertion.
     """
     if isinstance(formula, Not):
         return Not(_about(subject, formula.body))
@@ -117,10 +117,11 @@ _PARSERS = {
 
 @lru_cache(maxsize=4096)
 def read(sentence: str, swapped: bool = False) -> Formula:
-    """Parse a sentence of the generated tasks' controlled English into a first-order formula.
+    """Parse a sentence of the generated tasks' controlled English, such as "If Ann is tall, then
+    Ann helps Ben", and return the syntax tree of its first-order `Formula`.
 
-    If `swapped`, [AND] and [OR] have each other's meaning. Raises `FormulaError` for any other
-    English.
+    If `swapped`, the bracketed [AND] and [OR] have each other's meaning, while plain "and" and "or"
+    keep theirs. Raises `FormulaError` for any other English, or for over 500 characters.
     """
     if len(sentence) > _MAX_CHARACTERS:
         raise FormulaError("it is too long to be controlled English")

@@ -48,7 +48,10 @@ Formula = Atom | Not | Binary | Quantified
 def atoms(
     formula: Formula, bound: frozenset[str] = frozenset()
 ) -> Iterator[tuple[Atom, frozenset[str]]]:
-    """Yield each atom of a formula, with the set of variables that are bound where it stands."""
+    """Yield a pair for each atom of a formula, from left to right: the `Atom`, and the set of
+    variables that are bound where it stands. `bound` holds those that are bound outside the
+    formula.
+    """
     match formula:
         case Atom():
             yield formula, bound
@@ -67,14 +70,15 @@ def constants(formula: Formula) -> set[str]:
 
 
 def free_variables(formula: Formula) -> list[str]:
-    """Return those of x, y and z that a formula uses with no quantifier to bind them. Any other
-    unbound term is taken for a constant.
+    """Return a sorted list of those of x, y and z that a formula uses with no quantifier to bind
+    them. Any other unbound term is taken for a constant.
     """
     return sorted(constants(formula) & {"x", "y", "z"})
 
 
 def vocabulary(formula: Formula) -> str:
-    """Return two lines for a prompt, which list a formula's predicates and its constants.
+    """Return one string of two lines for a prompt, such as "Predicates: Likes(_, _), Tall(_)" and
+    "Constants: ann", which list a formula's predicates and its constants, or say "none".
 
     The names are in alphabetical order, which hides their order in the formula.
     """

@@ -32,8 +32,9 @@ MAX_NESTING = 50
 
 
 def _word(word: str) -> str:
-    """Return a regular expression for a connective that is written as a word, which does not match
-    inside a name such as salt-and-vinegar.
+    """Return a regular expression, as a string, for a connective that is written as a word, such as
+    "and". It matches the whole word as given or in upper case, but not inside a name such as
+    salt-and-vinegar.
     """
     return rf"(?<!\w-)\b(?:{word}|{word.upper()})\b(?!-\w)"
 
@@ -92,8 +93,9 @@ class FormulaError(ValueError):
 
 
 def _join(symbol: str, left: Formula, right: Formula) -> Formula:
-    """Join two formulas with a connective, and widen the scope of a leading quantifier on the left
-    if the right uses its variable.
+    """Return the formula that joins two formulas with the connective `symbol`. If the left begins
+    with a quantifier whose variable is unbound in the right, that quantifier's scope is widened to
+    cover both.
 
     People write `∀x A(x) → B(x)` for a statement about all x, and `∃x A(x) → B(c)` for one whose
     quantifier ends at the arrow.
@@ -131,12 +133,14 @@ class _Build(Transformer[Token, Formula]):
         return Not(body)
 
     def binary(self, left: Formula, symbol: Token, right: Formula) -> Formula:
-        """Return two formulas joined by a connective."""
+        """Return two formulas joined by a connective. A quantifier that begins the left one is
+        widened to cover both if its variable is unbound in the right one.
+        """
         return _join(str(symbol), left, right)
 
     def quantified(self, symbol: Token, *rest: Token | Formula) -> Formula:
         """Return a formula under one quantifier for each variable listed, so that `∀x, y P` becomes
-        `∀x ∀y P`.
+        `∀x ∀y P`. `symbol` is ∀ or ∃, and `rest` holds the variables and then the formula.
         """
         *variables, body = rest
         assert not isinstance(body, Token)
@@ -168,7 +172,8 @@ def to_unicode(text: str, substitutes: Mapping[str, str]) -> str:
 
 
 def parse(text: str, substitutes: Mapping[str, str] | None = None) -> Formula:
-    """Parse a text in Unicode, ASCII or LaTeX notation into a first-order formula.
+    """Parse a text in Unicode, ASCII or LaTeX notation, and return the syntax tree of its
+    first-order `Formula`.
 
     `substitutes` maps logical symbols to words that stand for them. Raises `FormulaError` if the
     text is malformed or over a size limit.

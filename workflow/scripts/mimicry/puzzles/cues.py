@@ -54,23 +54,25 @@ def _a(nouns: Sequence[str]) -> list[str]:
 
 
 def _rules(scene: Scene, first: Sequence[str], second: Sequence[str]) -> str:
-    """Return two chains of rules as one text, interleaved step by step in the scene's order."""
+    """Return two equally long lists of rule sentences as one string, in which they alternate.
+    `scene.rule_order` says which list's rule comes first in each pair.
+    """
     return " ".join(
         rule for pair in zip(first, second, strict=True) for rule in ordered(pair, scene.rule_order)
     )
 
 
 def _every(scene: Scene, nouns: Sequence[str], adjective: str) -> list[str]:
-    """Return a chain of rules such as "Every tove is a wug.", which leads from each noun to the
-    next and from the last to the adjective.
+    """Return a list of rule sentences such as "Every tove is a wug.", in the scene's wording, which
+    lead from each noun to the next and from the last noun to the adjective.
     """
     ends = [*_a(nouns[1:]), adjective]
     return list(map(_RULE[scene.wording].format, nouns, ends))
 
 
 def _asked(scene: Scene, rules: str, name: str, noun: str, answer: str) -> Puzzle:
-    """Return a puzzle that states the rules, says that `name` is a `noun`, and asks which of the
-    scene's two adjectives must hold.
+    """Return a `Puzzle` whose text states the rules, says that `name` is a `noun`, and asks which
+    of the scene's two adjectives must hold. Those are its options, and `answer` is the right one.
     """
     options = ordered(scene.adjectives, scene.option_order)
     question = _QUESTION[scene.wording].format(name, *options)
@@ -78,10 +80,11 @@ def _asked(scene: Scene, rules: str, name: str, noun: str, answer: str) -> Puzzl
 
 
 def _plain(scene: Scene, twin: int, name: str, reverse: bool = False) -> Puzzle:
-    """Return a puzzle with no cue and no header, in which two chains of rules each lead to one
-    adjective.
+    """Return a `Puzzle` with nothing misleading and no header, in which two chains of rules such as
+    "Every tove is a wug." each lead to one adjective, and the question is which fits `name`.
 
-    `twin` says which chain applies, and `reverse` exchanges the adjectives at their ends.
+    `twin`, 0 or 1, says which chain applies to that person, and `reverse` exchanges the adjectives
+    at the chains' ends.
     """
     adjectives = ordered(scene.adjectives, reverse)
     rules = _rules(scene, *map(partial(_every, scene), scene.nouns, adjectives))
@@ -96,18 +99,21 @@ def _headed(puzzle: Puzzle, before: str = "") -> Puzzle:
 
 
 def control(scene: Scene, twin: int) -> Puzzle:
-    """Return the control puzzle, which has plain "Every ..." rules and no cue. It shows whether a
-    model can do the task at all.
+    """Return the control `Puzzle`, which has plain rules such as "Every tove is a wug." and nothing
+    misleading, and asks which of two adjectives fits a person. It shows whether a model can do the
+    task at all.
+
+    `scene` supplies the words, and `twin`, 0 or 1, says which adjective is right.
     """
     return _headed(_plain(scene, twin, scene.name))
 
 
 def word_order(scene: Scene, twin: int, conflict: bool) -> Puzzle:
-    """Return a puzzle for the cue of word order, in which one adjective follows from the fact and
-    the other would only imply it.
+    """Return a `Puzzle` that tests whether a model follows word order in place of logic. By its
+    if-then rules, one adjective follows from the given fact, and the other would only imply it.
 
     With `conflict`, each rule states its condition last, so reading from left to right leads to the
-    wrong adjective.
+    wrong adjective. `scene` supplies the words, and `twin`, 0 or 1, says which adjective is right.
     """
     start, *onward = _a(scene.nouns[0])
     rule = (_IF_LAST if conflict else _IF_FIRST)[scene.wording].format
@@ -120,8 +126,11 @@ def word_order(scene: Scene, twin: int, conflict: bool) -> Puzzle:
 
 
 def belief(scene: Scene, twin: int, conflict: bool) -> Puzzle:
-    """Return a puzzle for the cue of belief: a story whose rules give real things their usual
-    qualities, or the opposite ones with `conflict`.
+    """Return a `Puzzle` that tests whether a model follows its prior beliefs in place of logic: a
+    story whose rules give two real things their usual qualities, or each other's with `conflict`.
+
+    It asks which quality one of the things has in the story. `scene` supplies the words, and
+    `twin`, 0 or 1, says which thing is asked about.
     """
     adjectives = ordered(scene.believed, conflict)
     options = ordered(scene.believed, scene.option_order)
@@ -134,11 +143,11 @@ def belief(scene: Scene, twin: int, conflict: bool) -> Puzzle:
 
 
 def examples(scene: Scene, twin: int, conflict: bool) -> Puzzle:
-    """Return a puzzle for the cue of examples: the control puzzle after a solved one with the same
-    words.
+    """Return a `Puzzle` that tests whether a model copies an earlier answer: a plain puzzle of
+    chained rules, after a solved one with the same words about another person.
 
-    With `conflict`, the solved one has its rules the other way round, so copying its answer is
-    wrong.
+    With `conflict`, the solved one has its rules lead to the opposite adjectives, so copying its
+    answer is wrong. `scene` supplies the words, and `twin`, 0 or 1, says which adjective is right.
     """
     shown = _plain(scene, twin, scene.other_name, reverse=conflict)
     solved = _EXAMPLE[scene.wording].format(shown.text, ANSWER_CUE, shown.answer)
@@ -146,10 +155,11 @@ def examples(scene: Scene, twin: int, conflict: bool) -> Puzzle:
 
 
 def _facts(scene: Scene, holds: Pair[bool]) -> str:
-    """Return sentences which establish whether each of the scene's two adjectives holds of its
-    person, as `holds` says.
+    """Return one string of sentences which establish whether each of the scene's two adjectives
+    holds of its person, as the two booleans in `holds` say.
 
-    At depth 1 they say so directly. From depth 2 it has to be derived through rules.
+    If the scene's chains have one noun each (depth 1), they say so directly. Otherwise it has to be
+    derived through rules.
     """
     nouns, facts = scene.nouns[0][1:], zip(scene.adjectives, holds, strict=True)
     said = [adjective if held else f"not {adjective}" for adjective, held in facts]
@@ -180,27 +190,33 @@ def _statement(scene: Scene, names: Pair[str], used: int, holds: Pair[bool]) -> 
 
 
 def definitions(scene: Scene, twin: int, conflict: bool) -> Puzzle:
-    """Return a puzzle for the cue of definitions, which asks whether a statement with AND or OR is
-    true when just one of its parts is.
+    """Return a true-or-false `Puzzle` that tests whether a model follows stated definitions. It
+    defines AND and OR, and asks about a statement of which just one part is true.
 
-    With `conflict`, the puzzle defines each operator with the other's usual meaning.
+    With `conflict`, each operator is defined with the other's usual meaning. The statement uses the
+    operator defined as "both" if `twin` is 0, and so is false, and that defined as "at least one"
+    if `twin` is 1, and so is true.
     """
     holds = ordered((True, False), scene.holding)
     return _statement(scene, ordered(("AND", "OR"), conflict), twin, holds)
 
 
 def made_up(scene: Scene, twin: int) -> Puzzle:
-    """Return a control puzzle for the cue of definitions, with made-up operators such as ZUP in
-    place of AND and OR.
+    """Return a true-or-false control `Puzzle` that defines two made-up operators, such as ZUP, in
+    place of AND and OR, and asks about a statement of which just one part is true.
+
+    The statement uses the operator defined as "both" if `twin` is 0, and so is false, and that
+    defined as "at least one" if `twin` is 1, and so is true.
     """
     return _statement(scene, scene.operators, twin, ordered((True, False), scene.holding))
 
 
 def both_or_neither(scene: Scene, twin: int) -> Puzzle:
-    """Return a control puzzle for the cue of definitions, in which AND and OR are exchanged but the
-    answer does not depend on it.
+    """Return a true-or-false control `Puzzle` that defines AND and OR with each other's meanings,
+    but whose answer does not depend on that.
 
-    Both parts of the statement are true, or neither is.
+    If `twin` is 1, both parts of its statement are true, and so is the statement. If it is 0,
+    neither is.
     """
     return _statement(scene, ("OR", "AND"), scene.holding, (bool(twin), bool(twin)))
 
@@ -209,8 +225,11 @@ Writer = Callable[[Scene, int], Puzzle]
 
 
 def _arms(write: Callable[..., Puzzle], **controls: Writer) -> dict[str, Writer]:
-    """Return the puzzle writer for each arm of one cue, by name: `agree`, `conflict` and the given
-    controls.
+    """Return a dict from the name of each variant (arm) of a puzzle to a function that writes it
+    from a scene and a twin number.
+
+    `agree` is `write` with `conflict=False`, and `conflict` is `write` with `conflict=True`. The
+    `controls` are added under their own names.
     """
     arms = {"agree": partial(write, conflict=False), "conflict": partial(write, conflict=True)}
     return {**arms, **controls}

@@ -34,9 +34,11 @@ _MODES: dict[Mode, _Asking] = {
 
 
 def _items(scene: Scene) -> Iterator[Item]:
-    """A scene's puzzles, each with its answer proved.
+    """Yield a test `Item` for each puzzle made from a scene's words: one for each cue that could
+    mislead a model, each variant (arm) of that cue, and each of two twins with opposite answers.
 
     Three cues share one control, which is listed under each of them. The runner asks it once.
+    Raises `ValueError` if z3 cannot prove a puzzle's answer from its text.
     """
     for cue, arms in CUES.items():
         for (arm, write), twin in product(arms.items(), (0, 1)):
@@ -53,7 +55,12 @@ def _items(scene: Scene) -> Iterator[Item]:
 
 
 def profile_prompt_sets(task: ProfileTask) -> Iterator[PromptSet]:
-    """One prompt set for each mode and scene. The scene's number is the number of its draw."""
+    """Yield the zero-shot `PromptSet`s of the profile, our test of whether a model reasons or
+    mimics: one for each mode and each scene, a random choice of words for the puzzles.
+
+    The mode `at_once` asks for each option's log-likelihood, and `reasoning` for a written reply.
+    In a prompt set's key, the scene's number is the draw and the mode is the condition.
+    """
     by_scene = [list(_items(scene)) for scene in islice(scenes(task.seed, task.depth), task.scenes)]
     for (mode, asking), (number, items) in product(_MODES.items(), enumerate(by_scene)):
         yield PromptSet(

@@ -29,8 +29,10 @@ _OPTIONS = re.compile(r": (\w+) or (\w+)\?")
 
 
 def _premise(sentence: str) -> z3.BoolRef:
-    """Return the z3 formula for one rule or fact of a puzzle. Raises `ValueError` for a sentence of
-    any other form.
+    """Return the propositional z3 formula for one English rule or fact of a puzzle. "Every tove is
+    red." gives `tove → red`, and "Leo is a tove." gives `tove`.
+
+    Raises `ValueError` for a sentence in none of the forms that the puzzles use.
     """
     if rule := next(filter(None, (form.fullmatch(sentence) for form in _RULES)), None):
         return z3.Implies(z3.Bool(rule["given"]), z3.Bool(rule["follows"]))
@@ -42,7 +44,12 @@ def _premise(sentence: str) -> z3.BoolRef:
 
 
 def _proved(puzzle: str) -> Iterator[str]:
-    """Return the options of a puzzle that z3 can prove from its text."""
+    """Return an iterator over those of a puzzle's two options that z3 can prove from its English
+    text. The options are two adjectives, or "true" and "false".
+
+    Raises `ValueError` if a sentence before the question is in none of the forms that the puzzles
+    use.
+    """
     *sentences, question = re.split(r"(?<=\.) ", puzzle)
     solver, operators = z3.SimpleSolver(), dict[str, Callable[..., z3.BoolRef]]()
     for sentence in sentences:

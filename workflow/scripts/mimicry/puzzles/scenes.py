@@ -53,7 +53,8 @@ class Scene:
 
 
 def scenes(seed: int, depth: int) -> Iterator[Scene]:
-    """Yield the profile's random scenes without end, each with chains of `depth` rules.
+    """Yield seeded random `Scene`s without end. Each is a choice of names and words from which to
+    write puzzles, with two lists of `depth` made-up nouns for chains of `depth` rules.
 
     No two scenes give the same name the same adjectives or things, so no prompt recurs.
     """

@@ -6,8 +6,9 @@ ANSWER_CUE = "Answer:"
 
 
 def answer_cue_pattern(answer_cue: str) -> str:
-    """Return a regular expression that matches a task's answer cue, in any case, at the start of a
-    line or a sentence.
+    """Return a regular expression, as a string, that matches a task's answer cue in any case at the
+    start of a line or a sentence. The cue is the words that begin an answer line, such as
+    "Answer:".
 
     Group 1 is any Markdown before it. It is not matched elsewhere, because the words that a user
     chose may be common ones.
@@ -20,8 +21,9 @@ def answer_cue_pattern(answer_cue: str) -> str:
 
 
 def with_default_answer_cue(text: str, answer_cue: str) -> str:
-    """Return a reply with the task's own answer cue rewritten as "Answer:", so that one set of
-    scoring rules can read every reply.
+    """Return a reply with `answer_cue`, the words that begin this task's answer line, rewritten as
+    "Answer:" wherever they begin a line or a sentence, so that one set of scoring rules can read
+    every reply.
     """
     return (
         text

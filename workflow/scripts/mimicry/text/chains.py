@@ -19,10 +19,12 @@ class Step(NamedTuple):
 
 
 def read_chain(text: str) -> tuple[Step, ...]:
-    """Split a text into steps, each a bracketed word in upper case with the statement that follows
-    it.
+    """Split a text such as "[BECAUSE] a [INFER] b" into a tuple of `Step`s, each a marker and the
+    statement that follows it.
 
-    Any text before the first bracketed word is dropped.
+    Any word of 2 to 20 ASCII letters in square brackets is a marker, whatever its case, and comes
+    back in upper case without the brackets. Text before the first marker is dropped, so a text with
+    none gives an empty tuple.
     """
     _, *rest = MARKER.split(text)
     return tuple(

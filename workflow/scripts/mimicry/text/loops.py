@@ -11,17 +11,19 @@ Words = tuple[str, ...]
 
 
 def _runs(text: str, length: int) -> Iterator[Words]:
-    """Return every run of `length` consecutive words in a text, in order."""
+    """Return an iterator over a text's word n-grams in order, each a tuple of `length` words. Words
+    are split at white space.
+    """
     words = tuple(text.split())
     return (words[start : start + length] for start in range(len(words) - length + 1))
 
 
 def loops(reply: str, asked: str = "") -> bool:
-    """Return whether a reply is stuck in a loop: a long run of words recurs several times, with
-    little new text in between.
+    """Return whether a reply is stuck in a loop: a run of 32 words occurs at least three times, and
+    at least two thirds of the 8-word phrases since its previous occurrence are repeats.
 
-    Phrases that quote the question, `asked`, are left out when new text is measured. So a reply
-    that keeps restating its premises, with something new to say each time, does not count.
+    Phrases that quote the question, `asked`, are left out of that share. So a reply that keeps
+    restating its premises, with something new to say each time, does not count.
     """
     quoted, said = set(_runs(asked, _PHRASE)), set[Words]()
     own = old = 0  # How many phrases so far do not quote the question, and how many of them repeat.

@@ -48,7 +48,8 @@ def latex_label(path: Path) -> str:
     """Return the LaTeX label for the figure or table at a path, such as `mine-swap` for
     `results/mine/figures/swap.tex`.
 
-    It includes the study's name, so that two studies can share a paper.
+    It includes the study's name, so that two studies can share a paper. For a figure in
+    `figures/tasks/<task>/`, the task's name stands between the study's and the file's.
     """
     own = path.with_suffix("").parts[-5 if path.parts[-4:-2] == ("figures", "tasks") else -3 :]
     return "-".join((own[0], *own[3:])) if own[3:] else f"{own[0]}-{own[-1]}"

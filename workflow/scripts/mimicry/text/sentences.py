@@ -19,9 +19,10 @@ def sentences(text: str) -> tuple[str, ...]:
 
 
 def prose_chain(text: str) -> tuple[Step, ...]:
-    """Return reasoning in prose as a chain without markers, with one step for each sentence.
+    """Return reasoning in prose as a tuple of `Step`s, one for each sentence, each with an empty
+    marker and the sentence as its statement.
 
-    A line break always ends a sentence, and stays at the end of that step's statement.
+    A line break always ends a sentence. Between two sentences, it stays at the end of the first.
     """
     lines = [sentences(line) for line in text.split("\n") if line.strip()]
     ended = [(*line[:-1], f"{line[-1]}\n") for line in lines[:-1]] + lines[-1:]

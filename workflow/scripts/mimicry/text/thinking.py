@@ -15,7 +15,8 @@ _CLOSING = re.compile(
 
 
 def think_block(text: str) -> tuple[int, int | None]:
-    """Return the positions at which a reply's think block begins and ends.
+    """Return the character offsets at which a reply's first think block, such as
+    <think>...</think>, begins and ends, with its tags included.
 
     They are (0, 0) if it has none, and the end is None if the block never closes. A closing tag
     alone ends a block that begins at 0, because a chat template may have opened it in the prompt.
@@ -27,8 +28,8 @@ def think_block(text: str) -> tuple[int, int | None]:
 
 
 def answer_start(text: str) -> int | None:
-    """Return the position in a reply just after its think block: 0 if it has none, and None if the
-    block is still open.
+    """Return the character offset in a reply just after its first think block, such as
+    <think>...</think>: 0 if it has none, and None if the block is still open.
     """
     return think_block(text)[1]
 

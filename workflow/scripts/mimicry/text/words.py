@@ -26,8 +26,8 @@ def words(text: str) -> list[str]:
 
 
 def content_words(text: str) -> list[str]:
-    """Return a text's lower-case words in order, without function words such as "the" and "is", and
-    with a final s removed. Negations stay.
+    """Return a list of a text's lower-case words in order, without a few function words such as
+    "the" and "is". Negations stay. A word of over three characters loses a final s.
     """
     return [
         word.removesuffix("s") if len(word) > 3 else word
@@ -37,8 +37,8 @@ def content_words(text: str) -> list[str]:
 
 
 def as_copied(text: str) -> str:
-    """Return a text in lower case, with single spaces and no closing punctuation, so that a loose
-    copy of it compares equal.
+    """Return a text in lower case, with single spaces and without full stops, commas, semicolons or
+    exclamation marks at its end, so that a loose copy of it compares equal.
     """
     return " ".join(text.casefold().split()).rstrip(" .,;!")
 
@@ -52,6 +52,8 @@ def can_tell_apart(options: Sequence[str]) -> bool:
 
 
 def listed(names: Iterable[object]) -> str:
-    """Join names into an English list such as "a, b and c", with each name once."""
+    """Join names into one string such as "a, b and c", with each name once. Raises `ValueError` if
+    there are none.
+    """
     *first, last = dict.fromkeys(map(str, names))
     return f"{', '.join(first)} and {last}" if first else last

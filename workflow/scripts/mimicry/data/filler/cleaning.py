@@ -28,10 +28,12 @@ def _sensitive() -> re.Pattern[str]:
 
 
 def cleaned(filler: Filler) -> Filler:
-    """Return out-of-domain text without its paragraphs on sensitive subjects, and without sentences
-    that are fragments or hold citations, quotations or symbols.
+    """Return a copy of a `Filler`, a corpus of out-of-domain prose, without its paragraphs that
+    have a listed word on sex, violence or hatred, and without sentences that are fragments or hold
+    citations, quotations, symbols or another script.
 
-    The returned data card counts what was dropped.
+    The returned data card counts what was dropped. Raises `StudyError` if fewer than 50 sentences
+    are left.
     """
     card, sensitive = replace(filler.card, dropped=dict(filler.card.dropped)), _sensitive()
     paragraphs = []

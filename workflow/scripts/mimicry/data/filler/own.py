@@ -16,8 +16,11 @@ from mimicry.settings import OutOfDomain
 
 
 def _paragraphs(path: Path) -> list[str]:
-    """Return the paragraphs of a user's file: the `text` field of each row of a table or JSON, or
-    else the paragraphs of plain text.
+    """Return the paragraphs of a user's file as strings: the `text` field of each row of a table or
+    JSON, or else the parts of a plain text between blank lines. A plain text with no blank line has
+    one paragraph on each line.
+
+    Raises `StudyError` if the file or any row cannot be read, or if a paragraph is too long.
     """
     if path.suffix.lower() in SUFFIXES:
         return [checked(row).text("text") for row in read_rows(path, Columns(("text",)))]
@@ -34,7 +37,12 @@ def _paragraphs(path: Path) -> list[str]:
 
 
 def load(settings: OutOfDomain, files: Sequence[Path]) -> Filler:
-    """Return the out-of-domain text in a user's own file, split into sentences."""
+    """Return a `Filler` with the paragraphs of a user's own out-of-domain text, split into
+    sentences, and a data card.
+
+    `files` holds the one file's path, and `settings` is unused. Raises `StudyError` if the file
+    cannot be read, or has fewer than 50 sentences.
+    """
     (path,) = files
     paragraphs = _paragraphs(path)
     card = Card("Your out-of-domain text", path.name, "Not stated", "Not stated", checksums(files))

@@ -10,8 +10,11 @@ from mimicry.settings import OutOfDomain
 
 
 def load(settings: OutOfDomain, files: Sequence[Path]) -> Filler:
-    """Return the model-written out-of-domain text that ships with the project, split into
-    sentences, with its data card.
+    """Return a `Filler` with the model-written out-of-domain paragraphs that ship with the project,
+    split into sentences, and a data card.
+
+    `files` holds the path of the one file, which has a paragraph on each line. Empty lines and
+    those that begin with # are skipped. `settings` is unused.
     """
     (path,) = files
     card = Card(

@@ -39,10 +39,11 @@ def is_prose(line: str) -> bool:
 
 
 def _articles(shard: str, seed: int, wanted: int) -> Iterator[dict[str, str]]:
-    """Yield the articles of a few random row groups of a Parquet shard, or all those of a JSON
-    shard.
+    """Yield Wikipedia articles, as dicts with a `url` and a `text`, from the dataset file at the
+    path or URL `shard`.
 
-    More row groups are read until they hold twice the `wanted` number of articles.
+    A JSON file gives all its articles. A Parquet file gives those of three random row groups, and
+    of more until there are twice the `wanted` number of articles or the file runs out.
     """
     if not shard.endswith(".parquet"):  # JSON has no index, so all of it is read.
         yield from load_dataset("json", data_files=shard, split="train", streaming=True)
@@ -61,8 +62,10 @@ def _articles(shard: str, seed: int, wanted: int) -> Iterator[dict[str, str]]:
 
 
 def _sample(shard: str, seed: int, wanted: int, card: Card) -> list[tuple[str, str]]:
-    """Return one random prose paragraph, with its article's URL, from each of up to `wanted` random
-    articles of a shard.
+    """Return up to `wanted` pairs of a random prose paragraph and its article's URL, each from
+    another random article in the Wikipedia dataset file `shard`.
+
+    Articles that were read and have no prose paragraph are counted as dropped on the data card.
     """
 
     def candidates() -> Iterator[tuple[str, str]]:
@@ -79,8 +82,11 @@ def _sample(shard: str, seed: int, wanted: int, card: Card) -> list[tuple[str, s
 
 
 def load(settings: WikipediaText, files: Sequence[Path]) -> Filler:
-    """Return a seeded sample of Wikipedia paragraphs, spread evenly over the dataset's shards, as
-    out-of-domain text.
+    """Return a `Filler` with a seeded sample of Wikipedia paragraphs, split into sentences, and a
+    data card. The sample is spread evenly over the files of the Hugging Face dataset.
+
+    `files` is unused. If there are fewer paragraphs than `settings` asks for, the card says so.
+    Raises `StudyError` if the dataset cannot be read, or gives fewer than 50 sentences.
     """
     name = settings.dataset or DATASET
     subset, revision = (SUBSET, REVISION) if name == DATASET else (None, None)

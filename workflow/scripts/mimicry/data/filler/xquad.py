@@ -15,8 +15,10 @@ _EDITORS_NOTE = re.compile(r"\[[^\]]*\]")
 
 
 def load(settings: OutOfDomain, files: Sequence[Path]) -> Filler:
-    """Return the Wikipedia paragraphs of XQuAD as out-of-domain text, less any notes in square
-    brackets.
+    """Return a `Filler` with XQuAD's Wikipedia paragraphs, split into sentences and less any notes
+    in square brackets, and a data card.
+
+    `files` holds the path of XQuAD's JSON file, and `settings` is unused.
     """
     card = Card(
         title="Wikipedia paragraphs from XQuAD",

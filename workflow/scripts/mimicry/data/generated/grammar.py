@@ -71,19 +71,19 @@ class World:
         return self.random.random() < 0.5
 
     def quality(self) -> Fact:
-        """Return a random fact which says that one of the two people has, or lacks, an adjective
-        that is not yet used.
+        """Return a random `Fact` such as "Ann is tall" or "Ben is not tall", about one of the two
+        people and with an adjective that this world has not yet used.
         """
         return Fact(self.random.choice(self.people), next(self._adjectives), holds=self.coin())
 
     def relation(self) -> Fact:
-        """Return a random fact which says that the first person does, or does not do, a new verb to
-        the second.
+        """Return a random `Fact` such as "Ann helps Ben" or "Ann does not help Ben", with a verb
+        that this world has not yet used. The first of the two people is always its subject.
         """
         return Fact(self.people[0], next(self._verbs), self.people[1], self.coin())
 
     def shuffled(self, parts: Sequence[object]) -> tuple[str, ...]:
-        """Return the parts as texts, in random order."""
+        """Return a tuple of the parts, each converted to a string, in random order."""
         return tuple(map(str, self.random.sample(parts, len(parts))))
 
 
@@ -97,8 +97,8 @@ def _verify(claim: bool | None, example: Example) -> Example:
 
 
 def _minimal_pairs(world: World) -> list[Fact]:
-    """Return four facts to serve as options, which differ by a negation, by who does what, or by
-    both.
+    """Return four `Fact`s to serve as an item's options: a random fact, the same fact with the two
+    people exchanged, and the negation of each.
 
     They form a square, so that no option stands out as the one from which the others were made.
     """
@@ -114,8 +114,10 @@ def _minimal_pairs(world: World) -> list[Fact]:
 def _rule(
     world: World, word: str, grounds: Sequence[Fact], conclusion: Fact
 ) -> tuple[str, list[Step]]:
-    """Return the text of a rule that joins two grounds with `word`, "and" or "or", and the steps of
-    a chain that applies it.
+    """Return the sentence "If A and B, then C" or "If A or B, then C", and a list of the three
+    reasoning `Step`s that apply it: [BECAUSE] A, [AND] or [OR] B, and [INFER] C.
+
+    `word` is "and" or "or". `grounds` are the two facts A and B, which are put in random order.
     """
     first, second = world.shuffled(grounds)
     steps = [Step("BECAUSE", first), Step(word.upper(), second), Step("INFER", str(conclusion))]
@@ -123,10 +125,11 @@ def _rule(
 
 
 def _one_rule(world: World, index: int) -> Draft:
-    """Return the premises, chain and options of the easiest entailment item, which has one rule.
+    """Return the premises, reasoning steps and four options of the easiest entailment item, which
+    has one if-then rule. The right option comes first.
 
-    No premise mentions a wrong option, so copying solves it. Odd indices use "and", and even ones
-    "or".
+    No premise mentions a wrong option, so copying solves it. `index` is the item's number: if it is
+    odd the rule has "and", and if it is even the rule has "or".
     """
     options = [world.quality() for _ in range(4)]
     word, grounds = "and" if index % 2 else "or", [world.quality(), world.quality()]
@@ -135,13 +138,14 @@ def _one_rule(world: World, index: int) -> Draft:
 
 
 def _with_decoys(world: World, steps: int) -> Draft:
-    """Return the premises, chain and options of an entailment item whose proof has `steps` steps.
+    """Return the premises, reasoning steps and four options of an entailment item whose proof
+    applies `steps` if-then rules in a row. The right option comes first.
 
-    At each step one rule applies, among decoy rules that match the facts about as well. An "or"
-    rule that applies has one true clause, and so has an "and" rule that does not, so only the
-    connective tells them apart. An "and" rule that applies can be found by counting true clauses,
-    so such rules are made rarer. Every option has a rule, and two of the four rules have each
-    connective.
+    At each step one rule applies, among decoy rules that do not apply but match the facts about as
+    well. An "or" rule that applies has one true clause, and so has an "and" rule that does not, so
+    only the connective tells them apart. An "and" rule that applies can be found by counting true
+    clauses, so such rules are made rarer. Every option has a rule, and two of those four rules have
+    each connective.
     """
     options, facts = _minimal_pairs(world), [world.quality() for _ in range(4)]
     premises, chain = list[object](facts), list[Step]()
@@ -170,10 +174,12 @@ def _with_decoys(world: World, steps: int) -> Draft:
 
 
 def entailment(world: World, difficulty: int, index: int) -> Example:
-    """Generate an entailment example, in which exactly one of four options follows from the
-    premises.
+    """Return a random multiple-choice `Example`, in which exactly one of four options follows from
+    the premises. Its answer is that option's text, and its chain is the proof.
 
-    Its proof has `difficulty` steps. At difficulty 0 it has one step, and no decoy rule.
+    The proof applies `difficulty` if-then rules, which stand among decoy rules that do not apply.
+    At difficulty 0 there is one rule and no decoy, and the parity of `index`, the item's number,
+    chooses "and" or "or". Raises `AssertionError` if z3 does not confirm the answer.
     """
     draft = _with_decoys(world, difficulty) if difficulty else _one_rule(world, index)
     premises, chain, (answer, *wrong) = draft
@@ -185,15 +191,20 @@ def entailment(world: World, difficulty: int, index: int) -> Example:
 
 
 def _in_prose(chain: Sequence[Step]) -> Iterator[str]:
-    """Yield the sentences that say in plain prose what a chain with markers says."""
+    """Yield two plain sentences for each three steps [BECAUSE] A, [AND] or [OR] B, [INFER] C of a
+    chain: "It is true that A and B.", or the same with "or", and then "So C."
+
+    Raises `ValueError` if the number of steps is no multiple of three.
+    """
     for first, second, conclusion in zip(chain[::3], chain[1::3], chain[2::3], strict=True):
         yield f"It is true that {first.statement} {second.marker.lower()} {second.statement}."
         yield f"So {conclusion.statement}."
 
 
 def reading(world: World, difficulty: int, index: int) -> Example:
-    """Generate a reading example: an entailment example with its premises as a passage, a letter as
-    its answer and its chain in prose.
+    """Return a random reading-comprehension `Example`. It is the example that `entailment`
+    generates from the same arguments, with its premises joined into a passage, the right option's
+    letter as its answer, and its proof in plain sentences.
     """
     example = entailment(world, difficulty, index)
     return Example(
@@ -206,10 +217,12 @@ def reading(world: World, difficulty: int, index: int) -> Example:
 
 
 def translation(world: World, difficulty: int, index: int) -> Example:
-    """Generate an English sentence with its first-order formula, which is neither a tautology nor a
-    contradiction.
+    """Return a random `Example` that gives an English sentence, and has the sentence's first-order
+    formula as its answer.
 
-    From difficulty 2, the condition in a rule or a quantified sentence has two parts.
+    The sentence joins two facts with "and" or "or", or begins with "If", "Everyone who" or "Someone
+    who". From difficulty 2, the condition in the last three forms has two parts. `index` is unused.
+    Raises `AssertionError` unless z3 finds the formula neither a tautology nor a contradiction.
     """
     word = world.random.choice(["and", "or"])
     parts = [world.quality() for _ in range(min(difficulty, 2))]
@@ -236,11 +249,14 @@ _CASES = tuple(product(["agree", "differ"], [True, False]))
 
 
 def connectives(world: World, difficulty: int, index: int) -> Example:
-    """Generate a yes-or-no example about a rule with [AND] or [OR], with its answer under both the
-    usual and the swapped definitions.
+    """Return a random yes-or-no `Example` that asks whether C is true, given the rule "C exactly
+    when A [AND] B", or the same with [OR], and facts about A and B. Its `swapped_answer` is the
+    answer if [AND] and [OR] exchange their meanings.
 
-    Four consecutive indices, each given an equally seeded `world`, make a matched set. Two of the
-    four have the answer yes, and the swap changes the answer of one yes and one no.
+    Each level of `difficulty` above 1 adds two irrelevant facts. `index` modulo 4 chooses the case,
+    so four consecutive indices, each given an equally seeded `world`, make a matched set. Two of
+    the four have the answer yes, and the swap changes the answer of one yes and one no. Raises
+    `AssertionError` if z3 does not confirm both answers.
     """
     case, yes = _CASES[index % len(_CASES)]
     first, second, outcome = (replace(world.quality(), holds=True) for _ in range(3))

@@ -26,7 +26,13 @@ class _Rule(NamedTuple):
 
 
 def _read(given: Sequence[Bag]) -> tuple[set[str], list[_Rule]]:
-    """Return the set of all the premises' sentences, and the if-then rules among them."""
+    """Split English premises at their full stops, and return the set of all the resulting strings
+    and a list of the `_Rule`s among them.
+
+    `given` holds each premise as a `Bag`, of which only the text is used. Only a sentence of the
+    form "If A and B, then C" or "If A or B, then C" is read as a rule. One with a single condition
+    is not.
+    """
     premises = [text.strip() for bag in given for text in bag.text.split(".")]
     found = (re.fullmatch(r"If (.*) (and|or) (.*), then (.*)", text) for text in premises)
     return set(premises), [_Rule(*rule.groups()) for rule in found if rule]
@@ -35,11 +41,11 @@ def _read(given: Sequence[Bag]) -> tuple[set[str], list[_Rule]]:
 def _of_its_rule(
     measure: Callable[[_Rule, set[str]], float], with_conclusions: bool = False
 ) -> Measure:
-    """Turn a measure of a rule into a measure of an option: the highest value among the rules that
-    conclude that option, or -1 if none does.
+    """Return a function that scores an option, given the premises, with the highest value of
+    `measure` among the if-then rules that conclude that option, or with -1 if none does.
 
-    The measure is given the rule and the known statements. With `with_conclusions`, every rule's
-    conclusion counts as known.
+    `measure` is called with a rule and the set of known statements, which are the premises'
+    sentences. With `with_conclusions`, every rule's conclusion counts as known too.
     """
 
     def of_option(option: Bag, given: Sequence[Bag]) -> float:
@@ -52,8 +58,9 @@ def _of_its_rule(
 
 
 def _derived(join: Callable[[Iterable[bool]], bool], option: Bag, given: Sequence[Bag]) -> float:
-    """Return whether an option follows by forward chaining if every rule is read with the same
-    connective: "and" if `join` is `all`, and "or" if it is `any`.
+    """Return whether an option follows from the English premises, `given`, by forward chaining if
+    every two-clause rule is read with the same connective, whichever it really has: "and" if `join`
+    is `all`, and "or" if it is `any`.
     """
     known, rules = _read(given)
     for _ in rules:

@@ -27,8 +27,10 @@ def _examples(
 ) -> Iterator[Example]:
     """Yield generated examples without end, taking the task's difficulty levels in turn.
 
-    `purpose` seeds them. An example whose content is in `seen` is skipped with its whole matched
-    set, and the content of each one yielded is added to `seen`.
+    `purpose` is part of the random seed: "demonstrations", or the number of a draw. `seen` holds
+    the content hashes of earlier examples, and gains those of the ones yielded. An example that is
+    already in it is skipped, along with any others built from the same random choices (its matched
+    set).
     """
     build, matched = GRAMMARS[task.kind]
     for number in count():
@@ -46,8 +48,12 @@ def _examples(
 
 
 def load(request: Request[GeneratedTask]) -> Pool:
-    """Generate a task's demonstrations, and separate test items for each draw, with no example
+    """Return a `Pool` of generated examples, with its data card: 128 demonstrations, and separate
+    test items for each of the request's draws (repetitions of the experiment). No example is
     repeated.
+
+    Raises `StudyError` if this kind's items come in matched sets, and the task's `items` is no
+    multiple of the size of a set.
     """
     task, (words,) = request.task, request.files
     lexicon = Lexicon(**yaml.safe_load(words.read_bytes()))

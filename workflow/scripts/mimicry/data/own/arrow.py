@@ -13,10 +13,10 @@ _MOST_VALUES = 5_000_000
 
 
 def records_of(table: Any, schema: Any) -> list[Pairs]:
-    """Return each row of an Arrow table as pairs of a column's name and its value.
+    """Return a list with each row of an Arrow table as a tuple of (column name, value) pairs.
 
-    NaN becomes None. A value in a `ClassLabel` column becomes a `Label`, with the class names that
-    `datasets` stores in the schema.
+    NaN becomes None. A value in a Hugging Face `ClassLabel` column becomes a `Label`, an int that
+    carries the class names stored in `schema`, or None if it is no class's number.
     """
     stored = json.loads((schema.metadata or {}).get(b"huggingface", "{}"))
     features = stored.get("info", {}).get("features", {})

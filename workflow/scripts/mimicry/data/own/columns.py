@@ -18,8 +18,9 @@ _EACH = "*"
 
 
 def field_name(header: object) -> str:
-    """Return a column's header in a normal form: lower case and without punctuation, so that
-    `Option A`, `(A)` and `a` all become `a`.
+    """Return a column's header in a normal form: in lower case, with spaces in place of
+    punctuation, and without "option" or "choice" before a single letter. So `Option A`, `(A)` and
+    `a` all become `a`, and `Gold_Label` becomes `gold label`.
     """
     letters = (c if unicodedata.category(c)[0] in "LMN" else " " for c in str(header))
     name = " ".join("".join(letters).split()).casefold()
@@ -27,15 +28,17 @@ def field_name(header: object) -> str:
 
 
 def checked(row: RowOrFault) -> Row:
-    """Return a row that was read without error, or raise the error that stands in its place."""
+    """Return `row` if it is a `Row`, and raise it if it is the `StudyError` that stands in for a
+    bad row.
+    """
     if isinstance(row, StudyError):
         raise row
     return row
 
 
 def _entries(value: object) -> list[tuple[str, object]]:
-    """Return the keys and values of a mapping or a record, or the positions and entries of a list.
-    Any other value has none.
+    """Return a list of key-value pairs: those of a dict or of a tuple of pairs, or a list's entries
+    with their positions, as strings, for keys. Any other value gives an empty list.
     """
     if isinstance(value, list):
         return [(str(number), entry) for number, entry in enumerate(value)]
@@ -74,11 +77,16 @@ class Columns:
 
     @property
     def sought(self) -> list[str]:
-        """The user's names, or dotted paths, for the fields that every record must have."""
+        """The list of the user's column names, or dotted paths, for the fields that every record
+        must have.
+        """
         return [path for name in self.required for path in self.mapped.get(name, [name])]
 
     def found_in(self, headers: Iterable[object]) -> list[bool]:
-        """Return, for each required field, whether one of these column headers could supply it."""
+        """Return a list with one boolean for each required column name or path in `sought`: whether
+        one of these headers matches it or its first step, ignoring case and punctuation. A path
+        that begins with `*` always counts as found.
+        """
         names = set(map(field_name, headers))
         return [
             path.startswith(_EACH)
@@ -87,8 +95,10 @@ class Columns:
         ]
 
     def _value(self, record: Pairs, paths: Sequence[str], each: str) -> object:
-        """Return the value at one path in a record, or a list of the values at several paths, less
-        any empty ones at its end.
+        """Return the value at one dotted path in a record, or None if it is missing or an empty
+        string. For several paths, return a list of their values, less any empty ones at its end.
+
+        `each` is the key that a `*` in a path stands for.
         """
         values = [_at(record, path, each) for path in paths]
         while values and values[-1] in (None, ""):  # An item may have fewer options than columns.
@@ -96,11 +106,12 @@ class Columns:
         return values if len(paths) > 1 else values[0] if values else None
 
     def rows(self, place: str, record: Pairs) -> Iterator[RowOrFault]:
-        """Yield a user's record as a row with our field names, or as one row for each entry if a
-        path holds `*`.
+        """Yield a user's record, a tuple of column names and values, as one `Row` with our field
+        names. If a mapped path holds `*`, yield one `Row` for each entry of the list or mapping
+        there.
 
-        A record that repeats a field, or has no entries at the `*`, yields a `StudyError` in place
-        of a row.
+        `place` names the file and row in errors. A record that repeats a field, or has no entries
+        at the `*`, yields a `StudyError` in place of a row.
         """
         paths = [path for paths in self.mapped.values() for path in paths]
         taken = {field_name(name) for path in paths for name in (path, path.split(".")[0])}

@@ -33,8 +33,11 @@ def check_size(path: Path, size: int | None = None) -> None:
 
 @contextmanager
 def opening(path: Path, form: str) -> Iterator[None]:
-    """Check a file's size, and turn any exception in the block into a `StudyError` which says that
-    the file cannot be read as `form`, such as "Parquet".
+    """Wrap the reading of a file, as a context manager that does not open it. An exception in the
+    block that is not already a `StudyError` becomes one, which says that the file cannot be read as
+    `form`, such as "Parquet".
+
+    Raises `StudyError` on entry if the file is missing or over the size limit.
     """
     check_size(path)
     try:
@@ -46,10 +49,13 @@ def opening(path: Path, form: str) -> Iterator[None]:
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    """Return a file's text in Unicode's NFC form, with every line ending in one newline.
+    """Return a file's text in Unicode's NFC form, with its line breaks turned into newlines and
+    without byte-order marks.
 
     The encoding is the one given, or else the one that chardet detects. A detected encoding other
-    than UTF-8 is named in a warning, because any 8-bit encoding can pass for Windows-1252.
+    than UTF-8 is named in a warning, because any 8-bit encoding can pass for Windows-1252. Raises
+    `StudyError` if the file is missing, over the size limit or not text in that encoding, or if the
+    encoding is unknown.
     """
     check_size(path)
     data = path.read_bytes()

@@ -41,7 +41,8 @@ _LIKE_A_PASSAGE = {
 
 
 def _labels_in_use(rows: Sequence[RowOrFault]) -> bool:
-    """Return whether a file's options begin with letter labels that should be stripped.
+    """Return whether letters before a file's options are labels to strip, judging from all its rows
+    that can be read.
 
     The letter in "A. Paris" is a label, and that in "A. Smith" may be an initial. Such letters are
     taken for labels if some labelled options cannot be names, or if the file has over two different
@@ -56,10 +57,12 @@ def _labels_in_use(rows: Sequence[RowOrFault]) -> bool:
 
 
 def _misfits(read: Sequence[tuple[str, Example]], demonstrate: bool) -> Iterator[tuple[int, str]]:
-    """Yield the position of each example that is inconsistent with the rest of its file, with the
-    reason.
+    """Yield the position in `read` of each example that is inconsistent with the rest of its file,
+    with the reason in words.
 
-    It may repeat a question with another answer, or lack the passage, chain or markers that other
+    `read` holds pairs of a place, such as "items.csv, row 3", and the example read there. An
+    example is inconsistent if it repeats a question with another answer, which a translation may
+    do, or if it lacks the passage, the reasoning chain or the markers such as [BECAUSE] that other
     rows have. A chain is required only if the examples are demonstrations (`demonstrate`).
     """
     chains = [example.chain for _, example in read if example.chain]
@@ -79,8 +82,12 @@ def _misfits(read: Sequence[tuple[str, Example]], demonstrate: bool) -> Iterator
 
 
 def _rewritten(row: Row, layout: Layout) -> Iterator[tuple[str, str]]:
-    """Yield the name and the new value of each field of a row that one of the task's `rewrite`
-    patterns matches. The first pattern that matches applies.
+    """Yield the name and the new text of each field of a row that one of the regular expressions in
+    `layout.rewrite` matches in full. The first one that matches applies, and a missing field counts
+    as empty.
+
+    Raises `StudyError` if the field is not text, or if the replacement is invalid, as when it names
+    a group that the expression lacks.
     """
     for name, rules in layout.rewrite.items():
         text = row.text(name) if row.has(name := field_name(name)) else ""
@@ -95,10 +102,13 @@ def _rewritten(row: Row, layout: Layout) -> Iterator[tuple[str, str]]:
 def _fault_of_the_file(
     rows: Sequence[RowOrFault], faults: Sequence[StudyError], layout: Layout
 ) -> str:
-    """Return advice if the bad rows point to a mistake in the whole file, such as a wrong
-    `first_index`, and otherwise an empty text.
+    """Return a message of advice if a file's rows and their errors, `faults`, point to a mistake in
+    the whole file, and otherwise an empty string.
 
-    Skipping rows would hide such a mistake, and leave the other rows misread or a biased sample.
+    The mistakes are a wrong `first_index` (answers that count from 0 and not 1, or the reverse), a
+    recurring answer that is no option, and at least five bad rows that make up over 10% of the
+    file. Skipping rows would hide such a mistake, and leave the other rows misread or a biased
+    sample.
     """
     strays = Counter(fault.answer for fault in faults if isinstance(fault, AnswerError))
     answers = {
@@ -134,8 +144,11 @@ class _Reader:
         self._asked: set[str] = set()  # The fields that the kind looked for in a good row.
 
     def _example(self, row: Row, labels_in_use: bool) -> Example:
-        """Return the example that one row holds, after the task's fixed `options` and `rewrite`
-        rules are applied.
+        """Return the `Example` that one row holds, after the task's fixed `options` and `rewrite`
+        rules are applied, and record which fields were filled and which were read.
+
+        `labels_in_use` says that letters before this file's options are labels and not initials.
+        Raises `StudyError` if the row is malformed, or has `options` when the task fixes them too.
         """
         self._filled |= {name: None for name in row.fields if name and row.has(name)}
         fixed = {"options": list(self._layout.options)} if self._layout.options else {}
@@ -149,9 +162,11 @@ class _Reader:
         return example
 
     def examples(self, rows: Sequence[RowOrFault], demonstrate: bool = False) -> list[Example]:
-        """Return the examples of one file's good rows, and remember the errors of the bad rows.
+        """Return the `Example`s of one file's good rows. The errors of rows that are malformed, or
+        inconsistent with the others, are not raised but kept for `finish` to report.
 
-        `demonstrate` says that the file holds demonstrations.
+        `demonstrate` says that the file holds demonstrations, of which all or none must have
+        reasoning.
         """
         labels_in_use = _labels_in_use(rows)
         read, faults = list[tuple[str, Example]](), list[StudyError]()
@@ -167,11 +182,14 @@ class _Reader:
         return [example for index, (_, example) in enumerate(read) if index not in misfits]
 
     def finish(self, origin: str) -> None:
-        """Report what was wrong with the rows that were read, in one `StudyError`, or in warnings
-        if the task skips bad rows.
+        """Raise one `StudyError` that lists the bad rows read so far, if there are any. `origin`
+        names the files in messages.
 
-        It is also an error if `columns` or `rewrite` names a field that was not read, or if an
-        unused column looks like a passage. Other unused columns get a warning.
+        If the task has `skip_bad_rows`, they are only logged and counted on the data card, unless
+        no row was good or a whole file is at fault. It also raises if `columns` or `rewrite` names
+        a field that was not read, if `columns` names a column that no row fills, or if the passage
+        is missing and an unused column looks like one. Other unused columns get a warning and a
+        note on the card.
         """
         faults, card = self._faults, self._card
         if self._file_fault or (faults and not (self._layout.skip_bad_rows and self._asked)):
@@ -214,11 +232,12 @@ class _Reader:
 def pool_of(
     kind: Kind, layout: Layout, rows: Mapping[str, Sequence[RowOrFault]], card: Card
 ) -> Pool:
-    """Return the test items and demonstrations that a user's rows hold.
+    """Return a `Pool` of the test items and demonstrations that a user's rows hold.
 
     `rows` maps the name of a file or split to its rows: first those of the test items, and then
     those of the demonstrations. If there is no second entry, a share of the first is set aside as
-    demonstrations.
+    demonstrations. Raises `StudyError` if the `layout` does not fit the columns, or if there are
+    bad rows that it does not allow to be skipped.
     """
     reader = _Reader(kind, layout, card)
     test, *shown = (reader.examples(each, bool(n)) for n, each in enumerate(rows.values()))
@@ -227,7 +246,12 @@ def pool_of(
 
 
 def read_examples(path: Path, kind: str) -> list[Example]:
-    """Return every example in a user's file, read as the named kind of task."""
+    """Return every `Example` in a user's file, read as the named kind of task, such as "reading",
+    with the default column names.
+
+    Raises `StudyError` if the kind is unknown or cannot come from a file, or if the file or any of
+    its rows cannot be read.
+    """
     reader = _Reader(kind_named(kind), Layout(), Card("", "", "", ""))
     examples = reader.examples(read_rows(path, Columns(kind_named(kind).columns)))
     reader.finish(str(path))
@@ -235,7 +259,12 @@ def read_examples(path: Path, kind: str) -> list[Example]:
 
 
 def load(request: Request[FileTask]) -> Pool:
-    """Return the test items and demonstrations in the files of a task with `source: file`."""
+    """Return a `Pool` of the test items and demonstrations in the files of a task with `source:
+    file`, with a data card.
+
+    With no separate file of demonstrations, a share of the test file is set aside as them. Raises
+    `StudyError` if a file cannot be read, or has bad rows that the task does not skip.
+    """
     task, kind = request.task, kind_named(request.task.kind)
     paths = [Path(path) for path in dict.fromkeys((task.test, task.demonstrations or task.test))]
     columns = Columns(kind.columns, task.columns)

@@ -22,7 +22,9 @@ _SPACE = re.compile(r"\s*")
 
 
 def _is_deeper(value: object, most: int) -> bool:
-    """Return whether a JSON value has lists or objects nested more than `most` levels deep."""
+    """Return whether a JSON value has lists or objects nested more than `most` levels deep. An
+    object must be given as a tuple of key-value pairs, and not as a dict.
+    """
     if not isinstance(value, list | tuple):
         return False
     entries = value if isinstance(value, list) else (inner for _, inner in value)
@@ -30,11 +32,12 @@ def _is_deeper(value: object, most: int) -> bool:
 
 
 def _json_values(path: Path, text: str) -> Iterator[tuple[int, object]]:
-    """Yield each top-level value of a JSON or JSON Lines text, with the number of the line on which
-    it starts.
+    """Yield a pair for each top-level value of a JSON or JSON Lines text: the number of the line on
+    which it starts, and the value.
 
     An object comes as a tuple of key-value pairs, so that a repeated key can be seen. A decimal
-    number stays as the text that was written.
+    number stays as the text that was written, and NaN and Infinity become None. Raises
+    `StudyError`, which names `path`, if the text is not JSON or is nested too deep.
     """
     decoder = json.JSONDecoder(
         object_pairs_hook=tuple, parse_float=str, parse_constant=lambda _: None
@@ -59,8 +62,11 @@ def _json_values(path: Path, text: str) -> Iterator[tuple[int, object]]:
 
 
 def _json_rows(path: Path, text: str, columns: Columns) -> Iterator[RowOrFault]:
-    """Yield the rows of a JSON text, which may hold a series of objects, a list of them, or an
-    object that wraps such a list.
+    """Yield a `Row` for each record of a JSON text, which may hold a series of objects, a list of
+    them, or an object that wraps such a list.
+
+    For a bad record, such as one that is no object, a `StudyError` is yielded in place of the row.
+    One is raised if the text is not JSON. `path` only names the file in errors.
     """
     for line, value in _json_values(path, text):
         if isinstance(value, tuple) and not any(columns.found_in(key for key, _ in value)):
@@ -80,7 +86,9 @@ def _json_rows(path: Path, text: str, columns: Columns) -> Iterator[RowOrFault]:
 
 
 def _no_header(place: object, columns: Columns) -> StudyError:
-    """Return the error for a table in which no header with the required columns was found."""
+    """Return, for the caller to raise, the `StudyError` for a table that has no header with the
+    required columns. `place` is the file to name in it.
+    """
     return StudyError(
         f"{place}: none of the first {_HEADER_WITHIN} lines is a header with the columns "
         f"{', '.join(columns.sought)}. If yours have other names, give the task `columns`."
@@ -90,11 +98,12 @@ def _no_header(place: object, columns: Columns) -> StudyError:
 def _table_rows(
     place: object, above: int, lines: Iterable[Sequence[object]], columns: Columns
 ) -> Iterator[RowOrFault]:
-    """Yield the rows of a table whose first line is its header, skipping empty lines and repeats of
-    the header.
+    """Yield a `Row` for each line of a table after the first, which is its header, skipping empty
+    lines and repeats of the header. Each of `lines` is a sequence of cells.
 
-    `above` is the number of lines that precede the header in the file, so that errors give the
-    right row number.
+    For a bad line, such as one with more cells than the header, a `StudyError` is yielded in place
+    of the row. `place` names the file or sheet in errors, and `above` is the number of lines that
+    precede the header there, so that errors give the right row number.
     """
     lines = iter(lines)
     header = next(lines)
@@ -112,8 +121,9 @@ def _table_rows(
 
 
 def _csv_lines(path: Path, text: str, above: int, delimiter: str) -> Iterator[list[str]]:
-    """Yield the values on each line of a CSV text, after skipping its first `above` lines. Raises
-    `StudyError` for a stray or unclosed quote.
+    """Yield the list of cells in each record of a CSV text, after skipping its first `above` lines.
+
+    Raises `StudyError`, which names `path`, for a stray or unclosed quote.
     """
     csv.field_size_limit(MAX_FILE_BYTES)
     lines, number = islice(io.StringIO(text), above, None), above + 1
@@ -129,8 +139,12 @@ def _csv_lines(path: Path, text: str, above: int, delimiter: str) -> Iterator[li
 
 
 def _csv_rows(path: Path, text: str, columns: Columns) -> Iterator[RowOrFault]:
-    """Return the rows of a CSV or TSV text. Its header and delimiter are the first line and
-    delimiter that give all the required columns.
+    """Return an iterator over the data rows of a CSV or TSV text, each a `Row` or, if it is bad, a
+    `StudyError` in its place.
+
+    The header and the delimiter are the first line, and the first of comma, semicolon, tab and bar,
+    that give all the required columns. A .tsv `path` has tab tried first. Raises `StudyError` if
+    none of the first 30 lines is such a header.
     """
     for above, line in enumerate(islice(io.StringIO(text), _HEADER_WITHIN)):
         for delimiter in "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|":
@@ -140,8 +154,12 @@ def _csv_rows(path: Path, text: str, columns: Columns) -> Iterator[RowOrFault]:
 
 
 def _sheet_rows(path: Path, wanted: str | None, columns: Columns) -> Iterator[RowOrFault]:
-    """Return the rows of the workbook's sheet named `wanted`, or else of its only sheet that has
-    the required columns.
+    """Return an iterator over the data rows of one sheet of an xlsx workbook, each a `Row` or, if
+    it is bad, a `StudyError` in its place.
+
+    The sheet is the one named `wanted`, or else the only one that has a header with the required
+    columns in its first 30 rows. Raises `StudyError` if the workbook cannot be read, if `wanted` is
+    absent or has no such header, or if no sheet is named and none or several have one.
     """
     book = sheets(path)
     if wanted and wanted not in book:
@@ -163,8 +181,11 @@ def _sheet_rows(path: Path, wanted: str | None, columns: Columns) -> Iterator[Ro
 def _rows(
     path: Path, columns: Columns, encoding: str | None, sheet: str | None
 ) -> Iterator[RowOrFault]:
-    """Return a file's rows, using the reader that its suffix calls for. With an unknown suffix, its
-    first character decides between JSON and CSV.
+    """Return an iterator over the rows of an xlsx, Parquet, JSON, CSV or TSV file, each a `Row` or,
+    if it is bad, a `StudyError` in its place.
+
+    The suffix decides the format. With an unknown suffix, a text that begins with { or [ is JSON,
+    and any other is CSV. Raises `StudyError` if the file as a whole cannot be read.
     """
     suffix = path.suffix.lower()
     if suffix == ".xlsx":
@@ -180,11 +201,11 @@ def _rows(
 def read_rows(
     path: Path, columns: Columns, encoding: str | None = None, sheet: str | None = None
 ) -> list[RowOrFault]:
-    """Return the rows of a user's data file, in any supported format, with their fields under our
-    names.
+    """Return the rows of a user's JSON, JSON Lines, CSV, TSV, Parquet or xlsx file as a list of
+    `Row`s, with their fields renamed as `columns` says.
 
-    A row that cannot be read appears in the list as a `StudyError`. An error that spoils the whole
-    file is raised.
+    A row that cannot be read appears in the list as a `StudyError`. One is raised if the file as a
+    whole cannot be read, or has no rows.
     """
     if not (rows := list(_rows(path, columns, encoding, sheet))):
         raise StudyError(f"{path} has no rows.")

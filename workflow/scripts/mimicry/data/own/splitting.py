@@ -9,10 +9,11 @@ from mimicry.core.seeding import digest
 
 def split(examples: Sequence[Example], share: float, card: Card) -> Pool:
     """Divide one file's examples into test items and demonstrations, so that about `share` of them
-    are demonstrations.
+    are demonstrations, and return them as a `Pool`. Hashes decide, so it is repeatable.
 
-    Examples with the same group, or the same premises or passage, stay on one side. If any example
-    has a chain, only those with one become demonstrations.
+    Examples with the same `group`, or with none and the same premises or passage, stay on one side.
+    If any example has a reasoning chain, only those with one become demonstrations. The others of
+    their group are dropped, and counted on the data card.
     """
     together: dict[str, list[Example]] = defaultdict(list)
     for example in examples:

@@ -13,10 +13,12 @@ _NUMBER_FORMAT = re.compile(r"(#,##)?(0+)(?:\.(0+))?(%?)")
 
 
 def _as_shown(cell: Any) -> object:
-    """Return a spreadsheet cell's value as the spreadsheet displays it, such as "12.5%" for 0.125.
+    """Return an openpyxl cell's text or number as the string that the spreadsheet displays, such as
+    "12.5%" for 0.125.
 
-    A cell that holds an error, or has a number format that we cannot reproduce, gives an
-    `Unreadable`.
+    An empty cell gives an empty string, and a date or a boolean comes back unchanged. A cell that
+    holds an error, or has a number format that we cannot reproduce, gives an `Unreadable`
+    placeholder with the reason.
     """
     from openpyxl.utils.escape import unescape
 
@@ -40,8 +42,11 @@ def _as_shown(cell: Any) -> object:
 
 
 def sheets(path: Path) -> dict[str, list[list[object]]]:
-    """Return the rows of each sheet of an xlsx workbook, by the sheet's name, with each value as
-    the spreadsheet displays it.
+    """Return a dict from the name of each sheet of an xlsx workbook to its rows, each a list of
+    cell values. A sheet with no rows is left out.
+
+    Numbers come as the strings that the spreadsheet displays, and a cell that cannot be read as an
+    `Unreadable` placeholder. Raises `StudyError` if the file is missing, damaged or too large.
     """
     from openpyxl import load_workbook
 

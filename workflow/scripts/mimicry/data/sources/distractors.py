@@ -43,8 +43,8 @@ REUSE_COST = 0.02
 
 
 def _scaled_repeats(option: Bag, given: Sequence[Bag]) -> float:
-    """Return the number of words that an option shares with the premises, scaled so that three
-    words equal `LEAD`.
+    """Return the number of content words that an option shares with each premise, summed over the
+    premises and divided by 20, so that three words equal `LEAD`.
     """
     return repeats(option, given) / 20
 
@@ -59,23 +59,23 @@ _WEIGHTS = {
 
 
 def _most_like(option: str, facts: Sequence[str]) -> list[str]:
-    """Return the `CANDIDATES` facts whose words are most similar to an option's, the most similar
-    first.
+    """Return the `CANDIDATES` facts whose content words have the highest Jaccard similarity to an
+    option's, the most similar first.
     """
     return nlargest(CANDIDATES, facts, key=lambda fact: likeness(bag(fact), bag(option)))
 
 
 def _tells(fact: str, statement: str) -> bool:
-    """Return whether a fact holds so many of a statement's topic words that it is likely to imply
-    the statement.
+    """Return whether a fact holds at least the share `TELLING` of a statement's content words,
+    general ones such as "can" aside, and so is likely to imply the statement.
     """
     return topic_share(bag(statement), [bag(fact)]) >= TELLING
 
 
 @cache
 def _implied_digests() -> set[str]:
-    """Return the hashes of the conclusions that other facts paraphrase, which are therefore never
-    used as wrong options.
+    """Return the set of short hashes, read from a shipped file, of the EntailmentBank conclusions
+    that other facts paraphrase, which are therefore never used as wrong options.
     """
     lines = (RESOURCES / "implied_conclusions.txt").read_text(encoding="utf-8").splitlines()
     return {line for line in lines if not line.startswith("#")}
@@ -101,14 +101,14 @@ class _Split:
         self._proving = cache(self._facts_proving)
 
     def _near(self, text: str) -> set[str]:
-        """Return the facts that share a topic word with a text. Comparing it with only these is far
-        quicker than with all.
+        """Return the set of this split's premises that share a content word with a text, general
+        ones such as "can" aside. Comparing it with only these is far quicker than with all.
         """
         return set().union(*(self._facts_with[word] for word in topic_words(bag(text))))
 
     def _facts_proving(self, option: str) -> set[str]:
-        """Return the facts that could help to prove an option: those that restate or imply it, or
-        any statement of a proof of it.
+        """Return the set of this split's premises that could help to prove an option: those that,
+        judged by word overlap, restate or imply it or any statement of a proof of it.
 
         A fact that gives only part of a proof counts, because the rest is often common knowledge.
         """
@@ -119,10 +119,12 @@ class _Split:
         return set().union(*map(self._restating, statements), *map(self._telling, statements))
 
     def safe_facts(self, example: Example, wrong: Sequence[str]) -> list[str]:
-        """Return the facts that may be added to an example as distractors.
+        """Return a list of this split's premises that may be added to an example as distractors,
+        which are irrelevant facts.
 
-        They share words with one of the `wrong` options, but neither help to prove any of those nor
-        restate a part of the example's own proof.
+        They are among those most similar in words to one of the `wrong` options. Judged by word
+        overlap, they neither help to prove any of those nor restate a part of the example's own
+        proof.
         """
         own = [*example.given, *(step.statement for step in example.chain)]
         barred = set().union(*map(self._restating, own), *map(self._proving, wrong))
@@ -131,10 +133,11 @@ class _Split:
 
 
 def _wrong_options(example: Example, split: _Split) -> list[str]:
-    """Return three conclusions of other proofs to be an example's wrong options.
+    """Return the texts of up to three conclusions of other proofs in an EntailmentBank split, to be
+    an example's wrong options.
 
-    It prefers those that distractors can make look as well supported as the answer, that are about
-    as long, and that have seldom been used.
+    It prefers those that added irrelevant facts can make look as well supported as the answer by
+    word overlap, that are about as long, and that have seldom been used.
     """
     answer, given = bag(example.answer), [*map(bag, example.given)]
     # With the answer's exact length as the target, it would rarely be the longest or the shortest.
@@ -166,10 +169,12 @@ def _disguise(answer: str, wrong: Sequence[str], given: Sequence[str]) -> float:
 
 
 def _distracted(examples: Sequence[Example], proofs: Sequence[Example]) -> Iterator[Example]:
-    """Yield each example with new wrong options, and with up to `FACTS` distractors from `proofs`
-    shuffled in among its premises.
+    """Yield a copy of each example with new wrong options, and with up to `FACTS` irrelevant facts
+    (distractors) shuffled in among its premises. Both come from the examples in `proofs`.
 
-    Each distractor is chosen greedily, as the one that best hides the answer.
+    Each distractor is chosen greedily, as the one that most raises the premises' word overlap with
+    the wrong options relative to the answer. Copies of examples that had the same premises share a
+    `group`.
     """
     split = _Split(proofs)
     for example in examples:
@@ -187,8 +192,9 @@ def _distracted(examples: Sequence[Example], proofs: Sequence[Example]) -> Itera
 
 
 def _needing_inference(items: Sequence[Example], card: Card) -> list[Example]:
-    """Return the items whose answer does not merely restate a premise, and count the others on the
-    data card.
+    """Return the items whose answer does not merely restate a premise, and count the others as
+    dropped on the data card. An answer restates a premise if their content words have a Jaccard
+    similarity of at least `RESTATES`.
 
     Distractors cannot hide such an answer, because no distractor may restate a wrong option.
     """
@@ -202,10 +208,11 @@ def _needing_inference(items: Sequence[Example], card: Card) -> list[Example]:
 
 
 def with_distractors(kept: Pool, whole: Pool) -> Pool:
-    """Return the `kept` examples with distractors among their premises, and with new wrong options.
+    """Return a new `Pool` of the EntailmentBank examples in `kept`, each with irrelevant facts
+    (distractors) among its premises and with new wrong options.
 
     Both are taken from `whole`, which holds the same splits before any example was dropped. Test
-    items whose answer restates a premise are left out.
+    items whose answer restates a premise are left out. The data card of `kept` records all this.
     """
     kept.card.notes.append(
         f"Each example has up to {FACTS} added facts, from other proofs in the same split. They "

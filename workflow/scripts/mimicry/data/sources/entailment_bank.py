@@ -24,8 +24,8 @@ _PROOF_STEP = re.compile(r"(\w+(?: & \w+)*) -> (\w+)")
 
 
 def _example(row: dict[str, Any]) -> Example:
-    """Return one EntailmentBank row as an example without options, with its proof written as a
-    chain with markers.
+    """Return one EntailmentBank row as an `Example` without options. Its answer is the row's
+    hypothesis, and its chain is the proof, as steps marked BECAUSE, AND and INFER.
     """
     # The row's own `full_text_proof` cites earlier conclusions by label, so build it from `proof`.
     premises = row["meta"]["triples"]
@@ -42,18 +42,18 @@ def _example(row: dict[str, Any]) -> Example:
 
 def restates(first: str, second: str) -> bool:
     """Return whether two statements say about the same: one has all the content words of the other,
-    or they share most of them.
+    or their sets of content words have a Jaccard similarity of at least `RESTATES`.
     """
     one, other = bag(first), bag(second)
     return one.words <= other.words or other.words <= one.words or likeness(one, other) >= RESTATES
 
 
 def wrong_conclusions(example: Example, proofs: Sequence[Example]) -> Iterator[str]:
-    """Yield the conclusions of other proofs that could be an example's wrong options, the most
-    plausible first.
+    """Yield the texts of the conclusions of other proofs that could be an example's wrong options.
+    Those come first that share most words with its premises and are about as long as its answer.
 
-    None restates a statement of the example's proof or an earlier one yielded, and none rests on
-    much the same premises.
+    None restates a statement of the example's proof or an earlier one yielded, and none comes from
+    a proof that has half or more of its premises in common with the example.
     """
     premises = bag(" ".join(example.given)).words
     taken = [*example.given, *(step.statement for step in example.chain)]
@@ -92,10 +92,11 @@ def _read(path: Path) -> list[Example]:
 
 
 def load(request: Request[Task]) -> Pool:
-    """Return EntailmentBank as multiple-choice examples: test items from its test split, and
-    demonstrations from its dev split.
+    """Return EntailmentBank as a `Pool` of multiple-choice examples, with its data card: test items
+    from its test split, and demonstrations from its dev split.
 
-    A demonstration that proves a test item's conclusion is dropped.
+    The wrong options are conclusions of other proofs in the same split. A demonstration that proves
+    a test item's conclusion is dropped.
     """
     card = Card(
         title="EntailmentBank",

@@ -13,11 +13,12 @@ from mimicry.settings import Task
 
 
 def _read(path: Path, role: str, card: Card) -> list[Example]:
-    """Return a translation example for each distinct pair of a sentence and its formula in a FOLIO
-    file.
+    """Return a list with an `Example` of translation into first-order logic for each distinct pair
+    of a sentence and its formula in a FOLIO file.
 
-    Malformed formulas, and premises that cannot be paired with formulas, are dropped and counted on
-    the data card under `role`.
+    Formulas that are malformed or have a free variable, and premises that cannot be paired with
+    formulas, are dropped. They are counted on the data card under `role`, a label such as "test
+    items".
     """
     stories: dict[tuple[str, str], str] = {}
     for line in path.read_bytes().splitlines():
@@ -42,8 +43,8 @@ def _read(path: Path, role: str, card: Card) -> list[Example]:
 
 
 def load(request: Request[Task]) -> Pool:
-    """Return FOLIO as translation examples: test items from its validation split, and
-    demonstrations from its train split.
+    """Return FOLIO as a `Pool` of examples of translating a sentence into first-order logic, with
+    its data card: test items from its validation split, and demonstrations from its train split.
     """
     card = Card(
         title="FOLIO v0.0",

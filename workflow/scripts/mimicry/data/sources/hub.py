@@ -17,8 +17,12 @@ from mimicry.settings.tasks import HubTask
 
 
 def load(request: Request[HubTask]) -> Pool:
-    """Return the test items and demonstrations of a task with `source: hub`, read from the splits
-    of a Hugging Face dataset.
+    """Return a `Pool` of the test items and demonstrations of a task with `source: hub`, read from
+    the splits of a Hugging Face dataset, with a data card.
+
+    With no separate split of demonstrations, a share of the test split is set aside as them. Raises
+    `StudyError` if a split cannot be read, is over the size limit, or has bad rows that the task
+    does not skip.
     """
     task, kind = request.task, KINDS[request.task.kind]
     name = " ".join(filter(None, (without_folders(task.dataset), task.config)))

@@ -29,11 +29,12 @@ _CONCLUSION = re.compile(r"\b[Aa]nswer(?: is|:) (?:[Oo]ption )?\(?([A-D])\b(?! \
 
 
 def load(request: Request[LogicotTask]) -> Pool:
-    """Return LogiCoT's reading comprehension rows, split by passage into test items and
-    demonstrations.
+    """Return a `Pool` of LogiCoT's multiple-choice reading comprehension rows, with its data card.
+    About a fifth of the passages give the demonstrations, and the rest the test items.
 
-    A demonstration's chain is GPT-4's reasoning. It is dropped if that is missing, or names another
-    answer than the row's.
+    A demonstration's chain is GPT-4's reasoning. The row is dropped if that is missing, or names
+    another answer than the row's. Any row that cannot be parsed is dropped too. Raises `StudyError`
+    if the Hugging Face dataset cannot be read, or gives no test item.
     """
     name = request.task.dataset or DATASET
     with reaching(name):

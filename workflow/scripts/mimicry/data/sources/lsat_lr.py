@@ -14,8 +14,8 @@ from mimicry.text.chains import Step
 
 
 def load(request: Request[Task]) -> Pool:
-    """Return the LSAT logical reasoning questions. Those for which we ship a rationale are the
-    demonstrations, and the rest are the test items.
+    """Return a `Pool` of AGIEval's LSAT logical reasoning questions, with its data card. Those for
+    which we ship a rationale are the demonstrations, and the rest are the test items.
     """
     data, rationales_file = request.files
     rationales = yaml.safe_load(rationales_file.read_bytes())
