@@ -74,7 +74,10 @@ class Display:
     measure: str = "accuracy"
 
     def name(self, key: str) -> str:
-        """Give the name that a reader sees for a condition, task, model or family."""
+        """Give the name that a reader sees for a condition, task, model or family.
+
+        That is the user's name for `key`, or else the built-in one, or else `key` itself.
+        """
         return self.names.get(key) or NAMES.get(key, key)
 
     def named(self, keys: Iterable[str]) -> list[str]:
@@ -82,15 +85,16 @@ class Display:
         return [self.name(key) for key in dict.fromkeys(keys)]
 
     def listed(self, keys: Iterable[str]) -> str:
-        """Give the names that a reader sees for some keys, joined by commas."""
+        """Give the names that a reader sees for some keys, joined by commas, with each key once."""
         return ", ".join(self.named(keys))
 
     def shown(self, accuracy: pd.DataFrame) -> pd.DataFrame:
-        """Give accuracy.csv with committed accuracy in place of written, if the verdicts rest on
-        that.
+        """Give a copy of accuracy.csv that holds the kind of accuracy to be displayed.
 
-        A task keeps its written accuracy unless every one of its cells has committed answers. The
-        added column `committed` says which a row holds.
+        If `measure` is "accuracy_committed", the columns `accuracy`, `low`, `high` and `n` take the
+        values for committed answers, which are those that a model picks when made to choose. That
+        happens only in tasks where every row has such answers. The added boolean column `committed`
+        says which rows were replaced.
         """
         if self.measure != "accuracy_committed" or "n_committed" not in accuracy:
             return accuracy.assign(committed=False)
@@ -102,7 +106,11 @@ class Display:
         return accuracy.assign(committed=committed, **replaced)
 
     def measure_note(self, shown: pd.DataFrame) -> str:
-        """Give a caption's sentence on which accuracy the rows from `shown` hold."""
+        """Give a caption's sentence on whether a table holds committed or written accuracy.
+
+        `shown` is a table that the method `shown` returned. The result is "" for the paper's own
+        numbers, which are known by having no intervals.
+        """
         return say(
             "captions.measure",
             committed=shown.committed.any(),

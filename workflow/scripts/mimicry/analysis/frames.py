@@ -39,7 +39,10 @@ TableRow = dict[str, Any]
 
 
 def _labelled(batch: pa.RecordBatch, models: Mapping[str, Mapping[str, Any]]) -> pa.RecordBatch:
-    """Some rows, with the `family` and `billions` that the config gives each one's model."""
+    """Return the batch with its `family` and `billions` columns set from each row's model.
+
+    `models` maps each model's name to a dict with those two keys.
+    """
     names = batch["model"].to_pylist()
     for field in map(batch.schema.field, ("family", "billions")):
         values = pa.array([models[name][field.name] for name in names], field.type)
@@ -48,14 +51,22 @@ def _labelled(batch: pa.RecordBatch, models: Mapping[str, Mapping[str, Any]]) ->
 
 
 def join_scores(paths: Sequence[str], models: Mapping[str, Mapping[str, Any]], target: str) -> None:
-    """Write every model's scores as one table, with each model's family and size."""
+    """Concatenate the Parquet files of scores at `paths`, and write them to the file `target`.
+
+    `models` maps each model's name to its `family` and `billions`, which replace the values in its
+    rows. The files' records of where their replies came from are carried over.
+    """
     origins = [origin for path in paths for origin in read_origins(path)]
     batches = (batch for path in paths for batch in ParquetFile(path).iter_batches(10_000))
     write_batches(target, read_schema(paths[0]), origins, (_labelled(b, models) for b in batches))
 
 
 def _hashed_alike(table: pa.Table) -> pa.Table:
-    """Hash the answers in any task where some are kept only as hashes, so that all compare."""
+    """Return the table with `answer`, `group` and `committed` hashed in any task that is mixed.
+
+    A task is mixed if some of its rows were saved without their text, and so have only hashes in
+    those columns. Hashing its other rows too lets all of them be compared for equality.
+    """
     has_text = table["expected"].is_valid()
     mixed = pc.and_(has_text, pc.is_in(table["task"], table["task"].filter(pc.invert(has_text))))
     for name in HASHED if pc.any(mixed).as_py() else ():
@@ -68,10 +79,12 @@ def _hashed_alike(table: pa.Table) -> pa.Table:
 def apart_by_scorer(
     items: pd.DataFrame, notes: Mapping[str, str]
 ) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Move the scores of any other version of the scorer into a task of their own.
+    """Rename the task of any rows that another version of the scoring code scored.
 
-    A task keeps the rows of today's version, or else those of the latest that it has.
-    No table then pools or compares two versions. Each new task comes with a note.
+    A task keeps the rows of the current version, or else those of its version whose name sorts
+    last. The others move to a task named "<task> (scorer <version>)", so that no table pools or
+    compares two versions. Returns the new data frame, and `notes` with a sentence added for each
+    task that was split and each new one.
     """
     is_current = items.scorer == items.kind.map(scorer_version)
     ranked = items[["task", "scorer"]].assign(now=is_current).sort_values(["now", "scorer"])
@@ -93,10 +106,11 @@ def apart_by_scorer(
 
 
 def as_frame(table: pa.Table) -> pd.DataFrame:
-    """A table of scores as a data frame, without its long texts.
+    """Convert an Arrow table of scores to a data frame, without bulky columns such as `reply`.
 
     True and false become 1 and 0, and a missing flag NaN, so that a column's mean is a share of the
-    rows where it is defined.
+    rows where it is defined. In a task where some answers are kept only as hashes, all are hashed.
+    The conversion frees the table's memory, so do not use `table` afterwards.
     """
     table = _hashed_alike(table) if "expected" in table.column_names else table
     table = table.drop_columns([name for name in _BULKY if name in table.column_names])
@@ -106,19 +120,29 @@ def as_frame(table: pa.Table) -> pd.DataFrame:
 
 
 def read_items(path: str | Path) -> pd.DataFrame:
-    """Read `items.parquet` as a data frame for the analysis, without its long texts."""
+    """Read items.parquet as a data frame with a row of scores for each reply.
+
+    Bulky columns such as `reply` are left out, and flags become 1, 0 or NaN.
+    """
     names = [name for name in read_schema(path).names if name not in _BULKY or name == "expected"]
     return as_frame(read_table(path, columns=names))
 
 
 def cells(items: pd.DataFrame) -> Iterator[tuple[TableRow, pd.DataFrame]]:
-    """Yield each cell's task, model, shots and condition, with its rows over all draws."""
+    """Yield a pair for each combination of task, model, shots and condition in the scores.
+
+    It holds a dict of those four labels, and a data frame of the rows from all draws, indexed by
+    `seed`, `group` and `item`.
+    """
     for key, rows in items.groupby(CELL, sort=False):
         yield dict(zip(CELL, key, strict=True)), rows.set_index(UNIT)
 
 
 def write_csv(table: pd.DataFrame, path: str | Path) -> None:
-    """Write a CSV file atomically, with four decimals, and three digits for p-values."""
+    """Write a CSV file atomically, without the index and with numbers rounded to four decimals.
+
+    Columns whose names start with `p_` are p-values, and get three significant digits instead.
+    """
     # Rounding to decimals would turn a small p-value into 0.
     p_values = table.filter(regex="^p_").map("{:.3g}".format, na_action="ignore")
     with atomic(path) as scratch:
@@ -126,6 +150,10 @@ def write_csv(table: pd.DataFrame, path: str | Path) -> None:
 
 
 def read_csv(path: str | Path) -> pd.DataFrame:
-    """Read one of our CSV files, keeping names such as `NA` or `007` as text."""
+    """Read one of the study's CSV tables as a data frame, keeping names such as `NA` or `007`.
+
+    The known columns of text are read as strings, with "" for an empty field. In any other column,
+    an empty field is NaN.
+    """
     table = pd.read_csv(path, dtype=dict.fromkeys(_TEXT, str), keep_default_na=False, na_values="")
     return table.fillna({name: "" for name in _TEXT if name in table})

@@ -23,10 +23,12 @@ def tabulate(
     comparisons: Sequence[Comparison] = (),
     same_weights: Pairs = (),
 ) -> dict[str, pd.DataFrame]:
-    """Give all of a study's tables, by their file names, from the rows of items.parquet.
+    """Compute all of a study's tables from the rows of items.parquet, and write nothing.
 
-    `notes` holds what must be said beside each task's numbers. `same_weights` are the pairs of
-    models that can differ only in their precision.
+    The result maps each table's file name, without `.csv`, to a data frame. `notes` maps a task's
+    name to a caveat on its numbers. `comparisons` are the user's own tests. `same_weights` holds
+    pairs of names of models that can differ only in their precision, and a pair is checked for
+    agreement if exactly one of the two ran in float32.
     """
     puzzles, items = items[items.cue.notna()], items[items.cue.isna()]
     exact = set(items.model[items["dtype"] == "float32"])

@@ -9,9 +9,7 @@ from mimicry.figures.canvas import FigureStyle
 
 
 class Axis(NamedTuple):
-    """The horizontal axis of a curve over models: its title, its labels and each model's place on
-    it.
-    """
+    """The horizontal axis of a curve over models: its title, its labels and the models' places."""
 
     title: str
     subject: str  # For a caption: "across ...".
@@ -21,10 +19,11 @@ class Axis(NamedTuple):
 
 
 def axis_of(rows: pd.DataFrame, style: FigureStyle) -> Axis:
-    """Choose whether to order models by size, by training step or by name.
+    """Give the `Axis` along which to plot the models in `rows`: by size, training step or name.
 
-    It takes the config's choice, or else the first of these, if that tells each family's models
-    apart.
+    Size or step can be used only if every model has one, and no two models of a family share it.
+    The config's `axis` is taken if it can be used. If the config names none, size is tried and then
+    step. In any other case the models go by name, in their order in `rows`.
     """
     models = rows.groupby("model", sort=False)[["family", "billions"]].first()
     models = models.assign(size=models.billions, step=models.index.map(style.steps))
@@ -43,7 +42,9 @@ def axis_of(rows: pd.DataFrame, style: FigureStyle) -> Axis:
 
 
 def label(axes: Axes, axis: Axis, room: int = 36) -> None:
-    """Put an axis's title and tick labels on a panel, slanted if they need over `room`
+    """Set the x-axis title, tick labels and limits of the Matplotlib `axes` from `axis`.
+
+    The labels are slanted if they are models' names, or if together they need over `room`
     characters.
     """
     slant: dict[str, Any] = {}

@@ -23,7 +23,11 @@ def _draw(
     names: list[str],
     style: FigureStyle,
 ) -> None:
-    """Draw one panel: for each model, a bar for each condition in `names`, or "not run"."""
+    """Draw one panel on `axes`: for each of `models`, a bar for each condition in `names`.
+
+    A bar's height is the value of `column` in `rows`, in percent, with an error bar from `low` to
+    `high`. A missing bar is marked "not run".
+    """
     width, ran = 0.84 / len(names), set(rows.model)
     for x in sorted(map(models.index, set(models) - ran)):
         axes.text(x, 2, "not run", ha="center", va="bottom", size="small")
@@ -52,8 +56,9 @@ def _draw(
 
 
 def _name_groups(figure: Figure, names: list[str], longest: int, style: FigureStyle) -> None:
-    """Write the models' names under their bars, wrapped just enough that neighbours do
-    not touch.
+    """Set `names` as every panel's x tick labels, wrapped just enough that they do not touch.
+
+    It tries lines of `longest` characters first, and goes down to no fewer than 4.
     """
     space = style.inches(1) * figure.dpi
     for across in range(max(longest, 4), 3, -1):
@@ -66,8 +71,11 @@ def _name_groups(figure: Figure, names: list[str], longest: int, style: FigureSt
 
 
 def grouped_bars(table: pd.DataFrame, column: str, label: str, style: FigureStyle) -> Figure:
-    """Draw a table's `column` as bars by model and condition, in a panel for each task
-    and shots.
+    """Give a Matplotlib figure of a table's `column`, as a bar for each model and condition.
+
+    There is a panel for each task and number of shots, and each also shows the task's zero-shot
+    rows. The values are percentages, with error bars from `low` to `high`, and `label` is the
+    y-axis label. The column "accuracy" also gets lines for its baselines. No legend is added.
     """
     shown = [
         (task, shots, rows)

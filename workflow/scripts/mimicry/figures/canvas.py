@@ -24,9 +24,7 @@ _MOST_HEIGHT = 7  # Inches. It leaves a page room for the caption.
 
 @dataclass(frozen=True)
 class FigureStyle(Display):
-    """How a study's figures look: their names, measure, font and widths, and how models are
-    ordered.
-    """
+    """How a study's figures look: their names, measure, font, widths and order of models."""
 
     settings: FigureSettings = field(default_factory=FigureSettings)
     steps: Mapping[str, int] = field(default_factory=dict)  # Of the models that are checkpoints.
@@ -42,14 +40,19 @@ class FigureStyle(Display):
         generations: Any = (),
         **settings: Any,
     ) -> Self:
-        """Build a style from a rule's parameters. Further keywords are keys of the config's
-        `figures`.
+        """Build a style from the plain values that a Snakemake rule passes as parameters.
+
+        `names` maps keys to the names that readers see, and `measure` is the accuracy to show.
+        `steps` and `generations` map models' names to their training steps and releases. Further
+        keywords are keys of the config's `figures`.
         """
         return cls(names, measure, FigureSettings(**settings), dict(steps), dict(generations))
 
     def for_file(self, path: Path) -> Self:
-        """Give the style for one file, switching accuracy if its name ends in `_committed` or
-        `_written`.
+        """Give the style in which to draw the figure at `path`.
+
+        If the file's stem ends in `_committed` or `_written`, that is a copy with that accuracy as
+        its `measure` and with `strict` set. Otherwise it is this style itself.
         """
         other = other_measure(path)
         return replace(self, measure=OTHER_MEASURES[other], strict=True) if other else self
@@ -69,8 +72,9 @@ class Drawing(NamedTuple):
 
 
 def _set_theme(settings: FigureSettings) -> None:
-    """Set Matplotlib's fonts and grid for all later figures. A font that is not installed is an
-    error.
+    """Set Matplotlib's global fonts and grid, for all later figures.
+
+    Raises `StudyError` if the font is not installed.
     """
     if settings.font not in font_manager.get_font_names():
         raise StudyError(
@@ -93,9 +97,12 @@ def _set_theme(settings: FigureSettings) -> None:
 def panels(
     count: int, width: float, style: FigureStyle, height: float = 1.7, sharey: bool = True
 ) -> tuple[Figure, list[Axes]]:
-    """Give an empty figure as wide as a column or a page, and its `count` panels.
+    """Give an empty Matplotlib figure, and a list of its `count` axes, row by row.
 
     `width` is the least that one panel needs and `height` that of a row of them, both in inches.
+    The figure is one text column wide if all panels fit side by side in that, and otherwise a page
+    wide. It is at most 7 inches high. This also sets Matplotlib's global theme, and raises
+    `StudyError` if the style's font is not installed.
     """
     _set_theme(settings := style.settings)
     narrow = count * width + 0.5 <= settings.column_width
@@ -135,8 +142,11 @@ def _add_legend(figure: Figure, entries: Mapping[str, Artist]) -> int:
 
 
 def finish(figure: Figure, caption: Iterable[str], style: FigureStyle) -> Drawing:
-    """Add one legend for all of a figure's panels, and join the caption's sentences
-    into a drawing.
+    """Add one legend under all of a figure's panels, and return it with its caption as a `Drawing`.
+
+    The figure is changed in place, and grows taller to fit the legend. It gets none if nothing in
+    it has a label. `caption` holds sentences, which are joined without those that are empty or
+    repeated.
     """
     entries = {
         label: handle
@@ -152,7 +162,7 @@ def finish(figure: Figure, caption: Iterable[str], style: FigureStyle) -> Drawin
 
 
 def absent(why: str, style: FigureStyle) -> Drawing:
-    """Give a placeholder figure, which only says why there is nothing to draw."""
+    """Give a placeholder `Drawing`, marked as `absent`, which only says `why` it is empty."""
     figure, (axes,) = panels(1, 1, style, height=0.9)
     axes.set_axis_off()
     across = int(0.9 * figure.get_figwidth() / style.inches(1))
@@ -161,14 +171,21 @@ def absent(why: str, style: FigureStyle) -> Drawing:
 
 
 def wanted(outputs: Iterable[str]) -> Iterator[tuple[str | None, Path]]:
-    """Give each PDF among a rule's outputs, with its task if it is in `figures/tasks/<task>/`."""
+    """Yield a (task, path) pair for each PDF among the paths in `outputs`.
+
+    The task is the folder's name for a file in `figures/tasks/<task>/`, and otherwise None.
+    """
     for path in map(Path, outputs):
         if path.suffix == ".pdf":
             yield path.parent.name if path.parts[-4:-2] == ("figures", "tasks") else None, path
 
 
 def save(drawing: Drawing, pdf: Path) -> None:
-    """Write the PDF, and beside it a PNG, its caption, and the LaTeX that includes both."""
+    """Write a figure to `pdf`, and beside it a `.png`, a `.txt` and a `.tex` file of the same name.
+
+    The `.txt` holds the caption, and is empty for a placeholder. The `.tex` is a LaTeX figure
+    environment with the PDF and the caption.
+    """
     with atomic(pdf) as scratch:
         # With no date in it, the same numbers give the same file.
         drawing.figure.savefig(scratch, metadata={"CreationDate": None})

@@ -17,8 +17,10 @@ MEASURES = {
 def _draw(
     axes: Axes, rows: pd.DataFrame, models: list[str], names: list[str], style: FigureStyle
 ) -> None:
-    """Draw one panel: each model's difference from `raw` under each condition, with its
-    interval.
+    """Draw one panel on `axes`: each model's difference from `raw`, with its interval.
+
+    `rows` come from differences.csv, and `names` are the conditions, from top to bottom. A model's
+    position in `models` sets its colour and marker.
     """
     for model, points in rows.groupby("model", sort=False):
         index = models.index(model)
@@ -43,8 +45,12 @@ def _draw(
 def likelihood_figure(
     differences: pd.DataFrame, accuracy: pd.DataFrame, style: FigureStyle, task: str | None = None
 ) -> Drawing:
-    """Draw how far each condition moves the two log-probability measures from their
-    `raw` values.
+    """Give a captioned figure of how far each condition moves two log-probability measures.
+
+    They are the reference reply's log-probability and the option margin, each as a difference from
+    unchanged demonstrations, read from `differences`. `accuracy` only supplies the tasks' notes,
+    and the tasks to show if `task` is None. With no such differences, the result is a placeholder
+    that says so.
     """
     chosen = of_task(accuracy, task)
     rows = differences[

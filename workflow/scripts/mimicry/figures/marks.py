@@ -74,8 +74,10 @@ def in_order(conditions: Iterable[str]) -> list[str]:
 
 
 def whiskers(rows: pd.DataFrame, column: str) -> list[pd.Series] | None:
-    """Give the lengths of the error bars below and above `column`, or None if there are no
-    intervals.
+    """Give the lengths of the error bars as two series: below `column`, and above it.
+
+    They reach to the columns `low` and `high`, and are never negative. The result is None if no row
+    has an interval.
     """
     if rows.low.isna().all():
         return None
@@ -83,8 +85,10 @@ def whiskers(rows: pd.DataFrame, column: str) -> list[pd.Series] | None:
 
 
 def draw_baselines(axes: Axes, rows: pd.DataFrame) -> None:
-    """Draw horizontal lines at chance and at the best shallow rule's accuracy, where those are
-    known.
+    """Draw horizontal lines on `axes` at chance and at the best shallow rule's accuracy.
+
+    A shallow rule is a heuristic that answers without reasoning. Both values come from the row of
+    `rows` with the most shots, and one that is NaN gets no line.
     """
     first = rows.sort_values("shots").iloc[-1]
     for label, value, style in (

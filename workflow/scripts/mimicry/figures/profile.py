@@ -16,12 +16,15 @@ _SCORES = {"logic": (marks.BLUE, ""), "mimicry": (marks.ORANGE, "/////")}
 
 
 def _whiskers(rows: pd.DataFrame, score: str) -> list[pd.Series] | None:
-    """Give the lengths of the error bars for Logic or for Mimicry."""
+    """Give the lengths of the error bars below and above `score`, or None if it has no intervals.
+
+    `score` is "logic" or "mimicry", and `rows` come from profile.csv.
+    """
     return marks.whiskers(rows.assign(low=rows[f"{score}_low"], high=rows[f"{score}_high"]), score)
 
 
 def _notes(profile: pd.DataFrame, style: FigureStyle) -> str:
-    """Give the end of a caption: what the scores and error bars mean, and which were left out."""
+    """Give the end of a caption: what the scores and error bars mean, and who got no verdict."""
     unjudged = style.listed(profile.model[profile.verdict == "no verdict"])
     return say("captions.profile_notes", scenes=profile.scenes.max(), unjudged=unjudged)
 
@@ -32,7 +35,11 @@ def _judged(profile: pd.DataFrame) -> pd.DataFrame:
 
 
 def profile_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
-    """Draw each model's Logic and Mimicry as bars, in a panel for each cue."""
+    """Give a captioned bar chart of each model's Logic and Mimicry scores, in a panel for each cue.
+
+    `profile` is profile.csv. Its rows with no verdict get no bars, and if all are such, the result
+    is a placeholder that says so.
+    """
     if (shown := _judged(profile)).empty:
         return canvas.absent("no profile got a verdict.", style)
     names, modes = shown.model.map(style.name), shown["mode"].map(style.name)
@@ -66,12 +73,16 @@ def profile_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
 
 
 def _limits(rows: pd.DataFrame) -> tuple[float, float]:
-    """Give the range of the score axis, which reaches below 0 if an interval of Mimicry does."""
+    """Give the limits of the score axis: from 5 under the lowest bound of Mimicry or 0, to 105."""
     return min(rows.mimicry_low.min(), 0) - 5, 105
 
 
 def _curves(axes: Axes, rows: pd.DataFrame, score: str, series: list[str]) -> None:
-    """Draw one score across the models, as a curve for each family and mode of answering."""
+    """Draw the column `score` on `axes`, as a curve across the models for each name in `series`.
+
+    A name stands for a family and a mode of answering. `rows` must have it in the column `series`,
+    and each model's position in `x`.
+    """
     for name, colour, shape in zip(series, cycle(marks.SERIES), cycle(marks.SHAPES)):
         if len(points := rows[rows.series == name].sort_values("x")):
             shift = 0.3 * ((series.index(name) + 0.5) / len(series) - 0.5)
@@ -88,8 +99,11 @@ def _curves(axes: Axes, rows: pd.DataFrame, score: str, series: list[str]) -> No
 
 
 def sizes_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
-    """Draw Logic and Mimicry across model sizes or training steps, in a pair of panels for each
-    cue.
+    """Give a captioned figure of the Logic and Mimicry scores across model sizes or training steps.
+
+    `profile` is profile.csv, and each cue gets a pair of panels. Rows with no verdict are left out,
+    and so are models with neither a size nor a step, unless the config's `axis` is "name". With
+    under two places on the axis, the result is a placeholder that says so.
     """
     has_place = profile.billions.notna() | profile.model.isin(style.steps)
     unsized = ~has_place & (style.settings.axis != "name")  # An axis of names needs no size.

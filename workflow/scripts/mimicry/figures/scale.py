@@ -17,8 +17,10 @@ SHOTS = 4
 
 
 def _draw(axes: Axes, rows: pd.DataFrame, axis: Axis, style: FigureStyle) -> None:
-    """Draw one panel, with a curve for each condition. Families that share it differ in their
-    markers.
+    """Draw one panel on `axes`: a curve of accuracy across models for each family and condition.
+
+    `rows` come from accuracy.csv, and `axis` gives each model's place. Families that share the
+    panel differ in their markers. The baselines are drawn too.
     """
     conditions, families = marks.in_order(rows.condition), list(rows.family.unique())
     shapes = dict(zip(families, cycle(marks.SHAPES[1:]))) if len(families) > 1 else {}
@@ -61,7 +63,13 @@ def _draw(axes: Axes, rows: pd.DataFrame, axis: Axis, style: FigureStyle) -> Non
 
 
 def scale_figure(accuracy: pd.DataFrame, style: FigureStyle, task: str | None = None) -> Drawing:
-    """Draw Figure 4: the accuracy under each condition, across model sizes or training steps."""
+    """Give Figure 4 with its caption: accuracy in each condition across model sizes or steps.
+
+    `accuracy` is accuracy.csv. It shows 4 shots if those ran and otherwise the fewest, along with
+    zero-shot. Each task and family has a panel, unless `share_axes` puts a task's families in one.
+    With no `task`, it shows the tasks of the kind that the paper's figures show, or else the first.
+    With no scores, the result is a placeholder that says so.
+    """
     if (rows := accuracies(accuracy, task, style)).empty:
         return canvas.absent("there are no such scores on this task.", style)
     shots = SHOTS if SHOTS in shot_counts(rows) else shot_counts(rows)[0]

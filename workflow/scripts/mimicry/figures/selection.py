@@ -20,8 +20,8 @@ def replacements() -> list[str]:
 def of_task(accuracy: pd.DataFrame, task: str | None) -> pd.DataFrame:
     """Give one task's rows of accuracy.csv, without the conditions that define AND and OR.
 
-    With no task named, it gives the tasks of the kind that the paper's figures show, or else the
-    first.
+    If `task` is None, it gives the rows of all tasks of the kind that the paper's figures show, or
+    of the first task if there are none.
     """
     rows = accuracy[accuracy.condition.isin(replacements())]
     if task:
@@ -31,8 +31,11 @@ def of_task(accuracy: pd.DataFrame, task: str | None) -> pd.DataFrame:
 
 
 def accuracies(accuracy: pd.DataFrame, task: str | None, style: FigureStyle) -> pd.DataFrame:
-    """Give the rows of accuracy.csv that a figure of a task shows, in the accuracy that `style`
-    names.
+    """Give the rows of accuracy.csv to plot for a task, as `of_task` chooses them.
+
+    Their `accuracy`, `low`, `high` and `n` are those of written or of committed answers, as
+    `style.shown` decides. If the style is `strict` and asks for committed answers, rows with none
+    are left out.
     """
     rows = of_task(accuracy, task)
     if style.strict and style.measure == "accuracy_committed":
@@ -56,27 +59,35 @@ def setting(task: str, shots: int, display: Display) -> str:
 
 
 def settings(rows: pd.DataFrame, display: Display) -> str:
-    """Name some rows' tasks and shots for a caption, such as "FOLIO with 4 and 8
-    demonstrations".
+    """Give a caption's phrase for the tasks and numbers of shots in `rows`.
+
+    An example is "FOLIO with 4 and 8 demonstrations".
     """
     return say("captions.setting", tasks=display.listed(rows.task), shots=shot_counts(rows))
 
 
 def generation_notes(rows: pd.DataFrame, style: FigureStyle) -> Iterator[str]:
-    """Give a caption's warning for each family whose models are of more than one generation."""
+    """Yield a caption's warning for each family whose models in `rows` span several releases.
+
+    A release, or generation, is what `style.generations` gives for a model. Two of them differ in
+    training as well as in size.
+    """
     for family, models in rows.groupby("family", sort=False).model:
         if len(spanned := models.map(style.generations).dropna().unique()) > 1:
             yield say("captions.generations", family=style.name(str(family)), generations=spanned)
 
 
 def _extremes(counts: pd.Series) -> list[int]:
-    """Give the least and the greatest of some counts, or just one if they are equal."""
+    """Give a list of the least and the greatest count: one value if equal, and none if empty."""
     return sorted({counts.min(), counts.max()}) if len(counts) else []
 
 
 def footnotes(rows: pd.DataFrame, style: FigureStyle) -> Iterator[str]:
-    """Give the sentences that end a caption of accuracies: error bars, truncation and what did not
-    run.
+    """Yield the sentences that end the caption of a figure of these rows of accuracy.csv.
+
+    They warn of families that mix generations of model, explain the error bars, measure and
+    truncation if there are intervals, list the paper's conditions that did not run, and give the
+    tasks' notes. Some may be empty.
     """
     yield from generation_notes(rows, style)
     if rows.low.notna().any():

@@ -17,8 +17,10 @@ _VERDICTS = {
 
 
 def _draw(axes: Axes, y: int, part: Any) -> None:
-    """Draw one part of a claim at height `y`: its band, its interval, its estimate and
-    the paper's.
+    """Draw `part`, a row of claim_parts.csv, on `axes` at height `y`.
+
+    It shows the range in which the claim holds, the confidence interval, the estimate with a marker
+    for its verdict, and the paper's value if there is one.
     """
     possible = (-200, 200) if part.is_difference else (0, 100)
     low, high = np.clip([part.claimed_low, part.claimed_high], *possible)
@@ -38,8 +40,11 @@ def _draw(axes: Axes, y: int, part: Any) -> None:
 def summary_figure(
     claim_parts: pd.DataFrame, style: FigureStyle, task: str | None = None
 ) -> Drawing:
-    """Draw the effect and interval of each tested part of a claim, beside the paper's
-    own effect.
+    """Give a captioned forest plot of the estimate and interval of each tested part of a claim.
+
+    Each stands beside the paper's own effect, where that is known. `claim_parts` is
+    claim_parts.csv, and with no `task` all tasks are shown. If nothing was tested, the result is a
+    placeholder that says so.
     """
     every = claim_parts[claim_parts.task == (task or claim_parts.task)]
     parts = every[every.verdict != "untested"]

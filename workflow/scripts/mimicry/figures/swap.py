@@ -9,8 +9,12 @@ from mimicry.figures.selection import settings
 
 
 def swap_figure(swap: pd.DataFrame, style: FigureStyle, task: str | None = None) -> Drawing:
-    """Draw the share of replies that exchange AND and OR under each swap of the definitions, as
-    bars.
+    """Give a captioned bar chart of how often replies exchange AND and OR.
+
+    There is a bar for each model and each condition that swaps the words' definitions. `swap` is
+    swap.csv, and with no `task` all tasks are shown. Only items on which the model kept the word
+    under the original definitions count, and `connectives` tasks are left out. If nothing remains,
+    the result is a placeholder that says so.
     """
     rows = swap[
         (swap.n_kept > 0) & (swap.kind != "connectives") & (swap.task == (task or swap.task))

@@ -32,7 +32,12 @@ class Expected(NamedTuple):
 def _expected(
     kind: type[Estimate], columns: list[Column], rates: Floats, weights: Floats, units: Units
 ) -> Expected:
-    """Give the typical estimate of a weighted sum of cells, whose true scores are `rates`."""
+    """Give the `Expected` estimate of a weighted sum of mean scores, under the default noise model.
+
+    Each of `columns` is a model, number of shots and condition, with its true score in `rates` and
+    its weight in `weights`. `units` is the planned sample, and `kind` is the class to build:
+    `Estimate` or `Rate`.
+    """
     # A sample of zeros gives the counts of draws, groups and items.
     counted = kind.of(np.zeros(len(units.draw)), units)
     variance, within_groups = variances(rates, weights, Noise().effects(columns), units)
@@ -40,9 +45,11 @@ def _expected(
 
 
 def smallest_difference(units: Units, comparisons: int) -> float:
-    """Give the smallest difference between two conditions that a design detects with 80% power.
+    """Give the smallest difference in accuracy between two conditions that has 80% power.
 
-    It is for one model of typical accuracy, in a family of so many `comparisons`. NaN means none.
+    `units` gives the planned sample's draws and items. The result is a share, for one model that is
+    60% accurate, with Bonferroni's correction for `comparisons` tests. It is NaN if no possible
+    difference is large enough.
     """
     columns = [Column("", 4, "raw"), Column("", 4, "text_in")]
     rates, weights = np.full(2, TYPICAL_ACCURACY), np.array([1.0, -1.0])
@@ -53,10 +60,11 @@ def smallest_difference(units: Units, comparisons: int) -> float:
 def expected_estimates(
     truth: Grid, settings: ClaimSettings, units: Mapping[str, Units]
 ) -> dict[ClaimPart, Expected]:
-    """Give the typical estimate of each part that a design can test, if `truth` holds the true
-    scores.
+    """Map each part of the paper's claims to the estimate that a typical study would get for it.
 
-    `units` gives, for each score, the items and draws on which it will be defined.
+    `truth` is a grid of one row, with the true scores to assume. `units` gives, for each score, the
+    items and draws on which it will be measured. A part is left out if the study could not test it,
+    or if its score is not in `units`.
     """
     found = {}
     for part in (part for claim in CLAIMS.values() for part in claim.parts):
@@ -77,7 +85,11 @@ def expected_estimates(
 
 
 def _one_study(expected: Estimate, least_variance: float, random: np.random.Generator) -> Estimate:
-    """Draw at random the mean and the variance that one study might observe."""
+    """Give a copy of `expected` with a random mean and variance, as one study might observe them.
+
+    The mean is drawn from a normal distribution, and clipped to between 0 and 1 for a rate. The
+    variance is drawn from a scaled chi-squared one, and is at least `least_variance`.
+    """
     mean = random.normal(expected.mean, sqrt(expected.variance))
     seen = expected.variance * random.chisquare(df := max(expected.df, 1)) / df
     mean = min(max(mean, 0), 1) if isinstance(expected, Rate) else mean
@@ -87,7 +99,13 @@ def _one_study(expected: Estimate, least_variance: float, random: np.random.Gene
 def chances(
     expected: Mapping[ClaimPart, Expected], margin: float
 ) -> dict[int, dict[Verdict, float]]:
-    """Give, for each claim, the share of simulated studies that end in each verdict."""
+    """Map each claim's number to the share of 400 simulated studies that end in each verdict.
+
+    Verdicts that never occur have no key. `expected` holds the typical estimate of each part that
+    can be tested, and `margin` is the largest effect that counts as none, in percentage points. The
+    seed is fixed. The simulation applies Holm's correction, but has no sign test and no truncated
+    replies.
+    """
     random = np.random.default_rng(0)
     counts: dict[int, Counter[Verdict]] = {number: Counter() for number in CLAIMS}
     for _ in range(_TRIALS):

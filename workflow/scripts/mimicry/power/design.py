@@ -21,8 +21,10 @@ class Design:
 
     @classmethod
     def of(cls, pool: Pool, draws: int, items: int | None) -> Self:
-        """Give the design of a task. With no number of `items`, the pool is shared out among the
-        draws.
+        """Give the design in which each of `draws` draws asks `items` of the pool's test items.
+
+        `items` is capped at the number of test items. If it is None, they are shared out evenly,
+        rounding down to no fewer than one in each draw.
         """
         labels = pd.Series([example.group or example.content for example in pool.test])
         generated = pool.test[0].seed is not None
@@ -31,11 +33,15 @@ class Design:
         return cls(draws, each, pd.factorize(labels)[0], generated)
 
     def doubled(self) -> Self:
-        """Give the design with twice the draws and half the items in each."""
+        """Give a copy with twice the draws and half the items in each, rounded down."""
         return replace(self, draws=2 * self.draws, items=self.items // 2)
 
     def deal(self, random: np.random.Generator) -> Codes:
-        """Deal the pool's items to the draws at random, and give their indices, draw after draw."""
+        """Deal the pool's items to the draws, and give their indices as one flat array.
+
+        It runs draw by draw. Each draw takes the items that have been used least, with ties broken
+        at random. A generated pool is simply used in its order.
+        """
         size = len(self.groups)
         if self.generated:
             return np.arange(self.draws * self.items)
@@ -47,5 +53,8 @@ class Design:
         return np.concatenate(places)
 
     def units(self, places: Codes) -> Units:
-        """Give the draw, group and item of each unit, from the indices that `deal` gave."""
+        """Give the `Units` that code the draw, group and item of each planned observation.
+
+        `places` is the array of the items' indices that `deal` gave.
+        """
         return Units.of(np.arange(len(places)) // self.items, self.groups[places], places)

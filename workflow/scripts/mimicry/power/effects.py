@@ -23,10 +23,11 @@ ASSUMED = {
 
 
 def _nearest(paper: Grid, billions: float, large: bool, place: int) -> str:
-    """Give the paper's model, among its small or its large ones, that is nearest to a size.
+    """Give the name of the paper's model whose size is nearest to `billions`, by ratio.
 
-    Where several are equally near, `place` picks one, so that our models of one size get each in
-    turn.
+    It looks among the paper's large models if `large` is true, and otherwise its small ones. An
+    unknown size counts as the largest that is small by default. Where several are equally near,
+    `place` picks one, so that our models of one size get each in turn.
     """
     line = ClaimSettings().small_up_to
     billions = line if isnan(billions) else billions
@@ -42,7 +43,14 @@ def _nearest(paper: Grid, billions: float, large: bool, place: int) -> str:
 def papers_truth(
     kind: str, billions: Mapping[str, float], columns: Sequence[Column], small_up_to: float
 ) -> Grid:
-    """Give a grid of one row, with the score that each cell would have if the paper were right."""
+    """Give a `Grid` of one row, with the score that each column would have if the paper were right.
+
+    A column is a planned model, number of shots and condition. `billions` gives each model's size,
+    and one is small up to `small_up_to`. Accuracies are those of the paper's nearest model on this
+    `kind` of task: at 4 shots for 1 to 6, at 8 for more, and with `text_in` standing in for
+    `premises_in`. The other rates come from `ASSUMED`. All are shares, or NaN where there is no
+    figure.
+    """
     large = {model: size > small_up_to for model, size in billions.items()}
     scores = {
         score: [rates.get(c.condition, (nan, nan))[large[c.model]] for c in columns]

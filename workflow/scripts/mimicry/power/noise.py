@@ -41,8 +41,10 @@ class Noise:
     draw_by_condition: float = 0.055
 
     def effects(self, columns: Sequence[Column]) -> Effects:
-        """Give the covariances between some cells that come from the draw, group, item
-        and reply.
+        """Give four matrices of latent covariances between the `columns`, one for each source.
+
+        A column is a model, number of shots and condition. The sources of noise are the draw of
+        demonstrations, the group of related items, the item, and the single reply.
         """
         model, shots, condition = (
             np.equal.outer(labels, labels) for labels in zip(*columns, strict=True)
@@ -62,9 +64,11 @@ class Noise:
 
 
 def _covariance(rates: Floats, correlation: Floats) -> Floats:
-    """Give the covariance of two replies' right-or-wrong outcomes, from their latent correlation.
+    """Give the matrix of covariances between right-or-wrong outcomes, from latent correlations.
 
-    It uses Plackett's integral for the bivariate normal distribution.
+    Outcome i is right with probability `rates[i]`, when a standard normal value falls under a
+    threshold. `correlation` is the matrix of those values' correlations, which are clipped to
+    between 0 and 1. It uses Plackett's integral for the bivariate normal distribution.
     """
     a = ndtri(rates.clip(1e-12, 1 - 1e-12))[:, None, None]
     b, end = a.swapaxes(0, 1), np.arcsin(correlation.clip(0, 1))
@@ -74,8 +78,9 @@ def _covariance(rates: Floats, correlation: Floats) -> Floats:
 
 
 def _pairs(clusters: Codes) -> int:
-    """Count the ordered pairs of units that are in the same cluster, each unit with itself
-    included.
+    """Count the ordered pairs of observations in the same cluster, including each with itself.
+
+    `clusters` has each observation's cluster as an integer code.
     """
     return int(np.square(np.bincount(clusters)).sum())
 
@@ -83,8 +88,11 @@ def _pairs(clusters: Codes) -> int:
 def variances(
     rates: Floats, weights: Floats, effects: Effects, units: Units
 ) -> tuple[float, float]:
-    """Give the sampling variance of a weighted sum of cells' means, and its part from within
-    groups.
+    """Give the sampling variance of a weighted sum of accuracies, and its within-group part.
+
+    That part leaves out the covariance between different groups of items that share a draw of
+    demonstrations. `rates` are the true accuracies, `effects` their latent covariances, and `units`
+    the planned sample's draws, groups and items.
     """
     n, draw, group, item = len(units.draw), effects.draw, effects.group, effects.item
     same_draw, same_group, same_item, same_both = map(_pairs, units)

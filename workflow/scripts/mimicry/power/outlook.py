@@ -29,7 +29,11 @@ _LABEL, _FIGURE = 64, 18
 
 
 def _units(design: Design, pool: Pool) -> dict[str, Units]:
-    """Give, for each score, the items and draws on which a design would measure it."""
+    """Map each score's name to the `Units`, or items and draws, on which a design would measure it.
+
+    The items are dealt with a fixed seed. "exchanged" has only those whose reasoning uses just one
+    of AND and OR, and is left out if there are none.
+    """
     places = design.deal(np.random.default_rng(0))
     every = design.units(places)
     units = dict.fromkeys(("correct", "format_kept", "markers_copied"), every)
@@ -46,15 +50,15 @@ def _line(label: str, figures: Sequence[str]) -> str:
 
 
 def _points(difference: float) -> str:
-    """Write a detectable difference in percentage points, or "none" if there is no such
-    difference.
-    """
+    """Format a share as percentage points, such as "12 points" for 0.12. NaN gives "none"."""
     return "none" if isnan(difference) else f"{100 * difference:.0f} points"
 
 
 def _chance(shares: Mapping[Verdict, float]) -> str:
-    """Write the chance of any verdict, with a star if the claim is more likely to be
-    contradicted.
+    """Format the chance that a claim is either supported or contradicted, such as "85%".
+
+    `shares` gives each verdict's probability. A star goes first if that of "contradicted" is over
+    10% and over that of "supported".
     """
     supported, contradicted = shares.get("supported", 0), shares.get("contradicted", 0)
     return f"{'* ' if contradicted > max(supported, 0.1) else ''}{supported + contradicted:.0%}"
@@ -63,9 +67,14 @@ def _chance(shares: Mapping[Verdict, float]) -> str:
 def task_outlook(
     name: str, pool: Pool, design: Design, truth: Grid, settings: ClaimSettings, comparisons: int
 ) -> dict[str, Any]:
-    """Work out what a task can detect, as configured and with twice the draws of half the items.
+    """Give one task's power analysis, as a dict of values that are ready for plan.txt.
 
-    `truth` holds the scores to assume. `comparisons` counts the user's own, over all tasks.
+    It holds the smallest detectable differences and each claim's chance of a verdict, as formatted
+    text, and the claims that cannot be tested. Each figure is given for the design as configured
+    and, if a draw has several items, for twice the draws with half the items.
+
+    `truth` holds the true scores to assume. `comparisons` is the number of the user's own
+    comparisons, over all tasks.
     """
     designs = [design, design.doubled()] if design.items > 1 else [design]
     units = [_units(design, pool) for design in designs]
@@ -96,7 +105,7 @@ def task_outlook(
 
 
 def plan_text(tasks: Sequence[Mapping[str, Any]]) -> str:
-    """Give the text of plan.txt, from each task's outlook."""
+    """Give the text of plan.txt, the power analysis, from the dicts that `task_outlook` gave."""
     return lay_out(
         "plan.txt",
         tasks=tasks,

@@ -24,7 +24,7 @@ class Card(NamedTuple):
 
     @property
     def headline(self) -> str:
-        """A sentence for each verdict that the model got, which names the cues that got it."""
+        """A text with a sentence for each of the model's verdicts, naming the cues that got it."""
         return " ".join(
             say(f"profile.headline.{verdict}", cues=cues, every_cue=len(cues) == len(self.rows))
             for verdict in _VERDICTS
@@ -33,7 +33,7 @@ class Card(NamedTuple):
 
     @property
     def sentences(self) -> dict[str, str]:
-        """For each cue, what the model's verdict on it means."""
+        """A dict from each cue's name to a text that explains the model's verdict on it."""
         return {
             row["cue"]: say(f"profile.verdict.{row['why'] or row['verdict']}", **row, of=CROSSED)
             for row in self.rows
@@ -41,7 +41,11 @@ class Card(NamedTuple):
 
     @property
     def note(self) -> str:
-        """How much the puzzles' wording mattered, and whether the model kept to the mode."""
+        """A text on how far the scores differ between the puzzles' two wordings.
+
+        It adds a warning if over a tenth of the replies ignored the mode: they were long when one
+        word was asked for, or a bare answer when reasoning was.
+        """
         one_word = [float(row["one_word"]) for row in self.rows if row["one_word"]]
         strayed = [100 - share if self.mode == "at_once" else share for share in one_word]
         return say(
@@ -53,7 +57,10 @@ class Card(NamedTuple):
 
 
 def read_cards(tables: Path) -> Iterator[Card]:
-    """Give a card for each model and mode in the profile.csv of a study's tables/ folder."""
+    """Yield a `Card` of results on the profile's puzzles for each model and mode of answering.
+
+    `tables` is a study's tables/ folder, from which profile.csv and profile_examples.csv are read.
+    """
     examples = {(r["model"], r["mode"]): r for r in read_rows(tables / "profile_examples.csv")}
     profile = read_rows(tables / "profile.csv")
     for (model, mode), rows in groupby(profile, lambda row: (row["model"], row["mode"])):

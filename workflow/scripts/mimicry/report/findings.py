@@ -18,7 +18,7 @@ _OVERALL = ("supported", "contradicted", "split", "inconclusive", "untested")
 
 
 def read_rows(path: Path) -> list[CsvRow]:
-    """Give the rows of a CSV file, with every value as text."""
+    """Give the rows of a CSV file as dicts keyed by its header, with every value as text."""
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
@@ -31,14 +31,22 @@ class ClaimOnTasks(NamedTuple):
 
     @property
     def statement(self) -> str:
-        """The claim as it was tested, or as the paper makes it if tasks tested it differently."""
+        """The claim's text as it was tested, if that is the same on every task that tested it.
+
+        If the tasks differ, or none tested it, this is the claim as the paper makes it.
+        """
         rows = list(self.by_task.values())
         tested = {row["statement_as_tested"] for row in rows if row["verdict"] != "untested"}
         return tested.pop() if len(tested) == 1 else rows[0]["statement"]
 
     @property
     def verdict(self) -> str:
-        """The verdict over all tasks. One task settles a claim, unless another opposes it."""
+        """The claim's verdict over all tasks.
+
+        It is "split" if the models disagree on any task, or if one task supports the claim and
+        another contradicts it. Otherwise it is the first of "supported", "contradicted",
+        "inconclusive" and "untested" that any task has.
+        """
         found = {row["heading"] for row in self.by_task.values()}
         if "models disagree" in found or {"supported", "contradicted"} <= found:
             return "split"
@@ -56,9 +64,10 @@ class Findings(NamedTuple):
 
 
 def read_findings(tables: Path, display: Display) -> Findings:
-    """Gather the summaries and verdicts in a study's tables/ folder.
+    """Read the models' summaries and the verdicts from a study's tables/ folder, as `Findings`.
 
-    Each row of claims.csv gains a `heading`, which is its verdict unless its models disagree.
+    They come from summaries.csv, claims.csv and comparisons.csv. Each row of claims.csv gains a
+    `heading`, which is its verdict, or "models disagree" if they do.
     """
     summaries = defaultdict(list)
     for row in read_rows(tables / "summaries.csv"):

@@ -14,7 +14,10 @@ _CODE = r"`([\w.,:{}\[\] ]+)`"
 
 
 def with_code(text: str) -> Markup:
-    """Escape a text for HTML, and set what stands between backticks as code."""
+    """Escape a text for HTML, and turn each span in backticks into a `<code>` element.
+
+    A span is converted only if it holds nothing but letters, digits, spaces and `_.,:{}[]`.
+    """
     return Markup(re.sub(_CODE, r"<code>\1</code>", str(escape(text))))
 
 

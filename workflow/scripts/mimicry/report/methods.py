@@ -21,7 +21,11 @@ _SAMPLING = ["temperature", "top_p", "top_k"]
 
 
 def _tasks(provenance: Facts, accuracy: pd.DataFrame) -> Iterator[Facts]:
-    """Give each task's settings, with its largest cell, its token budgets and the work to cite."""
+    """Yield a dict of the config's settings for each task that has rows in `accuracy`.
+
+    Three keys are added. `largest` is its row of accuracy.csv with the most replies, `budgets` the
+    sorted limits on its replies' tokens, and `work` the `Reference` to cite, or None.
+    """
     for task in provenance["config"]["tasks"]:
         name, dataset = task["name"], task.get("dataset", "")
         if (rows := accuracy[accuracy.task == name]).empty:
@@ -38,7 +42,11 @@ def _tasks(provenance: Facts, accuracy: pd.DataFrame) -> Iterator[Facts]:
 
 
 def _models(provenance: Facts, ran: set[str]) -> Iterator[Facts]:
-    """Give the settings of each model that ran, with its recorded identity and the work to cite."""
+    """Yield a dict of the config's settings for each model whose name is in `ran`.
+
+    Three keys are added. `identity` is what its backend recorded about it, `served` whether it ran
+    through an API or batch files, and `work` the `Reference` to cite, or None.
+    """
     identities = {run["model"]: run["identity"] for run in provenance["models"]}
     for model in (model for model in provenance["config"]["models"] if model["name"] in ran):
         identity, served = identities[model["name"]], model["backend"] in _SERVED
@@ -48,7 +56,11 @@ def _models(provenance: Facts, ran: set[str]) -> Iterator[Facts]:
 
 
 def _by_decoding(models: Sequence[Facts]) -> list[tuple[tuple[bool, tuple[str, ...]], list[str]]]:
-    """Group the models' names by whether they were served, and by their sampling settings."""
+    """Group the models by how they were decoded, as a sorted list of ((served, sampling), names).
+
+    `served` says whether they ran through an API or batch files. `sampling` is a tuple of texts
+    such as "temperature 0.7", which has `top_p` and `top_k` only at a temperature above 0.
+    """
     groups = defaultdict(list)
     for model in models:
         decoding = model["identity"].get("decoding")
@@ -85,7 +97,10 @@ class Methods:
         )
 
     def _cite(self, work: Reference | None) -> str:
-        """Give a placeholder for a citation, which survives the escaping of the text around it."""
+        """Record a work as cited, and give a placeholder for it that survives the text's escaping.
+
+        If `work` is None, it records nothing and gives "".
+        """
         if work is None:
             return ""
         self._cited.append(work)
@@ -105,5 +120,5 @@ class Methods:
         return self._written(markdown, lambda work: f" ([source]({work.url}))") + "\n"
 
     def bibtex(self) -> str:
-        """Give one BibTeX entry for each work that the paragraph cites."""
+        """Give the text of a .bib file, with one entry for each work that the paragraph cites."""
         return "\n".join({work.key: work.bibtex() for work in self._cited}.values())

@@ -24,9 +24,7 @@ _TABLES = ("accuracy", "swap", "connectives", "claims", "claims_by_model", "mode
 
 
 def _templates(display: Display) -> Environment:
-    """Give the Jinja environment for the page, which escapes all text and has the filters for
-    numbers.
-    """
+    """Give the report's Jinja environment, with HTML escaping and filters for numbers and names."""
     templates = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -51,8 +49,11 @@ def render(
     sample: Sample,
     display: Display,
 ) -> str:
-    """Give the whole of report.html, from a study's folder of `tables`, its figures and its
-    replies.
+    """Give the whole of report.html as a string, and write nothing.
+
+    `tables` is the study's folder of CSV files. `figures` maps each PNG's path relative to the
+    report to its file. `provenance` is the contents of provenance.json, and `sample` holds the
+    prompts and replies that a reader can browse.
     """
     glossary = Glossary()
     conditions = {

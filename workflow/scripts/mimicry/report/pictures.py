@@ -38,9 +38,11 @@ class Picture(NamedTuple):
 
 
 def pictures(figures: Mapping[str, Path]) -> Iterator[Picture]:
-    """Give the figures for the report to embed, leaving out placeholders and repeated images.
+    """Yield a `Picture`, with a caption and a 128-colour PNG in base64, for each figure to embed.
 
-    `figures` are the PNG files, by their paths relative to the report.
+    `figures` maps each PNG's path relative to the report to its file. The caption is read from the
+    `.txt` file beside it. A figure is skipped if its caption is empty, which marks a placeholder,
+    or if its pixels repeat an earlier one's.
     """
     seen = set()
     for name, path in figures.items():

@@ -10,10 +10,14 @@ LaidOut = list[tuple[str, list[Span | None]]]
 
 
 def laid_out(prompt_set: PromptSet, chat: bool) -> LaidOut:
-    """A prompt set's turns, each as its role and its pieces of text with their parts.
+    """Give a prompt as a list of (role, pieces) turns, so that the report can mark its parts.
 
-    Numbered placeholders are passed through the code that builds real prompts, and then replaced
-    by the pieces. So what is shown cannot differ from what is sent.
+    Each piece is a `Span`, which is some text with the part of the prompt that it belongs to, or
+    None where the test question goes. If `chat` is false there is a single turn, whose role is
+    "text".
+
+    Numbered placeholders are passed through the code that builds real prompts, and then replaced by
+    the pieces. So what is shown cannot differ from what is sent.
     """
     pieces: list[tuple[Span | None, ...]] = []
 

@@ -15,9 +15,11 @@ _PACKAGES = ("logic-or-mimicry", "z3-solver", "lark", "pandas", "scipy", "matplo
 def provenance(
     origins: Sequence[Origin], config: Mapping[str, Any], all_kept: bool = False
 ) -> dict[str, Any]:
-    """The contents of provenance.json, from the origins that `items.parquet` records.
+    """Give the contents of provenance.json as a dict: the date, models, data, software and config.
 
-    If all the replies are kept ones, its date and commit are those of their latest stage.
+    `origins` are the records in items.parquet of what produced each model's replies to each task.
+    The date and commit are the present ones, unless `all_kept` says that every reply comes from
+    saved results. They are then those of the latest run that wrote any of the replies.
     """
     stages = [stage for origin in origins for stage in origin.stages]
     latest = max(stages, key=lambda stage: stage.date or "") if all_kept else Stage.now([], {})

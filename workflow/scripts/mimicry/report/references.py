@@ -23,7 +23,10 @@ class Reference(NamedTuple):
 
 
 def paper_on(name: str) -> Reference | None:
-    """Give the paper to cite for a data source or a model's id, or None if we know of none."""
+    """Give a `Reference` to the arXiv paper on a data source or a model's id, or None.
+
+    It is the first work in references.yaml whose `cited_for` pattern matches within `name`.
+    """
     for key, work in yaml.safe_load((RESOURCES / "references.yaml").read_bytes()).items():
         if re.search(work["cited_for"], name):
             fields = {"title": f"{{{work['title']}}}", "author": work["author"]}
@@ -33,8 +36,10 @@ def paper_on(name: str) -> Reference | None:
 
 
 def on_the_hub(name: str, folder: str = "") -> Reference | None:
-    """Give a model's or dataset's Hugging Face page as a citation, or None if `name` is
-    no hub id.
+    """Give a `Reference` to a model's or dataset's Hugging Face page.
+
+    The result is None if `name` does not have the form "owner/name". The hub is not asked whether
+    the page exists. `folder` goes before the name in the URL, and is "datasets/" for a dataset.
     """
     if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
         return None

@@ -19,7 +19,11 @@ _NO_DIGESTS = "unrecorded"  # Stands for the digests of a study that recorded no
 def _prompts(
     folder: Path, tasks: set[str]
 ) -> Iterator[tuple[tuple[object, ...], tuple[PromptSet, Item]]]:
-    """Each prompt in a study's folder for these tasks, under the labels that its rows have."""
+    """Yield a key and a (prompt set, item) pair for each prompt of these tasks in a study's folder.
+
+    The key is the task, seed, shots, condition and item's id, as in items.parquet. For one of the
+    profile's puzzles, the number of its scene stands in for the seed.
+    """
     for path in (path for path in folder.glob("prompts/*.jsonl") if path.stem in tasks):
         for prompt_set in read_records(path, PromptSet):
             for item in prompt_set.items:
@@ -28,9 +32,12 @@ def _prompts(
 
 
 def replies(study: str | Path) -> pd.DataFrame:
-    """`items.parquet`, with each reply's `question`, `options` and `messages`.
+    """Give a finished study's items.parquet as a data frame, with each reply's prompt added.
 
-    A base model's `messages` are one text. All three are empty where the study has no prompts.
+    `study` is the study's folder of results. The new columns are `question`, `options` and
+    `messages`, which is a list of chat turns, or one text for a base model. All three are missing
+    where the folder lacks the prompt, or holds another than the one that was sent. Raises
+    `StudyError` if the folder has no tables/items.parquet or no provenance.json.
     """
     folder = Path(study)
     for name in ("tables/items.parquet", "provenance.json"):

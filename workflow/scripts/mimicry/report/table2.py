@@ -38,8 +38,11 @@ class Table2:
 
 
 def _entry(row: Any, kind: str, condition: str) -> Entry:
-    """Format one cell. With no `row`, it reads "not run", or is blank if the condition does not
-    apply.
+    """Format a row of accuracy.csv as an `Entry`: its accuracy, interval and unanswered percentage.
+
+    A suspect accuracy gets a "?". A row with no interval gives the accuracy alone, and one of
+    committed answers has no unanswered percentage. If `row` is None, the entry reads "not run", or
+    is blank if `condition` does not apply to this `kind` of task.
     """
     if row is None:
         return Entry("not run" if kind in CONDITIONS[condition].kinds else "")
@@ -51,7 +54,11 @@ def _entry(row: Any, kind: str, condition: str) -> Entry:
 
 
 def _block(task: str, rows: pd.DataFrame, columns: list[tuple[int, str]]) -> Block:
-    """Gather one task's rows of accuracy.csv into its part of Table 2."""
+    """Give one task's `Block` of Table 2, from its rows of accuracy.csv.
+
+    Each model gets a formatted entry for each of `columns`, which are pairs of a number of shots
+    and a condition.
+    """
     first = rows.sort_values("shots").iloc[-1]
     found = {(row.model, row.shots, row.condition): row for row in rows.itertuples()}
     return Block(
@@ -67,7 +74,12 @@ def _block(task: str, rows: pd.DataFrame, columns: list[tuple[int, str]]) -> Blo
 
 
 def lay_out(accuracy: pd.DataFrame, display: Display) -> Table2:
-    """Arrange accuracy.csv as Table 2, with a column for each number of shots and condition."""
+    """Arrange accuracy.csv as a `Table2` of formatted entries, with its caption and notes.
+
+    It has a block for each task, a row for each model, and a column for each number of shots and
+    condition. The conditions that define AND and OR are left out. `display` chooses between written
+    and committed accuracy.
+    """
     order = [name for name, condition in CONDITIONS.items() if not condition.definitions]
     shown = display.shown(accuracy[accuracy.condition.isin(order)])
     ran = set(zip(shown.shots, shown.condition, strict=True))
@@ -88,5 +100,5 @@ def lay_out(accuracy: pd.DataFrame, display: Display) -> Table2:
 
 
 def as_markdown(table: Table2) -> str:
-    """Write Table 2 as Markdown, with the config's own names for tasks, models and conditions."""
+    """Give Table 2 as Markdown text, with the config's names for tasks, models and conditions."""
     return wording.lay_out("table2.md", table=table, escaped=markdown)

@@ -28,8 +28,10 @@ def _breakable(name: str) -> str:
 
 
 def _column_groups(columns: Sequence[tuple[int, str]]) -> Iterator[list[int]]:
-    """Split the columns' indices into groups that fit a page's width, by number of shots if need
-    be.
+    """Yield lists of indices into `columns`, each of at most 8, so as to fit a page's width.
+
+    `columns` are pairs of a number of shots and a condition. Up to 8 stay together. More are first
+    split by number of shots, with the zero-shot ones joining the lowest other number.
     """
     fewest = min((shots for shots, _ in columns if shots), default=0)
     split = len(columns) > _MOST_COLUMNS
@@ -39,7 +41,11 @@ def _column_groups(columns: Sequence[tuple[int, str]]) -> Iterator[list[int]]:
 
 
 def _pages(blocks: Sequence[Block], columns: Sequence[int], most: int) -> Iterator[list[Block]]:
-    """Split the tasks' blocks, cut down to some `columns`, into pages of about `most` rows each."""
+    """Yield the tasks' blocks of Table 2 page by page, cut down to the indices in `columns`.
+
+    A page is a list of blocks with at most `most` rows, in which each heading after the first
+    counts as a row. A longer block is split, and one with no number in these columns is left out.
+    """
     page: list[Block] = []
     for block in blocks:
         rows = [(model, [entries[i] for i in columns]) for model, entries in block.rows.items()]
@@ -55,7 +61,11 @@ def _pages(blocks: Sequence[Block], columns: Sequence[int], most: int) -> Iterat
 
 
 def _spans(columns: Sequence[tuple[int, str]]) -> dict[int, list[int]]:
-    """Give the places of the columns at each number of shots. The models' names are in place 1."""
+    """Map each number of shots to the positions of its columns in the LaTeX table.
+
+    `columns` are pairs of a number of shots and a condition. Positions start at 2, because the
+    models' names are in column 1.
+    """
     spans = defaultdict(list)
     for place, (shots, _) in enumerate(columns, 2):
         spans[shots].append(place)
@@ -63,7 +73,10 @@ def _spans(columns: Sequence[tuple[int, str]]) -> dict[int, list[int]]:
 
 
 def as_latex(table: Table2, display: Display, label: str) -> str:
-    """Write Table 2 as LaTeX, in as many tables as it needs. The first one gets `label`."""
+    """Give Table 2 as LaTeX source, split into as many tables as it takes to fit the page.
+
+    The first table gets `label` as its LaTeX label.
+    """
     caption = " ".join(table.notes)
     most_rows = max(_MOST_ROWS - len(caption) // _CAPTION_PER_ROW, 1)
     tables = [

@@ -34,7 +34,7 @@ _ROW_BYTES = 130  # Besides its texts.
 
 
 def script_json(value: object) -> bytes:
-    """JSON that cannot close the script element that holds it."""
+    """Encode a value as JSON bytes, with every `<` escaped for safety in a script element."""
     return msgspec.json.encode(value).replace(b"<", rb"\u003c")
 
 
@@ -54,13 +54,21 @@ class Sample:
     without_prompt: int = 0
 
     def data(self) -> dict[str, Any]:
-        """What the viewer's script reads."""
+        """Give the dict that the report's JavaScript reads to show prompts and replies.
+
+        It holds `items`, `prompts`, `forms` and `totals`, and in `columns` the names of each
+        reply's fields.
+        """
         names = ("items", "prompts", "forms", "totals")
         return {"columns": [*_COLUMNS, "steps"], **{name: getattr(self, name) for name in names}}
 
 
 def _sizes(path: Path) -> pd.DataFrame:
-    """Each reply's labels and its size on the page, read without holding all the text."""
+    """Give a data frame with each reply's labels, its rough size in `bytes`, and `has_text`.
+
+    `path` is items.parquet, which is read in batches so that its text is never all in memory.
+    Replies to the profile's puzzles are left out.
+    """
     tables = []
     for batch in ParquetFile(path).iter_batches(10_000, columns=[*_UNIT, *_CELL, *_TEXTS, "cue"]):
         batch = batch.filter(batch["cue"].is_null())  # The viewer does not show puzzles.
@@ -72,9 +80,10 @@ def _sizes(path: Path) -> pd.DataFrame:
 
 
 def _in_turn(units: Iterable[Unit]) -> list[Unit]:
-    """Order the items for sampling: one from each task in turn, and each task's draw by draw.
+    """Give the (task, draw, item) triples in the order in which the report samples them.
 
-    The order is pseudo-random, and does not depend on the scores.
+    It takes one from each task in turn, and finishes one of a task's draws before the next. The
+    order is pseudo-random but fixed, and does not depend on the scores.
     """
     queues: dict[str, list[Unit]] = defaultdict(list)
     for unit in sorted(units, key=lambda unit: (digest(unit[:2]), digest(unit))):
@@ -83,7 +92,10 @@ def _in_turn(units: Iterable[Unit]) -> list[Unit]:
 
 
 def _replies(path: Path, units: Iterable[Unit]) -> dict[Unit, list[dict[str, Any]]]:
-    """For each of these items, the rows of every reply to it that has its text."""
+    """Map each (task, draw, item) in `units` to the rows of the replies to it, as dicts.
+
+    `path` is items.parquet. Replies whose text was not saved are left out.
+    """
     found: dict[Unit, list[dict[str, Any]]] = {unit: [] for unit in units}
     for batch in ParquetFile(path).iter_batches(10_000, columns=[*_UNIT, *_COLUMNS]):
         labels = zip(*(batch[name].to_pylist() for name in _UNIT), strict=True)
@@ -94,7 +106,12 @@ def _replies(path: Path, units: Iterable[Unit]) -> dict[Unit, list[dict[str, Any
 
 
 def _steps(row: Mapping[str, Any], asked: tuple[PromptSet, Item] | None) -> Iterator[object]:
-    """Each step of a reply's chain with the prover's finding on it, if its steps were checked."""
+    """Yield a pair for each inference in a reply's reasoning: its text, and whether it is valid.
+
+    The second is None if the inference cannot be parsed or decided. `asked` holds the prompt set
+    and the item that the reply answers. Nothing is yielded if it is None, or if the reply's steps
+    were not checked when it was scored.
+    """
     if asked and row["steps_valid"] is not None:
         prompt_set, item = asked
         text = with_default_answer_cue(visible(row["reply"]), prompt_set.answer_cue)
@@ -109,10 +126,14 @@ def sample(
     quoted: Collection[str],
     budget: int = BUDGET_BYTES,
 ) -> Sample:
-    """Choose items of the `quoted` tasks for the page, each with every reply to it.
+    """Give a `Sample` of test items for the report to show, each with its prompts and replies.
 
-    `path` is items.parquet, and `chat` says which models get chat turns. Items are added until
-    they fill `budget` bytes.
+    `path` is items.parquet, and `chat` says for each model whether it gets chat turns. `quoted`
+    names the tasks whose text may be published: the others are only counted, and the profile's
+    puzzles are left out altogether.
+
+    Items are taken from each task in turn, in a fixed pseudo-random order, until the next would
+    take the total over `budget` bytes. Each comes with every reply to it whose text was saved.
     """
     sizes = _sizes(path)
     withheld = sizes.has_text & ~sizes.task.isin(quoted)

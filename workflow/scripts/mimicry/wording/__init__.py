@@ -22,30 +22,42 @@ TEMPLATES = Path(__file__).parent / "templates"
 def say(key: str, /, **facts: Any) -> str:
     """Give the phrase that `key` names, filled in with `facts`, as one line of plain text.
 
-    The key `claims.caveats.small_models` names the entry `small_models` under `caveats` in
-    `templates/claims.yaml`. The facts are inserted as text, and are never read as a template.
+    The key `claims.caveats.small_models` names the Jinja template `small_models` under `caveats` in
+    `templates/claims.yaml`. The facts are inserted as text, and are never read as a template. An
+    unknown entry raises `KeyError`, and a fact that the phrase needs and lacks raises Jinja's
+    `UndefinedError`.
     """
     return " ".join(_PHRASES.get_template(key).render(facts).split())
 
 
 def lay_out(file: str, /, **facts: Any) -> str:
-    """Give a whole template file filled in with `facts`, keeping its lines and indentation."""
+    """Give the text of the Jinja template `file` in `templates/`, filled in with `facts`.
+
+    Its lines and indentation are kept. A fact that it needs and lacks raises Jinja's
+    `UndefinedError`.
+    """
     return _FILES.get_template(file).render(facts)
 
 
 def counted(count: int, one: str, many: str = "") -> str:
-    """Give a number with its noun in the singular or the plural, such as "1,200 draws"."""
+    """Give a number with its noun in the singular or the plural, such as "1,200 draws".
+
+    `one` is the singular, and `many` the plural, which by default is `one` with an "s".
+    """
     return f"{count:,} {one if count == 1 else many or f'{one}s'}"
 
 
 @cache
 def _phrase_book(name: str) -> Any:
-    """Read one of the YAML files of phrases."""
+    """Give the parsed contents of `templates/<name>.yaml`, which is read only once."""
     return yaml.safe_load((TEMPLATES / f"{name}.yaml").read_bytes())
 
 
 def _phrase(key: str) -> str:
-    """Look up a phrase's template by its dotted key, whose first word names a YAML file."""
+    """Give the unrendered template that a dotted key names, whose first word is a YAML file's name.
+
+    Raises `KeyError` if the file has no such entry.
+    """
     book, *path = key.split(".")
     return str(reduce(getitem, path, _phrase_book(book)))
 

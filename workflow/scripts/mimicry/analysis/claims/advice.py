@@ -17,7 +17,13 @@ _PAPER_SMALLEST = 7
 
 
 def obstacle(finding: Finding) -> str:
-    """Give a code for why a finding is inconclusive, or "" if its interval is reason enough."""
+    """Give a code for why a finding is inconclusive, where its interval does not explain that.
+
+    The code is the first that applies of "cut_off" (truncated replies could change the verdict),
+    "design" (too few draws), "sign_test" (the p-value is significant, but the sign test fails) and
+    "skew" (the interval alone would decide, but the p-value does not). It is "" otherwise, and for
+    a finding that is not inconclusive.
+    """
     estimate, band = finding.evidence.estimate, finding.evidence.band
     if finding.verdict != "inconclusive":
         return ""
@@ -32,7 +38,11 @@ def obstacle(finding: Finding) -> str:
 
 
 def caveats(evidence: Evidence) -> Iterator[str]:
-    """Give what limits a result: models or replies left out, small models, and truncation."""
+    """Yield a sentence for each thing that limits a test's result.
+
+    Those are models that were left out, replies with no committed answer, models of under 7 billion
+    parameters, and a model and condition with over a tenth of its replies truncated.
+    """
     grid, score, columns = evidence.grid, evidence.contrast.score, list(evidence.contrast.weights)
     for reason, models in by_reason(evidence.contrast.left_out).items():
         yield say("claims.caveats.left_out", reason=reason, models=models, score=score)
@@ -46,9 +56,11 @@ def caveats(evidence: Evidence) -> Iterator[str]:
 
 
 def draws_needed(finding: Finding, new_items: bool) -> int | None:
-    """Give the number of draws at which four studies in five would reach a verdict.
+    """Give the total number of draws of demonstrations at which a verdict has an 80% chance.
 
-    It takes the present estimate for the truth, and is None if `MOST_DRAWS` would not do.
+    It takes the present estimate for the truth, and searches upwards in steps of a tenth, from at
+    least 20. It is None if nothing up to `MOST_DRAWS` would do. With `new_items` the added draws
+    bring test items of their own, and otherwise they reuse the same ones.
     """
     estimate, band = finding.evidence.estimate, finding.evidence.band
     draws = max(estimate.draws + 1, ENOUGH_DRAWS)
@@ -66,12 +78,15 @@ def draws_needed(finding: Finding, new_items: bool) -> int | None:
 
 
 def _roughly(number: float) -> int:
-    """Round a number to two significant figures."""
+    """Round a number to two significant figures, and then to an integer."""
     return round(float(f"{number:.2g}"))
 
 
 def _more_draws(finding: Finding) -> str:
-    """Advise how many more draws a finding needs, and whether they must have new items."""
+    """Give a sentence on about how many more draws of demonstrations would settle a finding.
+
+    It says if they must have new test items, or that even `MOST_DRAWS` would not do.
+    """
     estimate = finding.evidence.estimate
     items_recur = estimate.items < estimate.n  # Then more draws of the same items might do.
     for new_items in (False, True) if items_recur else (True,):
@@ -87,7 +102,12 @@ def _more_draws(finding: Finding) -> str:
 
 
 def to_settle(finding: Finding) -> Iterator[str]:
-    """Give what an inconclusive finding needs: a safer design, more draws or more tokens."""
+    """Yield sentences of advice on how to settle an inconclusive finding, and none for any other.
+
+    They ask for a sound design if this one allows no verdict, or else for more draws, unless
+    truncation alone withheld the verdict. They ask for a larger token budget if it did, or if the
+    truncated replies could carry the estimate over an edge of the claimed range.
+    """
     if finding.verdict != "inconclusive":
         return
     evidence = finding.evidence

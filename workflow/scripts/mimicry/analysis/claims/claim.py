@@ -15,7 +15,10 @@ Band = Callable[[float], Interval]  # From `claims.margin` to where the truth mu
 
 
 def between(low: float, high: float) -> Band:
-    """Give a band with fixed edges, in points, which does not depend on the margin."""
+    """Give a function that ignores its `margin` and returns the interval from `low` to `high`.
+
+    The edges are in percentage points, and mark where a claim puts the true value.
+    """
     return lambda margin: Interval(low, high)
 
 
@@ -29,7 +32,7 @@ BANDS: dict[str, Band] = {
 
 
 def size_of(billions: float, line: float) -> str:
-    """Class a model as "small" up to `line` billion parameters, else "large", or "" if unknown."""
+    """Give "small" for up to `line` billion parameters, "large" for more, and "" for NaN."""
     return "large" if billions > line else "small" if billions <= line else ""
 
 
@@ -65,7 +68,12 @@ class ClaimPart:
     def of_conditions(
         cls, condition: str, minus: str, shots: int | None, band: Band, score: str = "correct"
     ) -> "ClaimPart":
-        """Give a part that tests one condition minus another, and belongs to no claim."""
+        """Give a test of whether one condition minus another lies in `band`, outside any claim.
+
+        `condition` and `minus` are the two conditions' names, and `score` is the column that is
+        compared. Both are taken at `shots`, or averaged over all numbers of shots if that is None.
+        A zero-shot condition is always taken at 0.
+        """
         side, other = (
             Side((name,), 0 if CONDITIONS[name].zero_shot else shots) for name in (condition, minus)
         )
@@ -83,7 +91,10 @@ class ClaimPart:
 
     @property
     def sizes(self) -> tuple[str, ...]:
-        """The size class of each pool of models. A second pool is subtracted from the first."""
+        """The size class of each pool of models: ("all",), ("small",), ("large",) or both sizes.
+
+        Both come as ("large", "small"), and the second pool is then subtracted from the first.
+        """
         return ("large", "small") if self.size == "large minus small" else (self.size,)
 
     @property
@@ -92,7 +103,10 @@ class ClaimPart:
         return bool(self.minus) or self.score == "valid"
 
     def on(self, grid: Grid) -> "ClaimPart":
-        """Give the part to judge on a task: this one, or its stand-in if this is confounded."""
+        """Give the `ClaimPart` to test on the task whose scores are in `grid`.
+
+        That is this one, unless it is `confounded` on that task and has a stand-in in `instead`.
+        """
         return self.instead if self.instead and self.confounded(grid) else self
 
 
@@ -105,7 +119,12 @@ class Claim(NamedTuple):
     planned: bool = True  # Whether the power analysis has assumed scores for its conditions.
 
     def verdict(self, of_parts: Sequence[Verdict]) -> Verdict:
-        """Combine the parts' verdicts: one contradicted part, or else one open part, decides."""
+        """Give the claim's verdict from those of its parts, which `of_parts` lists in order.
+
+        It is "contradicted" if any part is, and otherwise "inconclusive" if any part is. It is
+        "untested" if all parts are. Otherwise it is "supported", unless none of the supported parts
+        `suffices` on its own, which makes it "inconclusive".
+        """
         for verdict in ("contradicted", "inconclusive"):
             if verdict in of_parts:
                 return verdict

@@ -37,7 +37,12 @@ class _Question:
         )
 
     def evidence(self) -> Evidence | UntestedError:
-        """Estimate the comparison on its own models, leaving out only the unreadable ones."""
+        """Estimate the comparison, and return its `Evidence`.
+
+        It pools the models that the comparison names, or else all. Weak models count, but not those
+        that nearly never give a readable answer. If it cannot be tested, as when its task did not
+        run, an `UntestedError` is returned, not raised.
+        """
         if not self.grid:
             return UntestedError("task_not_run", task=self.asked.task)
         own = self.settings.model_copy(
@@ -46,7 +51,10 @@ class _Question:
         return gather(self.grid, self.part, own, unreadable(self.grid))
 
     def columns(self) -> TableRow:
-        """Give the columns that say what was asked, whatever the answer."""
+        """Give a dict of the comparison's settings, with the `measure` used and a `statement`.
+
+        The statement is a sentence that says what the user expects.
+        """
         statement = say(
             "claims.of_a_comparison",
             condition=self.asked.condition,
@@ -64,7 +72,11 @@ def comparisons_table(
     settings: ClaimSettings,
     notes: Mapping[str, str],
 ) -> pd.DataFrame:
-    """Give a row with a verdict for each comparison. `notes` are caveats, by task."""
+    """Give comparisons.csv, with a row and a verdict for each of the user's own comparisons.
+
+    All are corrected together by Holm's method, across tasks. One that the scores cannot test gets
+    the verdict "untested". `notes` maps a task's name to a caveat on its rows.
+    """
     by_task = {grid.task: grid for grid in grids}
     questions = [_Question(asked, by_task.get(asked.task), settings) for asked in comparisons]
     rows = []

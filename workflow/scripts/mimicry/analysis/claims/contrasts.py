@@ -21,7 +21,7 @@ class UntestedError(Exception):
 
 
 def by_reason(reasons: Mapping[str, str]) -> dict[str, list[str]]:
-    """Turn each model's reason for being left out into each reason's list of models."""
+    """Invert a dict of why each model was left out, to give each reason's list of models."""
     return {why: [m for m in reasons if reasons[m] == why] for why in reasons.values()}
 
 
@@ -33,11 +33,12 @@ class Term(NamedTuple):
 
 
 def _pool(table: Floats) -> Floats:
-    """Average a table of units by models over its models, with equal weight for each model.
+    """Average a matrix of observations by models over its models, with equal weight for each.
 
-    It gives two rows with a value for each unit, which differ only where the models have different
-    items. The first then has the spread that the mean's variance needs. The second is for the sign
-    test, and is 0 wherever no model moved.
+    The result has two rows, each with a value for every observation, or NaN where no model has one.
+    If all models have the same observations, both rows are the plain mean. Otherwise the first
+    averages to the mean of the models' means, and has the spread that its variance needs. The
+    second is for the sign test, and is 0 wherever every model's value is.
     """
     there = ~np.isnan(table)
     used = there.any(axis=1)
@@ -58,7 +59,7 @@ class Contrast:
 
     @property
     def models(self) -> list[str]:
-        """The models that count, in all of the pools."""
+        """The names of the models that count, in all of the pools."""
         return [model for pool in self.pools for model in pool]
 
     @property
@@ -73,10 +74,12 @@ class Contrast:
         }
 
     def values(self, scores: Floats) -> tuple[Floats, Floats, float]:
-        """Give the contrast's value for each unit, and two things that its estimate needs.
+        """Give two arrays with a value for each row of `scores`, and a cap on the sample size.
 
-        Those are each unit's value for the sign test, and the greatest number of independent trials
-        that the sample can be worth.
+        `scores` is a task's matrix, with a row for each item in each draw. The first array holds
+        the contrast, such as one condition minus another, averaged over the models. The second
+        holds the values for the sign test, which differ only if the models have different items.
+        The cap is the greatest number of independent trials that the sample can be worth.
         """
         pooled = []
         for pool in self.pools:
@@ -93,15 +96,22 @@ class Contrast:
         return values, moves, most_trials
 
     def estimate(self, scores: Floats, units: Units) -> Estimate:
-        """Estimate the contrast from a task's matrix of scores, as a difference or as a rate."""
+        """Estimate the contrast from a task's matrix of scores.
+
+        `units` gives each row's clusters. The result is an `Estimate` of a difference, or a `Rate`
+        if no condition is subtracted. It is on the scale of the scores, not in percent.
+        """
         values, moves, most_trials = self.values(scores)
         kind = Estimate if any(term.minus for term in self.pools[0].values()) else Rate
         return kind.of(values, units, limit=len(self.pools), most_trials=most_trials, moves=moves)
 
 
 def _columns(grid: Grid, side: Side | None, models: Collection[str]) -> dict[str, list[int]]:
-    """Give each model's column indices for one side of a part, at the shots that the
-    side asks for.
+    """Map each of `models` that ran a side's conditions to its column indices at the side's shots.
+
+    A side is one half of a comparison, and None gives an empty dict. A model's list is empty if it
+    ran only other numbers of shots. Raises `UntestedError` if the side asks for the fewest shots
+    that the models have in common, and they have none.
     """
     found: dict[str, dict[int, int]] = {}
     for index, (model, shots, condition) in enumerate(grid.columns):
@@ -119,7 +129,11 @@ def _columns(grid: Grid, side: Side | None, models: Collection[str]) -> dict[str
 
 
 def _not_run(grid: Grid, part: ClaimPart, line: float) -> UntestedError:
-    """Give the reason for a part whose conditions did not run, with what would have to run."""
+    """Return, without raising it, the `UntestedError` for a test whose conditions did not run.
+
+    Its code is "other_kind" if they do not apply to this kind of task, and otherwise "not_run". Its
+    facts say what would have to run. A model is small up to `line` billion parameters.
+    """
     sides = list(filter(None, (part.side, part.minus)))
     names = list(dict.fromkeys(name for side in sides for name in side.conditions))
     kinds = [k for k in CONDITIONS[names[0]].kinds if all(k in CONDITIONS[n].kinds for n in names)]
@@ -135,7 +149,11 @@ def _not_run(grid: Grid, part: ClaimPart, line: float) -> UntestedError:
 
 
 def _terms(grid: Grid, part: ClaimPart, models: Collection[str]) -> Iterator[tuple[str, Term]]:
-    """Give each model that ran both sides of a part, with its columns on each side."""
+    """Yield the name of each of `models` that ran a test's conditions, with a `Term`.
+
+    The term holds the indices of the model's columns to add and to subtract. A test of a rate has
+    none to subtract.
+    """
     plus, minus = (_columns(grid, side, models) for side in (part.side, part.minus))
     for model, columns in plus.items():
         if columns and (minus.get(model) or not part.minus):
@@ -145,9 +163,12 @@ def _terms(grid: Grid, part: ClaimPart, models: Collection[str]) -> Iterator[tup
 def contrast(
     grid: Grid, part: ClaimPart, settings: ClaimSettings, unfit: Mapping[str, str] = {}
 ) -> Contrast:
-    """Choose the models and columns that test a part, or raise `UntestedError` if there are none.
+    """Give the `Contrast` for one test of a claim: which models count, and their columns.
 
-    `unfit` holds the models that a screen left out, each with the code of its reason.
+    Models that lack the score are left out, as are those in `unfit`, which maps a model's name to
+    the code of its reason. Raises `UntestedError` if the conditions did not run, if the models
+    share no number of shots where they must, if no model of a needed size ran or remains, or if the
+    test is of exchange rates on a `connectives` task.
     """
     line = settings.small_up_to
     if part.score == "exchanged" and grid.kind == "connectives":

@@ -33,11 +33,14 @@ class Evidence:
 
     @property
     def cut(self) -> dict[int, float]:
-        """For each of the part's columns, the share of replies whose outcome was cut off."""
+        """Each used column's index, with the share of its rows that truncation left unsettled."""
         return {i: self.outcomes.unfinished[:, i].mean() for i in self.contrast.weights}
 
     def possible_estimates(self) -> list[Estimate]:
-        """Give the most extreme estimates that the cut-off replies could have led to."""
+        """Give the four estimates that the extreme endings of the truncated replies would lead to.
+
+        On each side of the comparison, those replies are scored all as 0 or all as 1.
+        """
         return [self.contrast.estimate(s, self.grid.units) for s in self.outcomes.completions()]
 
 
@@ -52,7 +55,7 @@ class Finding(NamedTuple):
 
     @property
     def interval(self) -> Interval:
-        """The estimate's interval with Bonferroni's correction, in points."""
+        """The estimate's Bonferroni-corrected confidence interval, in percentage points."""
         return self.evidence.estimate.interval(self.alpha).scaled(100)
 
 
@@ -62,7 +65,11 @@ Findings = Mapping[ClaimPart, Finding | UntestedError]
 def gather(
     grid: Grid, part: ClaimPart, settings: ClaimSettings, screen: Screen
 ) -> Evidence | UntestedError:
-    """Estimate a part on the models that pass `screen`, or give the reason that it is untested."""
+    """Estimate one statistical test of a claim on one task, and return it as `Evidence`.
+
+    The models that `screen` marks as unfit are left out, and no verdict is reached yet. If the
+    task's scores cannot test the part, an `UntestedError` with the reason is returned, not raised.
+    """
     try:
         chosen = contrast(grid, part, settings, screen.unfit)
         if part.score == "valid":
@@ -89,10 +96,11 @@ def gather(
 
 
 def _conclusion(evidence: Evidence, others: list[float], scores: Floats) -> tuple[Verdict, bool]:
-    """Give the verdict that other `scores` would get, and whether they lie above the band.
+    """Give the verdict that other `scores` would get, and whether their estimate is above the band.
 
-    `others` are the p-values of the rest of the family. The side matters, because scores that
-    could lie above a band or below it could also lie inside it.
+    `scores` replaces the task's matrix of scores, and `others` are the p-values of the other tests
+    in Holm's correction. The band is the range in which the claim holds. The side matters, because
+    scores that could lie above it or below it could also lie inside it.
     """
     estimate = evidence.contrast.estimate(scores, evidence.grid.units)
     lean = leaning(evidence.band, estimate)
@@ -101,9 +109,11 @@ def _conclusion(evidence: Evidence, others: list[float], scores: Floats) -> tupl
 
 
 def judge(family: Sequence[Evidence | UntestedError]) -> list[Finding | UntestedError]:
-    """Give each part its verdict under Holm's correction, unless truncation could explain it.
+    """Give a `Finding`, with a verdict, for each `Evidence` in `family`, in the same order.
 
-    Untested parts are passed through, and do not count in the correction.
+    The p-values are corrected together by Holm's method. A verdict that truncated replies could
+    have changed becomes "inconclusive", and is marked as `withheld`. Each `UntestedError` is
+    returned in its place, and does not count in the correction.
     """
     tested = [evidence for evidence in family if isinstance(evidence, Evidence)]
     leanings = [leaning(evidence.band, evidence.estimate) for evidence in tested]
@@ -122,7 +132,11 @@ def judge(family: Sequence[Evidence | UntestedError]) -> list[Finding | Untested
 
 
 def judge_claims(grid: Grid, settings: ClaimSettings) -> Findings:
-    """Judge every part of every claim on one task, as one family of tests."""
+    """Test every part of the paper's claims on one task, with one correction for all the tests.
+
+    The result maps each `ClaimPart` to its `Finding`, or to an `UntestedError` if it could not be
+    tested. A part that is confounded on this task maps to the result of its stand-in.
+    """
     by_name = screens(grid, settings)
     parts = {part: part.on(grid) for claim in CLAIMS.values() for part in claim.parts}
     family = [gather(grid, part, settings, by_name[part.screen]) for part in parts.values()]

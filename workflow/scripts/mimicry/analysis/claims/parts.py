@@ -16,13 +16,19 @@ from mimicry.wording import say
 
 
 def sizes_of(finding: Finding, line: float) -> set[str]:
-    """Give the size classes of the models behind a finding, with "" for an unknown size."""
+    """Give the set of size classes of the models behind a finding: "small", "large" or "".
+
+    A model is small up to `line` billion parameters, and "" stands for an unknown size.
+    """
     evidence = finding.evidence
     return {size_of(evidence.grid.billions[model], line) for model in evidence.contrast.models}
 
 
 def absent_models(grid: Grid, named: Iterable[str] | None) -> str:
-    """Give the caveat that some models named in the config did not run a task, or else ""."""
+    """Give a sentence that lists the `named` models that have no scores on the grid's task.
+
+    It is "" if all of them ran, or if `named` is None.
+    """
     absent = [model for model in named or () if model not in grid.billions]
     return say("claims.caveats.absent_models", models=absent)
 
@@ -33,7 +39,12 @@ def joined(sentences: Iterable[str]) -> str:
 
 
 def _halves(evidence: Evidence, settings: ClaimSettings) -> dict[str, float]:
-    """Give the effect in points of each of a part's `halves` that ran, on the part's own models."""
+    """Give the effects of replacing only the premises or only the options, in percentage points.
+
+    The test is estimated again on the same models, with each condition in `part.halves` as its
+    first side. The keys are those conditions' names without `_in`, and one that cannot be estimated
+    is left out.
+    """
     same_models = settings.model_copy(update={"models": evidence.contrast.models})
     found = {}
     for condition in evidence.part.halves:
@@ -44,7 +55,11 @@ def _halves(evidence: Evidence, settings: ClaimSettings) -> dict[str, float]:
 
 
 def _numbers(finding: Finding) -> TableRow:
-    """Give a finding's verdict and statistics as a table's columns, in points or percent."""
+    """Give a dict of a finding's verdict and statistics, in percentage points or percent.
+
+    `low` and `high` are the Bonferroni-corrected interval, and `claimed_low` and `claimed_high` the
+    range in which the claim holds.
+    """
     evidence, estimate = finding.evidence, finding.evidence.estimate
     ran = (evidence.grid.columns[index].condition for index in evidence.contrast.weights)
     detectable = 100 * estimate.detectable(finding.alpha)
@@ -68,7 +83,11 @@ def _numbers(finding: Finding) -> TableRow:
 
 
 def _reach(finding: Finding) -> Interval:
-    """Give the range, in points, that the interval could have covered had no reply been cut off."""
+    """Give the range that a finding's interval could have covered, had no reply been truncated.
+
+    It runs from the lowest to the highest bound, in percentage points, over the extreme ways in
+    which the truncated replies could have ended.
+    """
     possible = [each.interval(finding.alpha) for each in finding.evidence.possible_estimates()]
     return Interval(min(low for low, _ in possible), max(high for _, high in possible)).scaled(100)
 
@@ -76,7 +95,11 @@ def _reach(finding: Finding) -> Interval:
 def part_row(
     part: ClaimPart, finding: Finding | UntestedError, settings: ClaimSettings
 ) -> TableRow:
-    """Give a part's numbers and their wording as a table's row, with `caveats` as a list."""
+    """Give a dict with the verdict, numbers and sentences for one statistical test of a claim.
+
+    If `finding` is an `UntestedError`, the verdict is "untested", there are no numbers, and the
+    sentences say why and what to run. `caveats` is a list of sentences, which the caller must join.
+    """
     if isinstance(finding, UntestedError):
         why = say(f"claims.untested.{finding.code}.why", **finding.facts)
         return {

@@ -18,7 +18,10 @@ NOTE = "The paper's numbers (arXiv 2402.12091, Table 2), not ours. It gives no e
 
 
 def published_table() -> pd.DataFrame:
-    """Give the paper's Table 2 with the columns of accuracy.csv. Those that it lacks are empty."""
+    """Give the accuracies of the paper's Table 2 as a data frame in the shape of accuracy.csv.
+
+    The intervals, the unanswered share and the baselines, which the paper does not report, are NaN.
+    """
     table = read_csv(RESOURCES / "paper_table2.csv")
     kinds = {kind.paper_task: name for name, kind in KINDS.items()}
     unreported = dict.fromkeys(
@@ -29,8 +32,10 @@ def published_table() -> pd.DataFrame:
 
 @cache
 def published_grid(kind: str) -> Grid | None:
-    """Give the paper's accuracies on one kind of task as a grid of one row, or None if
-    it has none.
+    """Give the paper's Table 2 for one kind of task, such as "entailment", as a `Grid` of one row.
+
+    Its score `correct` holds the accuracies as shares from 0 to 1. The result is None if the paper
+    has no task of that kind.
     """
     table = published_table()
     table = table[table.kind == kind].assign(seed=0, group="", item="")
@@ -39,8 +44,10 @@ def published_grid(kind: str) -> Grid | None:
 
 @cache
 def paper_difference(kind: str, part: ClaimPart) -> float:
-    """Give a part's effect in the paper's Table 2, in points, or NaN if the table
-    cannot show it.
+    """Give the difference that a claim's test measures, as computed from the paper's Table 2.
+
+    It is in percentage points, for the paper's task of this `kind`. It is NaN if the test is not
+    about accuracy, or if the table lacks the task, the conditions or the sizes of model.
     """
     if part.score == "correct" and (grid := published_grid(kind)):
         with suppress(UntestedError):

@@ -25,7 +25,12 @@ class Screen(NamedTuple):
     narrowly_fit: Collection[str] = ()  # Luck could have let these in.
 
     def penalty(self, kept: Collection[str], left_out: Collection[str]) -> float:
-        """Give the factor on a p-value that allows for keeping the lucky few of many models."""
+        """Give the factor on a p-value that allows for keeping the lucky few of many weak models.
+
+        `kept` and `left_out` name the models that do and do not count in the test. The factor is 1
+        unless a kept model passed this screen only narrowly. Then it is 1 plus the number that the
+        screen left out, divided by the number kept.
+        """
         if not any(model in self.narrowly_fit for model in kept):
             return 1
         return 1 + sum(model in self.unfit for model in left_out) / len(kept)
@@ -40,7 +45,12 @@ class _Accuracy(NamedTuple):
 
 
 def _accuracy(grid: Grid, scores: Floats, model: str, condition: str, fewest: bool) -> _Accuracy:
-    """Give a model's accuracy under a condition, at its `fewest` shots or averaged over all."""
+    """Give a model's accuracy under a condition, with Wilson's 95% interval, as shares.
+
+    `scores` is the matrix of right and wrong replies to use. If `fewest` is true, only the model's
+    lowest number of shots counts, and otherwise all are averaged. All three numbers are NaN if the
+    model did not run the condition.
+    """
     if not (own := grid.places(model, condition)):
         return _Accuracy()
     own = sorted(own, key=lambda index: grid.columns[index].shots)[: 1 if fewest else None]
@@ -62,13 +72,22 @@ class _Fitness(NamedTuple):
 
 
 def _above_chance(grid: Grid, margin: float, model: str, scores: Floats) -> _Fitness:
-    """Test whether the lower bound of a model's `raw` accuracy is above chance and the margin."""
+    """Give a `_Fitness` that says whether a model beats chance with unchanged demonstrations.
+
+    It is `fit` if the lower bound of its 95% interval is above both chance and `margin`, which is a
+    share. A model that did not run `raw` is not fit.
+    """
     raw, to_beat = _accuracy(grid, scores, model, "raw", fewest=False), max(grid.chance, margin)
     return _Fitness(fit=raw.low > to_beat, narrowly=2 * raw.low - raw.mean <= to_beat)
 
 
 def _off_the_floor(grid: Grid, margin: float, model: str, scores: Floats) -> _Fitness:
-    """Test whether a model may be a margin above chance, either with demonstrations or without."""
+    """Give a `_Fitness` that says whether a model's accuracy may be `margin` above chance.
+
+    It is `fit` unless the upper bounds of its 95% intervals are under that floor both with
+    unchanged demonstrations and with none. `narrowly` says that both means are under it. `margin`
+    is a share.
+    """
     both = [_accuracy(grid, scores, model, name, fewest=True) for name in ("raw", "none")]
     floor = grid.chance + margin
     return _Fitness(
@@ -83,7 +102,12 @@ def _too_weak(
     test: Callable[[Grid, float, str, Floats], _Fitness],
     reason: str,
 ) -> Screen:
-    """Leave out each model that fails `test`: for `reason`, unless truncation could explain it."""
+    """Give a `Screen` that leaves out each model whose accuracy fails `test`.
+
+    Each gets the code `reason`, or "cut_off" if it might have passed had its truncated replies
+    finished. The screen also lists the models that are close to failing. Only the models in
+    `settings.models` are tested, if that is set.
+    """
     score, fitness = MEASURES[settings.measure], partial(test, grid, settings.margin / 100)
     outcomes = Outcomes(grid[score], unfinished(grid, score))
     models = [model for model in grid.billions if model in (settings.models or grid.billions)]
@@ -100,9 +124,11 @@ def _too_weak(
 
 
 def unreadable(grid: Grid) -> Screen:
-    """Leave out the models that nearly never give an answer after unchanged demonstrations.
+    """Give a `Screen` that leaves out the models whose replies nearly never hold an answer.
 
-    Such a model, or its server, is more likely broken than weak.
+    Those are the models for which at least 90% of the replies under `raw` finished with no readable
+    answer. Where `raw` did not run, `define_original` is used. Such a model, or its server, is more
+    likely broken than weak.
     """
 
     def is_unreadable(model: str) -> bool:
@@ -114,9 +140,12 @@ def unreadable(grid: Grid) -> Screen:
 
 
 def _slipping(grid: Grid, condition: str) -> Screen:
-    """Leave out the models that change AND and OR as often towards the reference as away from it.
+    """Give a `Screen` that leaves out the models whose exchanges of AND and OR look like slips.
 
-    Exchanges count only where the connective was kept before, so random slips would give a rate.
+    An exchange counts only where the model kept the reference's connective under the original
+    definitions, so random slips would give a rate. A model is left out if, under `condition`, it
+    exchanges at least 1% of those, makes the reverse change at least once, and does not make
+    significantly more exchanges than reverse changes (a sign test at 0.005).
     """
 
     def slips(model: str) -> bool:
@@ -131,10 +160,12 @@ def _slipping(grid: Grid, condition: str) -> Screen:
 
 
 def screens(grid: Grid, settings: ClaimSettings) -> dict[str, Screen]:
-    """Give each rule for leaving models out on a task, by the name that `ClaimPart.screen` uses.
+    """Give a dict of `Screen`s, each of which says which models to leave out of a test on a task.
 
-    A swapped condition's name stands for the rule against slips under that condition. Every rule
-    also leaves out the unreadable models, and the one named "" does nothing else.
+    The keys are the names that `ClaimPart.screen` uses. "above_chance" and "off_the_floor" leave
+    out weak models. A swapped condition's name leaves out those whose exchanges of AND and OR look
+    like slips under it. Every screen also leaves out the models that nearly never give a readable
+    answer, and the one named "" does nothing else.
     """
     found = {
         "": Screen(),

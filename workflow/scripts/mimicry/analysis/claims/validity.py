@@ -16,8 +16,10 @@ FEWEST_CHAINS = 20  # Of each sort.
 def validity_difference(grid: Grid, columns: Sequence[int]) -> Estimate:
     """Estimate the valid share of chains that exchanged AND and OR, minus that of the others.
 
-    This is Mantel and Haenszel's difference. A stratum holds the chains of one model, prompt and
-    connective whose answers are all right or all wrong. Too few chains raise `UntestedError`.
+    A chain is a reply's reasoning, and `columns` are the indices of the grid's columns to use. This
+    is Mantel and Haenszel's risk difference. A stratum holds the chains of one column and
+    connective whose answers are all right or all wrong, and counts only if it has chains of both
+    sorts. Raises `UntestedError` if those strata hold under 20 chains of either sort.
     """
     unit, place = np.nonzero(~np.isnan(grid["valid"][:, columns] + grid["exchanged"][:, columns]))
     names = ("valid", "exchanged", "joins_by_or", "correct")

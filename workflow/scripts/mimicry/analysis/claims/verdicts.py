@@ -30,12 +30,12 @@ _PART_COLUMNS = [
 
 
 def _tested(claim: Claim, findings: Findings) -> dict[ClaimPart, Finding]:
-    """Give the parts of a claim that could be tested, each with its finding."""
+    """Give a dict from each part of a claim that could be tested to its finding."""
     return {part: f for part in claim.parts if isinstance(f := findings[part], Finding)}
 
 
 def _models(claim: Claim, findings: Findings) -> list[str]:
-    """Give the models that counted in any part of a claim."""
+    """Give the names of the models that counted in any tested part of a claim, each once."""
     tested = _tested(claim, findings).values()
     return list(dict.fromkeys(m for finding in tested for m in finding.evidence.contrast.models))
 
@@ -46,7 +46,12 @@ def _verdict(claim: Claim, findings: Findings) -> Verdict:
 
 
 def _what_was_tested(claim: Claim, findings: Findings, line: float) -> TableRow:
-    """Give a claim's `scope`, and its statement narrowed to what was tested."""
+    """Give a dict with a claim's `scope` and its `statement_as_tested`, both as text.
+
+    The scope names the sizes of the models that counted, such as "small models only", and the
+    tested parts if others about those sizes were not. The statement is narrowed if all models were
+    of one size, or if a stand-in was tested. A model is small up to `line` billion parameters.
+    """
     tested = _tested(claim, findings)
     sizes = {size for finding in tested.values() for size in sizes_of(finding, line)}
     judged = [finding.evidence.part for finding in tested.values()]
@@ -62,7 +67,11 @@ def _what_was_tested(claim: Claim, findings: Findings, line: float) -> TableRow:
 
 
 def _other_measure(claim: Claim, own: Findings, measure: str, other: Findings) -> str:
-    """Give the caveat that the `other` findings, by another `measure`, reach another verdict."""
+    """Give a caveat if a claim's verdict changes under the other measure of accuracy, or else "".
+
+    `own` holds the findings under the study's measure, and `other` those under `measure`. A claim
+    with no part on accuracy that was tested under `measure` also gives "".
+    """
     verdict, models = _verdict(claim, other), _models(claim, other)
     on_accuracy = any(part.score == "correct" for part in _tested(claim, other))
     if not on_accuracy or verdict == _verdict(claim, own):
@@ -74,7 +83,11 @@ def _other_measure(claim: Claim, own: Findings, measure: str, other: Findings) -
 def _each_model(
     part: ClaimPart, pooled: Findings, alone: Mapping[str, Findings], margin: float
 ) -> str:
-    """List each pooled model's own verdict on a part, if two intervals are over `margin` apart."""
+    """Give a sentence with each pooled model's own verdict on a part if they disagree, or else "".
+
+    They disagree if the gap between two models' intervals is over `margin` percentage points.
+    `pooled` holds the findings for all models together, and `alone` each model's own by its name.
+    """
     pool = found.evidence.contrast.models if isinstance(found := pooled[part], Finding) else []
     own = {m: f for m in alone if m in pool and isinstance(f := alone[m][part], Finding)}
     if any(a.interval.low - b.interval.high > margin for a in own.values() for b in own.values()):
@@ -89,7 +102,11 @@ def _part_rows(
     findings: Findings,
     alone: Mapping[str, Findings],
 ) -> Iterator[TableRow]:
-    """Give the row of claim_parts.csv for each part of one claim on one task."""
+    """Yield a dict for claim_parts.csv for each part, or statistical test, of a claim on one task.
+
+    `findings` are the results to report. `alone` holds each model's own findings by its name, which
+    are used to say where the models disagree.
+    """
     for part in claim.parts:
         judged = part.on(grid)
         yield {
@@ -106,7 +123,11 @@ def _part_rows(
 
 
 def _from_parts(parts: Sequence[TableRow]) -> TableRow:
-    """Give the columns that a claim takes from its parts, with the first tested one's numbers."""
+    """Give a dict of the columns that a claim's row takes from the rows of its parts.
+
+    The numbers are those of the first tested part, or of the first part if none was tested. The
+    sentences of all parts are joined.
+    """
     first = next((part for part in parts if part["verdict"] != "untested"), parts[0])
     leads = [part["each_model"] for part in parts]
     return {
@@ -130,9 +151,11 @@ def _claim_rows(
     findings: Findings,
     alone: Mapping[str, Findings],
 ) -> Iterator[tuple[TableRow, list[TableRow]]]:
-    """Give each claim's row on one task, with the rows of its parts.
+    """Yield a pair for each of the paper's claims on one task: its row, and its parts' rows.
 
-    `alone` holds each model's own findings, where `findings` are those of a pool.
+    The rows are dicts for claims.csv and claim_parts.csv. `note` is a caveat on the task, which
+    every claim gets. `alone` holds each model's own findings by its name where `findings` are those
+    of a pool, and is otherwise empty.
     """
     (measure,) = set(ACCURACIES) - {settings.measure}
     other = findings
@@ -164,9 +187,11 @@ def _claim_rows(
 def verdict_tables(
     grids: Sequence[Grid], settings: ClaimSettings, notes: Mapping[str, str]
 ) -> dict[str, pd.DataFrame]:
-    """Give the tables of verdicts on the paper's claims: pooled, part by part, and model by model.
+    """Give the verdicts on the paper's claims as three data frames, keyed by their names.
 
-    `notes` holds what must be said beside each task's verdicts.
+    `claims` has a row for each task and claim, with the models pooled. `claim_parts` has one for
+    each statistical test behind those. `claims_by_model` has one for each task, claim and model on
+    its own. `notes` maps a task's name to a caveat on its verdicts.
     """
     claims, parts, by_model = [], [], []
     for grid in grids:

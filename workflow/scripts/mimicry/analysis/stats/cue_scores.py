@@ -19,8 +19,9 @@ class Scored(NamedTuple):
     high: float
 
     def in_percent(self, name: str) -> dict[str, float]:
-        """Give the score and its bounds times 100, as the columns `name`, `name_low` and
-        `name_high`.
+        """Give a dict of the score and its bounds times 100, as a table's columns.
+
+        The keys are `<name>`, `<name>_low` and `<name>_high`.
         """
         names = (name, f"{name}_low", f"{name}_high")
         return {column: 100 * value for column, value in zip(names, self, strict=True)}
@@ -32,7 +33,12 @@ def right_minus_wrong(rows: pd.DataFrame) -> pd.Series:
 
 
 def _least(arms: Collection[Rate]) -> Scored:
-    """Give the lowest score among the arms, with a Bonferroni-corrected upper bound."""
+    """Give the lowest score among the arms, with its 95% confidence interval.
+
+    Each arm is one variant of a puzzle, given as a rate from 0 to 1. The result is rescaled to run
+    from -1 to 1. Its upper bound is Bonferroni-corrected for the number of arms, and its lower
+    bound is not.
+    """
     high = min(arm.interval(ALPHA / len(arms)).high for arm in arms)
     low = min(arm.interval().low for arm in arms)
     return Scored(*(2 * share - 1 for share in (min(arm.mean for arm in arms), low, high)))
@@ -41,13 +47,20 @@ def _least(arms: Collection[Rate]) -> Scored:
 class CueScores:
     """A model's Logic and Mimicry scores on one cue, and the verdict that they lead to.
 
-    Logic is its score in its worst arm. Mimicry is half of its score where the cue agrees with the
-    logic, minus half of its score where the two conflict.
+    A cue is something that a mimic would follow in place of the logic, such as word order. An arm
+    is a variant of the puzzles: the cue points at the right answer in `agree` and at the wrong one
+    in `conflict`, and any other arm is a control. An arm's score is the share right minus the share
+    wrong.
+
+    Logic is the score in the worst arm, and at least 0. Mimicry is half of the difference between
+    the scores in `agree` and `conflict`.
     """
 
     def __init__(self, arms: Mapping[str, pd.Series]):
-        """Take the outcomes in `agree`, `conflict` and any controls. With none, `agree` is the
-        control.
+        """Compute the scores from each arm's outcomes: 1 for right, -1 for wrong, 0 for no answer.
+
+        `arms` must have the keys `agree` and `conflict`, and any other key is a control. With no
+        other, `agree` serves as the control. Each series is indexed by `seed`, `group` and `item`.
         """
         # As shares from 0 to 1, whose exact intervals hold near a perfect score too.
         rates = {name: Rate.of_series((scores + 1) / 2) for name, scores in arms.items()}
@@ -60,8 +73,11 @@ class CueScores:
 
     @property
     def verdict(self) -> str:
-        """Whether the intervals show that the model reasons, mimics or cannot do the task, or
-        "mixed".
+        """The first that applies of "reasons", "mimics", "cannot do the task" and "mixed".
+
+        A model reasons if Logic's lower bound is over 0.5. It mimics if Mimicry's lower bound is
+        over 0.2 and Logic's upper bound is under 0.2. It cannot do the task if the upper bound of
+        its worst control is under 0.5.
         """
         if self.logic.low > ABLE:
             return "reasons"
@@ -71,7 +87,7 @@ class CueScores:
 
     @property
     def is_open(self) -> bool:
-        """Whether the intervals leave room for a verdict other than mixed."""
+        """Whether the confidence intervals leave room for a verdict other than "mixed"."""
         may_mimic = self.mimicry.high > SLIGHT and self.logic.low < SLIGHT
         return self.logic.high > ABLE or may_mimic or self.control.low < ABLE
 
@@ -85,7 +101,12 @@ def truncation_could_explain(
 ) -> bool:
     """Say whether replies that ran out of tokens could have changed the verdict on a cue.
 
-    `score` gives the cue's scores from each row's outcome, as `right_minus_wrong` counts it.
+    The verdict is recomputed four times, with the unfinished replies counted as all right or all
+    wrong, separately inside and outside the arm in which the cue conflicts with the logic. The
+    result is True if any of these verdicts differs, and False if no reply is unfinished.
+
+    `rows` has one row for each reply, and `in_conflict` flags those in that arm. `score` turns the
+    rows' outcomes, from -1 for wrong to 1 for right, into `CueScores`.
     """
     shares = (right_minus_wrong(rows).to_numpy() + 1) / 2
     outcomes = Outcomes(shares, unfinished(rows, "correct"), first_side=in_conflict)

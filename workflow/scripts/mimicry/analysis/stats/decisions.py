@@ -12,21 +12,28 @@ Verdict = Literal["supported", "contradicted", "inconclusive", "untested"]
 
 
 class Leaning(NamedTuple):
-    """The verdict that the data come nearest to, before any correction."""
+    """The verdict that the data come nearest to, with its p-value before any correction."""
 
     toward: Verdict
     p: float
     allowed: bool  # Whether the design is safe, and the sign test agrees.
 
     def verdict(self, p_adjusted: float) -> Verdict:
-        """Give the verdict if the corrected p-value is significant and it is allowed, else
-        inconclusive.
+        """Give the verdict `toward` if `p_adjusted` is under 0.05 and `allowed` is true.
+
+        Otherwise give "inconclusive". `p_adjusted` is the p-value after the correction for multiple
+        comparisons.
         """
         return self.toward if p_adjusted < ALPHA and self.allowed else "inconclusive"
 
 
 def _beyond(estimate: Estimate, edge: float, below: bool) -> tuple[float, bool]:
-    """Give the p-value for a truth below an edge, or above it, and whether the sign test agrees."""
+    """Give a one-sided p-value, and whether the sign test allows the same conclusion.
+
+    The p-value is for a true mean below `edge` if `below` is true, and otherwise above it. It is 0
+    or 1 for an infinite edge. The sign test is consulted only where the conclusion would rule out a
+    mean of zero, and the flag is True elsewhere.
+    """
     if isinf(edge):
         return float(below == (edge < 0)), True
     rules_out_zero = edge <= 0 if below else edge >= 0
@@ -34,7 +41,13 @@ def _beyond(estimate: Estimate, edge: float, below: bool) -> tuple[float, bool]:
 
 
 def leaning(band: Interval, estimate: Estimate) -> Leaning:
-    """Test whether the truth is inside a band or outside it, and give the stronger result."""
+    """Test whether the true mean is inside `band` or outside it, and give the stronger result.
+
+    The `Leaning` points toward "supported" for inside or "contradicted" for outside, whichever has
+    the smaller p-value. That p-value is doubled, but is not corrected for other tests. `allowed` is
+    false if the sample's design permits no verdict, or if the conclusion rules out zero and the
+    sign test does not bear that out.
+    """
     within = [_beyond(estimate, band.low, False), _beyond(estimate, band.high, True)]
     p_support = max(p for p, _ in within)
     p_contra, agree = min(_beyond(estimate, band.low, True), _beyond(estimate, band.high, False))
@@ -45,9 +58,7 @@ def leaning(band: Interval, estimate: Estimate) -> Leaning:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjust a family of p-values for multiple comparisons by Holm's method, keeping
-    their order.
-    """
+    """Give the p-values adjusted for multiple comparisons by Holm's method, in the same order."""
     order = np.argsort(p_values)
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
@@ -55,9 +66,12 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def against_zero(family: Sequence[Estimate], scale: float) -> list[dict[str, object]]:
-    """Test each of a family of differences against zero, and give its `DIFFERENCE_COLUMNS`.
+    """Test each estimate against zero, and give a dict of `DIFFERENCE_COLUMNS` for each, in order.
 
-    Estimates and intervals are multiplied by `scale`, which is 100 for percentage points.
+    `family` holds the differences that are corrected together: p-values by Holm's method, and the
+    `adjusted_` intervals by Bonferroni's. The tests are two-sided. `significant` needs an adjusted
+    p-value under 0.05, a sound design and a sign test that agrees. Estimates and intervals are
+    multiplied by `scale`, which is 100 for percentage points.
     """
     leanings = [leaning(Interval(0, inf), estimate) for estimate in family]
     rows: list[dict[str, object]] = []

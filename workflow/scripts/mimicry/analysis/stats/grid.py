@@ -39,8 +39,10 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    """One task's scores, as a matrix of units by cells for each score. A unit is an
-    item in a draw.
+    """One task's scores, with a matrix for each kind of score.
+
+    A row, or unit, is one test item in one draw of demonstrations. A column, or cell, is one model
+    at one number of shots under one condition.
     """
 
     task: str
@@ -56,8 +58,11 @@ class Grid:
 
     @classmethod
     def of(cls, items: pd.DataFrame) -> Self:
-        """Arrange one task's rows of items.parquet as a grid. Two scores for one reply are an
-        error.
+        """Arrange one task's rows of items.parquet, one for each reply, as a grid of matrices.
+
+        Each score gets a matrix with a row for each item in each draw, a column for each model,
+        number of shots and condition, and NaN where there is no score. Answers become integer
+        codes, with -1 for no answer. Raises `StudyError` if two rows fall in the same place.
         """
         task, kind = items.task.iloc[0], items.kind.iloc[0]
         row, column = (
@@ -96,13 +101,15 @@ class Grid:
         return np.broadcast_to(np.nan, (len(self.units.draw), len(self.columns)))
 
     def accuracy(self, named: str) -> str:
-        """Give the accuracy to judge the task by: the one `named`, or as written if it has no
-        options.
+        """Give the name of the accuracy measure by which to judge this task.
+
+        That is `named`, which is "accuracy" or "accuracy_committed". A task with no options to
+        choose from has no committed answers, and always gets "accuracy".
         """
         return named if self.chance else "accuracy"
 
     def measured(self, score: str) -> list[bool]:
-        """Say for each column whether any of its replies has the score."""
+        """Give a flag for each column: whether any of its replies has a value for `score`."""
         if score not in self._measured:
             self._measured[score] = ((~np.isnan(self[score])).sum(axis=0) > 0).tolist()
         return self._measured[score]
@@ -114,11 +121,11 @@ class Grid:
         ]
 
     def beside_raw(self, model: str) -> Iterator[tuple[int, int]]:
-        """Pair the index of each of a model's columns with that of the `raw` column to compare it
-        to.
+        """Yield pairs of column indices: one of a model's columns, then its `raw` baseline.
 
-        That is `raw` at the same number of shots. A zero-shot column is paired with every `raw`
-        column.
+        `raw` is the condition with unchanged demonstrations. Each other column is paired with `raw`
+        at the same number of shots, if that ran. A zero-shot column is paired with every `raw`
+        column of the model.
         """
         own = [(i, column) for i, column in enumerate(self.columns) if column.model == model]
         for j, raw in own:
@@ -127,12 +134,19 @@ class Grid:
 
 
 def with_exchanges(items: pd.DataFrame) -> pd.DataFrame:
-    """Add what became of each item's connective under a swap, beside the control.
+    """Return a copy of the per-reply scores, with four columns on swapping AND and OR.
 
-    `exchanged` is defined where the same model kept the connective under the control, so that a
-    habit or a quotation is no exchange. `restored` is the reverse: it had exchanged it there.
-    `valid` says whether every checked step of a finished chain holds. Where the swap leaves a
-    `connectives` answer alone, any marker would pass, so those items do not count.
+    Each is 1 or 0, or NaN where it does not apply. The first two apply only to prompts that swap
+    the words' definitions, and compare a reply with the control: the same model's reply to the same
+    item under the original definitions.
+
+    `exchanged` says whether the reply used the opposite connective to the reference's, where the
+    control kept it. So a habit or a quotation is no exchange. `restored` says whether the reply
+    kept the connective, where the control had exchanged it.
+
+    `valid` says whether every checked reasoning step holds, in a reply that was not truncated. It
+    leaves out `connectives` items whose answer the swap does not change, since any marker would
+    pass there. `joins_by_or` says whether the item's connective is OR.
     """
     key, is_control = ["task", "model", "shots", *UNIT], items.condition == CONTROL
     control = items.loc[is_control, [*key, "modified", "connective_kept"]].drop_duplicates(key)
@@ -150,8 +164,10 @@ def with_exchanges(items: pd.DataFrame) -> pd.DataFrame:
 
 
 def grids(items: pd.DataFrame) -> list[Grid]:
-    """Give a grid for each task in the rows of items.parquet, with the scores for swapped AND and
-    OR.
+    """Give a list with one `Grid` of score matrices for each task in the rows of items.parquet.
+
+    The grids include the scores that `with_exchanges` derives. Raises `StudyError` if a reply has
+    two rows.
     """
     return [Grid.of(with_exchanges(rows)) for _, rows in items.groupby("task", sort=False)]
 

@@ -42,7 +42,11 @@ class Interval(NamedTuple):
 
 
 class Units(NamedTuple):
-    """The clusters that each unit, which is one item in one draw, belongs to, as integer codes."""
+    """The clusters that each observation belongs to, as four arrays of integer codes.
+
+    An observation, or unit, is one test item in one draw of demonstrations. A group is a set of
+    items that are not independent, such as the questions on one passage.
+    """
 
     draw: Codes
     group: Codes
@@ -51,7 +55,13 @@ class Units(NamedTuple):
 
     @classmethod
     def of(cls, draws: object, groups: object, items: object) -> Self:
-        """Number the clusters, given each unit's labels for its draw, its group and its item."""
+        """Encode each observation's labels as the integer codes that clustered errors need.
+
+        The arguments are arrays of equal length, with one label for each observation: its draw of
+        demonstrations, its group of related test items, and its test item. The result has four
+        arrays of codes from 0: for the draw, the group, the item, and the pair of group and draw.
+        Items with the same label in different groups get different codes.
+        """
         draw, group, item = (pd.factorize(labels)[0] for labels in (draws, groups, items))
         item, group_in_draw = (pd.factorize(group * len(draw) + of)[0] for of in (item, draw))
         return cls(draw, group, item, group_in_draw)
@@ -90,10 +100,15 @@ class Estimate:
         most_trials: float = inf,
         moves: Floats | None = None,
     ) -> Self:
-        """Estimate the mean of one value for each unit, clustered by draw and by group of items.
+        """Return the mean of `values` as an estimate, with its cluster-robust variance.
 
-        NaN marks a unit with no value. The sign test reads `moves` if given, and otherwise the
-        values.
+        `values` has one number for each observation, and `units` gives each one's draw of
+        demonstrations and group of related items, by which the variance is clustered. NaN values
+        are left out. If all are NaN, the estimate has a mean of NaN and an `n` of 0.
+
+        `limit` is the largest absolute value that the mean can have, and `most_trials` caps a
+        rate's effective sample size. The sign test counts the groups whose total of `moves` is
+        above or below zero, and uses `values` if `moves` is None.
         """
         if not (kept := ~np.isnan(values)).any():
             return cls(nan, nan, 0, 0, 0, 0)
@@ -130,26 +145,38 @@ class Estimate:
 
     @classmethod
     def of_series(cls, values: pd.Series) -> Self:
-        """Estimate the mean of a series whose index has the levels `seed`, `group` and `item`."""
+        """Return the mean of a series as an estimate, with its cluster-robust variance.
+
+        The index must have the levels `seed` (the draw of demonstrations), `group` and `item`,
+        which give the clusters. NaN values are left out.
+        """
         labels = map(values.index.get_level_values, ("seed", "group", "item"))
         return cls.of(values.to_numpy(float), Units.of(*labels))
 
     @property
     def df(self) -> int:
-        """The degrees of freedom: one less than the number of draws or of groups, whichever is
-        fewer.
+        """The degrees of freedom: the number of draws or of groups, whichever is less, minus one.
+
+        With a single draw of demonstrations, it is the number of groups of items minus one.
         """
         return (min(self.draws, self.groups) if self.draws > 1 else self.groups) - 1
 
     @property
     def design_fault(self) -> str:
-        """Why the draws and items that ran allow no verdict. Empty if they allow one."""
+        """A clause that says why the sample allows no verdict, or "" if it allows one.
+
+        It allows none with a single draw of demonstrations, or with under 20 draws of over 16 items
+        each.
+        """
         return design_fault(self.draws, self.n / max(self.draws, 1))
 
     @property
     def error(self) -> float:
-        """The standard error, widened to allow for a rare kind of draw or item that the sample
-        missed.
+        """The mean's standard error, widened in case the sample missed a rare kind of draw or item.
+
+        From 20 draws on, the variance has a floor. A bounded mean also has 2 / items² added to its
+        variance. The error is infinite if there are no degrees of freedom, or if the variance is
+        still zero.
         """
         if self.df < 1:
             return inf
@@ -163,26 +190,28 @@ class Estimate:
         return sqrt(variance) if variance > 1e-24 else inf
 
     def half_width(self, alpha: float = ALPHA) -> float:
-        """Give half the width of the Student's t confidence interval at level `alpha`."""
+        """Give half the width of the two-sided Student's t interval with coverage 1 - `alpha`."""
         return -float(stdtrit(max(self.df, 1), alpha / 2)) * self.error
 
     def interval(self, alpha: float = ALPHA) -> Interval:
-        """Give the confidence interval at level `alpha`, clipped to the values that the mean can
-        have.
-        """
+        """Give the Student's t interval with coverage 1 - `alpha`, clipped to ±`limit`."""
         half = self.half_width(alpha)
         return Interval(max(self.mean - half, -self.limit), min(self.mean + half, self.limit))
 
     def detectable(self, alpha: float) -> float:
-        """Give the smallest true difference that such a sample detects with 80% power, or NaN if
-        none.
+        """Give the smallest true difference that a sample like this detects with 80% power.
+
+        The test is two-sided at significance level `alpha`, and the result is on the scale of the
+        mean. It is NaN if the mean is bounded and the difference would have to be over 1.
         """
         smallest = self.half_width(alpha) + self.half_width(2 * (1 - POWER))
         return smallest if smallest <= 1 or isinf(self.limit) else nan
 
     def tails(self, edge: float) -> tuple[float, float]:
-        """Give the one-sided p-values for a truth above `edge` and for one below it, allowing for
-        skew.
+        """Give two one-sided p-values: for a true mean above `edge`, and for one below it.
+
+        A small first value shows that the mean is above. Each is the larger of a t-test's p-value
+        with and without Hall's correction for skew. Both are 1 if the standard error is infinite.
         """
         if isinf(error := self.error):
             return 1, 1
@@ -191,23 +220,28 @@ class Estimate:
         return float(stdtr(self.df, -min(t, hall))), float(stdtr(self.df, max(t, hall)))
 
     def sign_tails(self) -> tuple[float, float]:
-        """Give the one-sided p-values of the exact sign test over groups, for a rise and for a
-        fall.
+        """Give the exact sign test's two one-sided p-values: for a rise, and for a fall.
+
+        The test counts the groups of items whose total is above zero and below it, and ignores
+        those at zero.
         """
         moved = self.rises + self.falls
         return float(bdtrc(self.rises - 1, moved, 0.5)), float(bdtrc(self.falls - 1, moved, 0.5))
 
     def exact_p(self) -> float:
-        """Give the two-sided p-value of the sign test. It is 1 if most groups point against the
-        mean.
+        """Give the two-sided p-value of the exact sign test over groups of items.
+
+        It is twice the one-sided p-value in the direction of the mean, and at most 1. So it is 1 if
+        most groups point against the mean, and also if the mean is 0.
         """
         return min(1, 2 * self.sign_tails()[self.mean < 0]) if self.mean else 1
 
     def with_draws(self, draws: int, new_items: bool) -> Self:
-        """Project this estimate to a study of more draws that finds the same mean.
+        """Return the estimate that a study of `draws` draws in all would give, at the same mean.
 
-        With `new_items` the added draws bring items of their own. Otherwise they reuse the same
-        ones.
+        The variance and the counts are rescaled. With `new_items` the added draws of demonstrations
+        bring test items of their own. Otherwise they reuse the same ones, and the part of the
+        variance that comes from the items does not shrink.
         """
         growth, item_variance = draws / self.draws, 0 if new_items else self.item_variance
         item_growth = growth if new_items else 1
@@ -230,7 +264,11 @@ class Rate(Estimate):
 
     @property
     def effective_n(self) -> float:
-        """The number of independent trials that would be as precise as this clustered sample."""
+        """The number of independent trials that would be as precise as this clustered sample.
+
+        It is never more than `n` or `most_trials`, and is 1 if all values are in one group of
+        items.
+        """
         most = min(self.n, self.most_trials)
         if self.draws == 1 and self.groups == self.n:
             return most  # These are independent trials, so no variance had to be estimated.
@@ -240,8 +278,9 @@ class Rate(Estimate):
         return min(most, trials) * (_Z * self.error / self.half_width()) ** 2
 
     def interval(self, alpha: float = ALPHA) -> Interval:
-        """Give the Clopper-Pearson confidence interval at level `alpha`, which agrees
-        with `tails`.
+        """Give the Clopper-Pearson interval with coverage 1 - `alpha`, as shares from 0 to 1.
+
+        It is computed at the effective sample size, and so agrees with `tails`.
         """
         n = self.effective_n
         hits = n * self.mean
@@ -250,8 +289,10 @@ class Rate(Estimate):
         return Interval(float(low), float(high))
 
     def wilson(self) -> Interval:
-        """Give Wilson's 95% confidence interval, which is narrower and is used to describe one
-        cell.
+        """Give Wilson's 95% interval at the effective sample size, as shares from 0 to 1.
+
+        Both bounds are NaN for an empty sample. It is narrower than `interval`, and is used to
+        describe a single rate.
         """
         if not self.n:
             return Interval(nan, nan)
@@ -261,7 +302,11 @@ class Rate(Estimate):
         return Interval(min(max(low, 0), share), max(min(high, 1), share))
 
     def tails(self, edge: float) -> tuple[float, float]:
-        """Give the exact binomial p-values for a true rate above `edge` and for one below it."""
+        """Give two exact binomial p-values: for a true rate above `edge`, and for one below it.
+
+        Both are one-sided, and are computed at the effective sample size. `edge` is a share, and is
+        clipped to the range from 0 to 1.
+        """
         n, edge = self.effective_n, min(max(edge, 0), 1)
         hits = n * self.mean
         above = betainc(hits, n - hits + 1, edge) if hits > 0 else 1
@@ -269,7 +314,5 @@ class Rate(Estimate):
         return float(above), float(below)
 
     def sign_tails(self) -> tuple[float, float]:
-        """Give p-values of 0, because a rate's own test is exact and needs no sign test to guard
-        it.
-        """
+        """Give (0, 0), so that the sign test always passes: a rate's own test is already exact."""
         return 0, 0

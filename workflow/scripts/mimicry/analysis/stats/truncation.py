@@ -21,9 +21,14 @@ _RULED_OUT = {"format_kept": "format_broken", "exchanged": "connective_kept"}
 
 
 def unfinished(replies: Any, score: str) -> Flags:
-    """Flag the replies that ran out of tokens before their outcome on `score` was settled.
+    """Give a boolean array that flags truncated replies whose value of `score` is still open.
 
-    `replies` gives a column of items.parquet by its name, as a data frame or a `Grid` does.
+    An accuracy is settled if the reply gave an answer and finished its answer line. Any other score
+    is settled if it is not 0, or if the reply has already broken the format (for `format_kept`) or
+    kept the connective (for `exchanged`). A reply with no value for `score` is never flagged.
+
+    `replies` gives a column of items.parquet by its name, as a data frame or a `Grid` does, and the
+    result has the shape of such a column.
     """
     cut = (replies["truncated"] == 1) & ~np.isnan(replies[score])
     if score in ("correct", "correct_committed"):
@@ -44,12 +49,21 @@ class Outcomes(NamedTuple):
     first_side: Flags | bool = True  # In a difference, the replies on one of its two sides.
 
     def completions(self) -> Iterator[Floats]:
-        """Give the scores with each side's unfinished replies set all to 0 or all to 1."""
+        """Yield four copies of the scores, with the truncated replies set to their extremes.
+
+        The unfinished replies on the first side of the comparison are set all to 0 or all to 1, and
+        so, independently, are those on the other side.
+        """
         for first, second in product((0, 1), repeat=2):
             yield np.where(self.unfinished, np.where(self.first_side, first, second), self.scores)
 
     def truncation_could_explain(self, decide: Callable[[Floats], object]) -> bool:
-        """Say whether `decide` might have concluded otherwise, had the cut-off replies finished."""
+        """Say whether `decide` might have concluded otherwise, had the truncated replies finished.
+
+        `decide` maps an array of scores to a conclusion. The result is True if any of the four
+        extreme `completions` gives another conclusion than the real scores do, and False if no
+        reply is unfinished.
+        """
         if not self.unfinished.any():
             return False
         decision = decide(self.scores)

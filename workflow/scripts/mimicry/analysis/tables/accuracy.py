@@ -15,7 +15,12 @@ _MOST_NAMED = 4  # Conditions of one task, in the note on truncation.
 
 
 def _summary(labels: TableRow, rows: pd.DataFrame, notes: Mapping[str, str]) -> TableRow:
-    """Give one cell's row of accuracy.csv, from its labels and its replies' scores."""
+    """Give the row of accuracy.csv, as a dict, for one task, model, number of shots and condition.
+
+    `labels` holds those four, `rows` the scores of the replies, and `notes` a caveat for each task.
+    Rates are in percent, and the accuracies have Wilson's 95% intervals. At zero shots, an item
+    that recurs in several draws counts once.
+    """
     if labels["shots"] == 0:
         # With no demonstrations there is no draw, and an item that recurs is the same prompt.
         rows = rows.reset_index().drop_duplicates("item").assign(seed=0).set_index(rows.index.names)
@@ -68,9 +73,11 @@ def _summary(labels: TableRow, rows: pd.DataFrame, notes: Mapping[str, str]) -> 
 
 
 def truncation_note(accuracy: pd.DataFrame, name: Callable[[str], str] = str) -> str:
-    """Give a note that names the cells in which over a tenth of the replies ran out of tokens.
+    """Give a caption's sentence on where over a tenth of the replies ran out of tokens, or "".
 
-    It names only each task's few worst conditions, since LaTeX cannot set a very long caption.
+    `accuracy` holds rows of accuracy.csv, and `name` gives the name to print for a task, condition
+    or model. For each task it names at most the four worst conditions and counts the rest, since
+    LaTeX cannot set a very long caption.
     """
     often, tasks = accuracy[accuracy.truncated > 100 * MANY_TRUNCATED], {}
     for task, rows in often.reset_index(drop=True).groupby("task", sort=False):
@@ -82,9 +89,11 @@ def truncation_note(accuracy: pd.DataFrame, name: Callable[[str], str] = str) ->
 
 
 def accuracy_table(items: pd.DataFrame, notes: Mapping[str, str]) -> pd.DataFrame:
-    """Give a row for each cell, with its accuracy, its interval and every other measure.
+    """Give accuracy.csv, with a row for each task, model, number of shots and condition.
 
-    `notes` holds what must be said beside each task's numbers.
+    `items` has a row of scores for each reply. The result pools all draws, and has the accuracy in
+    percent with its 95% interval, and the mean of every other measure. `notes` maps a task's name
+    to the caveat that goes in its `note` column.
     """
     table = [_summary(labels, rows, notes) for labels, rows in cells(items)]
     return pd.DataFrame(table, columns=None if table else CELL)

@@ -12,8 +12,11 @@ from mimicry.analysis.stats.intervals import Estimate
 
 
 def difference_rows(grid: Grid, model: str, measure: str) -> Iterator[TableRow]:
-    """Give each condition minus `raw`, for one model and measure, corrected as one
-    family of tests.
+    """Yield a row of differences.csv for each condition that one model ran on one task.
+
+    Each is a dict with the paired difference in `measure` between the condition and `raw`, the
+    unchanged demonstrations. It is in percentage points, except for log-probabilities. The rows are
+    corrected together for multiple comparisons, and a condition with no paired scores gets none.
     """
     scores = grid[MEASURES[measure]]
     scale, limit = (1, inf) if measure in UNBOUNDED else (100, 1.0)
@@ -27,7 +30,12 @@ def difference_rows(grid: Grid, model: str, measure: str) -> Iterator[TableRow]:
 
 
 def differences_table(grids: Sequence[Grid]) -> pd.DataFrame:
-    """Give the paired difference between each condition and `raw`, for every model and measure."""
+    """Give differences.csv: each condition minus `raw`, the unchanged demonstrations.
+
+    `grids` holds each task's scores. There is a row for each task, model, number of shots,
+    condition and measure that has paired scores, with the difference, its intervals and its
+    p-values. The rows of one task, model and measure are corrected together.
+    """
     rows = [
         row
         for measure in MEASURES

@@ -23,9 +23,14 @@ Compared = tuple[TableRow, Floats]  # A row's own columns, and its difference in
 
 
 def _accuracies(grid: Grid, counterparts: dict[int, int]) -> Iterator[Compared]:
-    """Give two models' differences in accuracy: over all of the cells that both ran, then in each.
+    """Yield two models' differences in accuracy: averaged over their shared cells, then in each.
 
-    `counterparts` maps each column of the first model to the same cell of the second.
+    A cell is a number of shots and a condition. `counterparts` maps each of the first model's
+    column indices to the second model's for the same cell.
+
+    Each result is a pair. First comes a dict with the cell's labels, the percentage of answers that
+    differ, and the share of items that either model answered. Then comes an array with the first
+    model's score minus the second's, for each item in each draw.
     """
     choices = [({"shots": None, "condition": ALL_CELLS}, list(counterparts))]
     choices += [(grid.columns[index]._asdict(), [index]) for index in counterparts]
@@ -42,7 +47,12 @@ def _accuracies(grid: Grid, counterparts: dict[int, int]) -> Iterator[Compared]:
 
 
 def _effects(grid: Grid, model: str, counterparts: dict[int, int]) -> Iterator[Compared]:
-    """Give, for each condition, how much its effect against `raw` differs between two models."""
+    """Yield, for each condition, how much its effect on accuracy differs between two models.
+
+    An effect is the accuracy minus that under `raw`. `counterparts` maps each of `model`'s column
+    indices to the other model's for the same shots and condition. Each result is a pair: a dict of
+    labels, and an array with `model`'s effect minus the other's, for each item in each draw.
+    """
     correct = grid["correct"]
     for index, raw in grid.beside_raw(model):
         if index in counterparts and raw in counterparts:
@@ -55,8 +65,12 @@ def _effects(grid: Grid, model: str, counterparts: dict[int, int]) -> Iterator[C
 
 
 def _precision_check(overall: TableRow) -> str:
-    """Say whether a model in a lower precision agrees with itself in float32, from
-    their `all` row.
+    """Give a verdict on whether a model in a lower precision agrees with itself in float32.
+
+    `overall` is the pair's row of differences over all conditions. The result is "fails" if its 95%
+    interval excludes 0, or if the answers differ on over a tenth of the items that either answered.
+    Otherwise it is "needs more answers" if under half of the items were answered, "needs more
+    items" if there are under 160, and else "passes".
     """
     shifted = overall["low"] > 0 or overall["high"] < 0
     if shifted or overall["answers_differ"] > MOST_CHANGED * overall["answered"]:
@@ -67,7 +81,12 @@ def _precision_check(overall: TableRow) -> str:
 
 
 def _pair(grid: Grid, model: str, minus: str) -> Iterator[TableRow]:
-    """Give the rows that compare `model` with the model `minus` on one task."""
+    """Yield the rows of model_differences.csv for `model` minus the model `minus`, on one task.
+
+    The differences in accuracy come first, then those in each condition's effect, and each set is
+    corrected for multiple comparisons on its own. Nothing is yielded if the two ran no condition at
+    the same number of shots.
+    """
     place = {column: index for index, column in enumerate(grid.columns)}
     counterparts = {
         index: place[counterpart]
@@ -87,9 +106,12 @@ def _pair(grid: Grid, model: str, minus: str) -> Iterator[TableRow]:
 
 
 def model_differences_table(grids: Sequence[Grid], precisions: Pairs = ()) -> pd.DataFrame:
-    """Give the paired differences between each model and each one before it in the config.
+    """Give model_differences.csv: each model minus each one before it, task by task.
 
-    `precisions` are the pairs that have the same weights in two precisions, which get a check.
+    The rows hold paired differences in percentage points: in accuracy over all shared conditions,
+    in accuracy under each, and in each condition's effect against `raw`. `precisions` holds pairs
+    of names of models that have the same weights in two precisions. Such a pair's overall row gets
+    a `precision_check`, which says whether the two agree.
     """
     rows = [
         row

@@ -23,13 +23,23 @@ _FEW_TOKENS = 12  # A reply of no more than this, with any hidden thinking, hold
 
 
 def cue_scores(rows: pd.DataFrame, outcomes: pd.Series) -> CueScores:
-    """Give one cue's Logic and Mimicry from its puzzles' outcomes, with intervals over scenes."""
+    """Give a `CueScores`, with the Logic and Mimicry scores of the replies to one cue's puzzles.
+
+    `rows` gives each reply's `arm`, `scene` and `twin`. `outcomes` has, in the same order, 1 for
+    right, -1 for wrong and 0 for no answer. The intervals are clustered by scene, which is one
+    choice of names and words for the puzzles.
+    """
     index = pd.MultiIndex.from_arrays([rows.scene, rows.scene, rows.twin], names=UNIT)
     return CueScores(dict(iter(outcomes.set_axis(index).groupby(rows.arm.to_numpy()))))
 
 
 def _verdict(rows: pd.DataFrame, scores: CueScores, share: float) -> tuple[str, str]:
-    """Give the verdict on a cue, with a code for why it is "mixed" or "no verdict".
+    """Give a pair: the verdict on one model and cue, and a code for its reason.
+
+    It is "no verdict" if the number of scenes is no multiple of 8 ("uncrossed"), if truncated
+    replies could change it ("cut off"), or if `share` is under a quarter ("other words"). Otherwise
+    it is the verdict of `scores`. A "mixed" one has the code "few scenes" if the intervals leave
+    room for another verdict, and else "the model". The rest have the code "".
 
     `share` is how much of the model's probability the two options hold, in the arm where that is
     least.
@@ -48,7 +58,11 @@ def _verdict(rows: pd.DataFrame, scores: CueScores, share: float) -> tuple[str, 
 
 
 def _row(rows: pd.DataFrame) -> TableRow:
-    """Give the verdict and scores of profile.csv for one model, mode and cue."""
+    """Give the verdict and scores of profile.csv as a dict, for one model, mode and cue.
+
+    `rows` holds the scores of its replies, which must cover both wordings of the puzzles. Scores
+    and shares are multiplied by 100.
+    """
     scores = cue_scores(rows, right_minus_wrong(rows))
     one, other = (cue_scores(r, right_minus_wrong(r)) for _, r in rows.groupby("wording"))
     moves = (one.logic.mean - other.logic.mean, one.mimicry.mean - other.mimicry.mean)
@@ -68,8 +82,11 @@ def _row(rows: pd.DataFrame) -> TableRow:
 
 
 def profile_table(items: pd.DataFrame) -> pd.DataFrame:
-    """Give a row of scores and a verdict for each model, mode of answering and cue of
-    the profile.
+    """Give profile.csv, which says whether each model follows the logic or a misleading cue.
+
+    `items` has a row of scores for each reply to the profile's puzzles. The result has a row for
+    each model, mode of answering (at once or after reasoning) and cue, with a verdict and the Logic
+    and Mimicry scores out of 100, with their 95% intervals.
     """
     table = [
         {"model": model, "mode": mode, "cue": cue} | _row(rows)
@@ -79,10 +96,11 @@ def profile_table(items: pd.DataFrame) -> pd.DataFrame:
 
 
 def _examples(rows: pd.DataFrame) -> Iterator[TableRow]:
-    """Pair each puzzle that a model got wrong with the most similar one of its scene that it got
-    right.
+    """Yield a dict for each puzzle that a model got wrong, with the most similar one it got right.
 
-    Puzzles in which the cue conflicts with the logic come first, and those of the worst arm lead.
+    The dict holds the cue, and both puzzles' texts and the model's answers. The second puzzle has
+    the same scene and cue. Unanswered puzzles, and those with no such partner, are skipped. Puzzles
+    in which the cue conflicts with the logic come first, and those of the least accurate arm lead.
     """
     accuracy = rows.groupby(["cue", "arm"]).correct.transform("mean")
     worst_first = rows.assign(other=rows.arm != "conflict", accuracy=accuracy).sort_values(
@@ -101,8 +119,10 @@ def _examples(rows: pd.DataFrame) -> Iterator[TableRow]:
 
 
 def profile_examples(items: pd.DataFrame) -> pd.DataFrame:
-    """Give, for each model and mode, one puzzle that it got wrong and a similar one that it got
-    right.
+    """Give profile_examples.csv: a puzzle that a model got wrong, and a similar one it got right.
+
+    There is one row for each model and mode of answering that has such a pair. A puzzle in which
+    the cue conflicts with the logic is preferred.
     """
     table = [
         {"model": model, "mode": mode} | example

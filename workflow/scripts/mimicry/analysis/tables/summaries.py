@@ -24,7 +24,11 @@ _HALVES = ("premises_in", "options_in")  # Each is named apart from the text tha
 
 
 def _compared_with_raw(part: ClaimPart) -> tuple[str, ...]:
-    """Give the conditions whose accuracy a part compares with that of `raw`, if it does so."""
+    """Give the names of the conditions whose accuracy a claim's test compares with that of `raw`.
+
+    The tuple is empty unless the test is a difference in accuracy with `raw`, the unchanged
+    demonstrations, on exactly one of its sides.
+    """
     if part.score != "correct" or not part.minus:
         return ()
     others = [side.conditions for side in (part.side, part.minus) if side.conditions != _RAW]
@@ -32,12 +36,19 @@ def _compared_with_raw(part: ClaimPart) -> tuple[str, ...]:
 
 
 def _changed(condition: str) -> str:
-    """Give the part of the demonstrations that a condition changes, or else its own name."""
+    """Give the name of the part of the demonstrations that a condition changes, such as "chain".
+
+    A condition that changes no part, and `premises_in` and `options_in`, give their own names.
+    """
     return condition if condition in _HALVES else CONDITIONS[condition].part or condition
 
 
 def _differences(grid: Grid, model: str, settings: ClaimSettings) -> list[Finding]:
-    """Judge each of a model's conditions minus `raw`, as one family."""
+    """Give a finding on whether each of a model's conditions is more accurate than `raw`.
+
+    The tests are corrected together for multiple comparisons, and any that cannot be made is left
+    out. `settings.models` must name this model alone, or others are pooled with it.
+    """
     parts = [
         ClaimPart.of_conditions(
             grid.columns[other].condition, "raw", grid.columns[raw].shots, BANDS["higher"]
@@ -51,7 +62,12 @@ def _differences(grid: Grid, model: str, settings: ClaimSettings) -> list[Findin
 def _tests(
     grid: Grid, settings: ClaimSettings, differences: Sequence[Finding]
 ) -> Iterator[tuple[str, Finding]]:
-    """Give the one finding behind each change to a model's demonstrations, with what it changed."""
+    """Yield pairs of what was changed in a model's demonstrations, and the finding on its effect.
+
+    What was changed is a part of the demonstrations, such as "text", or a condition's name. The
+    paper's claims that compare conditions with `raw` come first. Each condition that they do not
+    cover then has its finding in `differences`, except those that define AND and OR.
+    """
     claimed: set[str] = set()
     for finding in judge_claims(grid, settings).values():
         if isinstance(finding, Finding) and (names := _compared_with_raw(finding.evidence.part)):
@@ -73,7 +89,13 @@ def _rules_out_zero(finding: Finding) -> bool:
 
 
 def _changes(tests: Sequence[tuple[str, Finding]], differences: Sequence[Finding]) -> str:
-    """Say which changes make a model do worse or better, and which truncation leaves open."""
+    """Give sentences on which changes to the demonstrations make a model do worse or better.
+
+    `tests` pairs the name of each change with the finding on it. The text also names the changes
+    that truncated replies leave open. It says only that the study is too small if any test's design
+    allows no verdict, and is "" if there are no tests. `differences` are the findings on each
+    single condition, which are named if nothing else was found.
+    """
     if any(finding.evidence.estimate.design_fault for _, finding in tests):
         return say("summaries.too_small")
     worse: dict[str, list[float]] = defaultdict(list)
@@ -94,7 +116,11 @@ def _changes(tests: Sequence[tuple[str, Finding]], differences: Sequence[Finding
 
 
 def _summary(grid: Grid, raw: TableRow, cells: pd.DataFrame, settings: ClaimSettings) -> str:
-    """Describe a model on a task, from its `raw` row and its other `cells` of accuracy.csv."""
+    """Give a few sentences on one model's accuracy on a task, and on what is shown to change it.
+
+    `cells` holds all of its rows of accuracy.csv for the task, and `raw` is the one for unchanged
+    demonstrations that the text quotes.
+    """
     model, judged_by = raw["model"], grid.accuracy(settings.measure)
     measure = judged_by if pd.notna(raw[judged_by]) else "accuracy"
     zero_shot = cells[(cells.condition == "none") & cells[measure].notna()].to_dict("records")
@@ -117,7 +143,13 @@ def summaries_table(
     connectives: pd.DataFrame,
     settings: ClaimSettings,
 ) -> pd.DataFrame:
-    """Give a few sentences on each model and task: its accuracy, and what is shown to change it."""
+    """Give summaries.csv, whose columns are `model`, `task` and a `summary` of a few sentences.
+
+    Each model and task that ran `raw` gets a row on its accuracy, and on which changes to the
+    demonstrations are shown to move it. One that has a verdict other than "inconclusive" in
+    `connectives`, which is connectives.csv, gets a row on whether it follows swapped definitions of
+    AND and OR.
+    """
     by_task, rows = {grid.task: grid for grid in grids}, []
     for (model, task), cells in accuracy.groupby(["model", "task"], sort=False):
         if raw := cells[cells.condition == "raw"].sort_values("shots").to_dict("records"):

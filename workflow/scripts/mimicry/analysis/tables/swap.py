@@ -21,8 +21,11 @@ _CONNECTIVES_COLUMNS = [
 
 
 def _defined_cells(items: pd.DataFrame) -> list[tuple[TableRow, pd.DataFrame, pd.DataFrame | None]]:
-    """Give each cell that defines AND and OR: its labels, its rows, and its control's
-    rows if any.
+    """Give a triple for each task, model, shots and condition whose prompt defines AND and OR.
+
+    It holds a dict of those labels, the replies' rows, and the rows of the control, or None if that
+    did not run. The control is the same task, model and shots under the original definitions, and
+    has a triple of its own too.
     """
     names = [name for name, condition in CONDITIONS.items() if condition.definitions]
     found = list(cells(with_exchanges(items[items.condition.isin(names)])))
@@ -34,8 +37,12 @@ def _defined_cells(items: pd.DataFrame) -> list[tuple[TableRow, pd.DataFrame, pd
 
 
 def swap_table(items: pd.DataFrame) -> pd.DataFrame:
-    """Give how often replies exchange AND and OR, for each cell whose prompt defines
-    the two words.
+    """Give swap.csv: how often replies use AND where the reference has OR, or the reverse.
+
+    There is a row for each task, model, number of shots and condition whose prompt defines the two
+    words. `modification_rate` is the percentage of replies that do so. `exchange_rate` counts only
+    the items on which the model kept the connective under the original definitions. Both have
+    Wilson's 95% intervals.
     """
     table = []
     for labels, rows, control in _defined_cells(items):
@@ -68,10 +75,15 @@ def swap_table(items: pd.DataFrame) -> pd.DataFrame:
 
 
 def _logic_and_mimicry(control: pd.DataFrame, swapped: pd.DataFrame) -> TableRow:
-    """Give Logic, Mimicry and a verdict, from replies under the original and swapped definitions.
+    """Give a dict with a verdict on whether a model follows swapped definitions of AND and OR.
 
-    The usual meanings of AND and OR are the cue: they point at the right answer under the original
-    definitions, and at the wrong one under the swap.
+    It also holds the Logic and Mimicry scores out of 100, their bounds, and the number of paired
+    replies. `control` and `swapped` are the replies' rows under the original and the swapped
+    definitions. The words' usual meanings are the cue: they point at the right answer in the first,
+    and at the wrong one in the second.
+
+    The verdict is "inconclusive" if the design allows none, or if truncated replies could change a
+    verdict other than "mixed".
     """
     rows = pd.concat([control, swapped])
     in_conflict = np.arange(len(rows)) >= len(control)
@@ -86,8 +98,11 @@ def _logic_and_mimicry(control: pd.DataFrame, swapped: pd.DataFrame) -> TableRow
 
 
 def connectives_table(items: pd.DataFrame) -> pd.DataFrame:
-    """Give whether each model follows swapped definitions, on the items whose answer
-    they change.
+    """Give connectives.csv: whether each model follows swapped definitions of AND and OR.
+
+    Only the items whose right answer the swap changes count. There is a row, with a verdict and the
+    Logic and Mimicry scores, for each task, model, number of shots and swapped condition that also
+    ran under the original definitions.
     """
     table = [
         labels | _logic_and_mimicry(control, rows)
