@@ -38,7 +38,10 @@ if snakemake:
 
 
 def _log() -> logging.Logger:
-    """The job's logger, which writes to its log file and to the user's terminal."""
+    """Set up and return the job's logger, which writes to its emptied log file and to the user.
+
+    If a progress line is showing, the job's standard output and error go to the log file too.
+    """
     path = Path(snakemake.log[0])
     path.write_bytes(b"")
     if is_heard():  # What libraries print would break the progress line.
@@ -55,7 +58,7 @@ def _log() -> logging.Logger:
 
 
 def _clear_scratch() -> None:
-    """Remove what a killed job left of its outputs."""
+    """Delete the temporary files that a killed job left beside its outputs while writing them."""
     for path in map(Path, snakemake.output):
         for scratch in path.parent.glob(f".[0-9]*.{escape(path.name)}"):
             if scratch.name.split(".", 2)[2] == path.name:
@@ -64,9 +67,10 @@ def _clear_scratch() -> None:
 
 @contextmanager
 def logged() -> Iterator[logging.Logger]:
-    """Run a job's script with its log and the study's plugins.
+    """Wrap a job's script: set up its log, load the study's plugins, and yield the logger.
 
-    Any error is logged, without a traceback if the user can mend it, and ends the job.
+    An exception in the block is logged, and the process exits with status 1. The log has a
+    traceback unless the error is a `StudyError` or a full disk, which the user can mend.
     """
     log = _log()
     try:

@@ -46,17 +46,29 @@ __all__ = [
 
 
 def load(path: str | Path, kind: str) -> list[Example]:
-    """Read the examples in a file of your own, as a task with `source: file` does."""
+    """Return every example in a data file of your own, read as a task with `source: file` reads it.
+
+    `kind` names the kind of task, such as "entailment". Raises `StudyError` if the kind is unknown
+    or the file cannot be read as examples of it.
+    """
     return read_examples(Path(path), kind)
 
 
 def replies(study: str | Path) -> "DataFrame":
-    """A finished study's replies and scores, each with its `question`, `options` and `messages`."""
+    """Return a finished study's `items.parquet` as a DataFrame, with a row for each scored reply.
+
+    `study` is its results folder. The columns `question`, `options` and `messages` are added, and
+    are empty where the folder lacks that prompt. Raises `StudyError` if the study is not finished.
+    """
     return import_module("mimicry.report.replies").replies(study)  # A plugin's job has no pandas.
 
 
 def _kind(example: Example) -> Kind:
-    """The example's kind of task, without a passage in its template if the example has none."""
+    """Return the `Kind` of task that an example belongs to.
+
+    If the example has a question and no passage, the kind's template leaves the passage out. Raises
+    `StudyError` if the kind is unknown.
+    """
     kind = kind_named(example.kind)
     lacks = kind.lacks([], [example])
     # One example with no chain, or whose text was removed, says nothing about its task.
@@ -66,9 +78,11 @@ def _kind(example: Example) -> Kind:
 def perturb(
     example: Example, condition: str, donors: Sequence[Example] = (), seed: int = 0
 ) -> Example:
-    """Return an example with one part changed, as a condition changes a demonstration.
+    """Return a copy of an example with one part changed, as a condition changes a demonstration.
 
-    In-domain text comes from `donors`, and out-of-domain text from the shipped filler.
+    In-domain text comes from `donors`, which are other examples of the task, and out-of-domain text
+    from the unrelated prose that we ship. Raises `StudyError` if the condition is unknown or
+    changes no part of this kind of example, or if it needs a donor and none is usable.
     """
     kind = _kind(example)
     usable = [n for n, c in CONDITIONS.items() if c.suits(kind) and c.part and not c.definitions]
@@ -88,13 +102,18 @@ def perturb(
 
 
 def show(example: Example) -> str:
-    """The example as a demonstration shows it: the question, then the reply."""
+    """Return an example as a prompt shows it: the question, a newline and the worked reply."""
     kind = _kind(example)
     return f"{plain(kind.question(example))}\n{plain(kind.reply(example))}"
 
 
 def score(example: Example, reply: str) -> Score:
-    """Score a reply to an example. The result has `answer`, `correct`, `undecided` and `reason`."""
+    """Read the answer in a reply's text, and return a `Score` against the example's right answer.
+
+    The score has `answer`, `correct`, `undecided` and `reason`. Raises `StudyError` if the
+    example's kind is unknown, or if its answer should be a formula and does not parse, as
+    after `perturb`.
+    """
     try:
         return _score(reply, kind_named(example.kind).name, example, example.answer, {})
     except FormulaError as error:

@@ -50,7 +50,11 @@ _RUN_OPTIONS = {
 
 
 def _with_shipped(option: str, value: str) -> str:
-    """An option's value, with a short name such as `paper` replaced by the shipped file's path."""
+    """Return a command-line option's value, with a short name replaced by the shipped file's path.
+
+    An example is `paper` after `--configfile`. Any other value is returned unchanged, and so is a
+    short name that is also an existing path.
+    """
     shipped = _SHIPPED.get(option, {}).get(value)
     return str(ROOT / shipped) if shipped and not Path(value).exists() else value
 
@@ -58,8 +62,9 @@ def _with_shipped(option: str, value: str) -> str:
 def _run(arguments: list[str], *settings: str) -> None:
     """Replace this process by Snakemake, running our Snakefile with the user's arguments.
 
-    `settings` are added to any `--config` of the user's, since Snakemake takes that option only
-    once.
+    `settings` are "key=value" texts. They are added to any `--config` of the user's,
+    since Snakemake takes that option only once. Raises `StudyError` first if a config
+    file cannot be read.
     """
     arguments = list(map(_with_shipped, ["", *arguments], arguments))
     if settings:
@@ -89,7 +94,10 @@ def _prefer_this_checkout() -> None:
 
 
 def main() -> None:
-    """Run the command that the arguments name, and report a user's mistake without a traceback."""
+    """Run the subcommand that the command line names, or else pass the arguments to Snakemake.
+
+    A `StudyError` is printed without a traceback, and the process exits with status 1.
+    """
     _prefer_this_checkout()
     try:
         match arguments := sys.argv[1:]:

@@ -41,7 +41,10 @@ def _create(path: Path, text: str) -> None:
 
 
 def init(path: Path) -> None:
-    """Write a starter config for the user to edit, and print where its keys are explained."""
+    """Write a starter config for the user to edit, and print where its keys are explained.
+
+    Raises `StudyError` if the file exists already or cannot be written.
+    """
     _create(path, _STARTER.format(name=path.name))
     print(f"Wrote {path}. Every key is explained in {ROOT / _KEYS}")
 
@@ -67,10 +70,14 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _config(given: argparse.Namespace) -> dict[str, Any]:
-    """Return the config that the parsed options of `logic-or-mimicry run` describe."""
+    """Return the config dict that the parsed options of `logic-or-mimicry run` describe.
+
+    It has the models and the profile, and with `--paper` the generated entailment and
+    connectives tasks as well.
+    """
 
     def stated(*keys: str) -> dict[str, object]:
-        """Return the value of each of these options that the user gave."""
+        """Return a dict of those of the named options that have a value, with their values."""
         return {key: value for key in keys if (value := getattr(given, key)) is not None}
 
     models = [{"model": m} | stated("base_url", "api_key_env", "dtype") for m in given.models]
@@ -86,7 +93,8 @@ def config_to_run(arguments: Sequence[str]) -> list[str]:
     arguments with which Snakemake runs it.
 
     The file is named after the first model. If a file of that name holds other settings, it is left
-    alone and the new one gets a number.
+    alone and the new one gets a number. Raises `StudyError`, and writes nothing, if the config is
+    invalid or `--api-key-env` names a variable that is not set.
     """
     options = list(takewhile(lambda word: word != "--", arguments))  # Targets follow "--".
     given, others = _parser().parse_known_args(options)

@@ -45,6 +45,7 @@ class Narrator:
         Thread(target=self._follow_jobs, daemon=True).start()
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        """Handle Ctrl-C: note that the user stopped the run, and raise `KeyboardInterrupt`."""
         self._interrupted = True
         raise KeyboardInterrupt
 
@@ -79,7 +80,12 @@ class Narrator:
                     self._line.show()
 
     def see(self, record: logging.LogRecord, text: str) -> None:
-        """Handle one of Snakemake's log records. `text` is how Snakemake would print it."""
+        """Update the display from a Snakemake log record. `text` is how Snakemake prints it.
+
+        A record that is marked for the user is printed at once, and any other error is saved for
+        the end of the run. Records of progress update the counts of steps and of waiting jobs. The
+        rest are ignored.
+        """
         fields = vars(record)
         with self._terminal:
             if fields.get("for_user"):
@@ -93,7 +99,11 @@ class Narrator:
                 self._line.waiting = Counter(fields["models_to_run"])
 
     def _ending(self) -> str:
-        """What to print after a successful run: its findings, or else the files that it made."""
+        """Return the text to print after a successful run.
+
+        That is the summary of the findings if the report was among the run's targets or their
+        inputs, and otherwise "Done." with the paths of up to three target files.
+        """
         dag, folder = self._workflow.dag, self._schedule.folder
         if any(f"{folder}/report.html" in job.output for job in dag.jobs):
             warnings = [*dict.fromkeys([*self._schedule.warnings, *self._warnings])]
@@ -101,7 +111,7 @@ class Narrator:
         return " ".join(["Done.", *sorted(file for j in dag.targetjobs for file in j.output)[:3]])
 
     def finish(self) -> None:
-        """Remove the progress line, and say whether the run was stopped, failed or finished."""
+        """Remove the progress line, and print the run's results, or that it stopped or failed."""
         with self._terminal, self._events:
             self._finished.set()
             self._read_events()

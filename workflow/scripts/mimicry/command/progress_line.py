@@ -15,7 +15,10 @@ _REPLIES_TO_JUDGE = 20
 
 
 def _span(seconds: float) -> str:
-    """Return a duration in rough words, such as "13 minutes" or "2.5 hours"."""
+    """Return a duration in rough words, such as "13 minutes" or "2.5 hours".
+
+    Anything under 90 seconds is "a minute".
+    """
     if seconds >= 5400:
         return f"{seconds / 3600:.1f} hours"
     return f"{seconds / 60:.0f} minutes" if seconds >= 90 else "a minute"
@@ -44,10 +47,10 @@ class ProgressLine:
         self._jobs[count.job] = count
 
     def _time_left(self, now: float) -> str:
-        """Return a phrase with the time left, extrapolated from the work done since the first job
-        began.
+        """Return a phrase such as "about 13 minutes left", extrapolated from the work done so far.
 
-        Cached replies count as no work, and jobs that have not begun count in full.
+        Cached replies count as no work, and jobs that have not begun count in full. Until 20
+        replies are written, the phrase is "working out the time left".
         """
         done, left = 0.0, sum(self.work[model] * jobs for model, jobs in self.waiting.items())
         for job in self._jobs.values():
@@ -59,8 +62,9 @@ class ProgressLine:
         return f"about {_span((now - self._began) * left / done)} left"
 
     def text(self, now: float) -> str:
-        """Return the status line, such as "Step 1 of 9", with the time left and the count of
-        replies while a model runs.
+        """Return the status line, such as "Step 1 of 9", or "Planning" until the steps are known.
+
+        While a model runs, the line also has the time left and the count of replies.
         """
         if not self.steps:
             return "Planning"

@@ -20,6 +20,10 @@ from mimicry.study.scheduling import schedule_of
 
 
 def _options(arguments: Sequence[str], shipped: Callable[[str], str]) -> argparse.Namespace:
+    """Parse the arguments of `logic-or-mimicry prompt`, and return them as a namespace.
+
+    `shipped` turns a short name for a config, such as "quick", into its path.
+    """
     parser = argparse.ArgumentParser("logic-or-mimicry prompt", description=__doc__)
     parser.add_argument("condition", help="such as raw or chain_out")
     parser.add_argument("--configfile", default="quick", type=shipped, help="default: quick")
@@ -33,14 +37,21 @@ def _options(arguments: Sequence[str], shipped: Callable[[str], str]) -> argpars
 
 
 def _known(sort: str, name: str | None, names: Sequence[str]) -> str:
-    """The name that the user chose, if it is among `names`, or the first of those by default."""
+    """Return `name` if it is among `names`, or the first of `names` if it is None.
+
+    Raises `StudyError` for any other name. `sort` says what the name is of, such as "task".
+    """
     if name is not None and name not in names:
         raise StudyError(unknown(sort, name, names))
     return name or names[0]
 
 
 def _prompt_set(schedule: Schedule, given: argparse.Namespace) -> PromptSet:
-    """Build the prompt set that the command's options ask for, downloading its data if need be."""
+    """Return the `PromptSet` of the task, condition, shots and draw that the options ask for.
+
+    `given` holds the command's parsed options. Data is downloaded if need be. Raises `StudyError`
+    if the study has no such task or draw, or the condition is unknown or does not apply.
+    """
     name = _known("condition", given.condition, list(CONDITIONS))
     with_conditions = {n: task for n, task in schedule.tasks.items() if task.has_demonstrations}
     if not with_conditions:
@@ -73,7 +84,12 @@ def _prompt_set(schedule: Schedule, given: argparse.Namespace) -> PromptSet:
 
 
 def main(arguments: Sequence[str], shipped: Callable[[str], str]) -> None:
-    """Print the prompt that the arguments choose, turn by turn, and then its right answer."""
+    """Run `logic-or-mimicry prompt`: print one prompt, and mark what its condition changed.
+
+    The prompt goes to standard output, and a heading and the right answer to standard error.
+    `shipped` turns a short name for a config, such as "quick", into its path. Raises `StudyError`
+    if the study has no such prompt.
+    """
     given = _options(arguments, shipped)
     schedule = schedule_of(read_config(given.configfile))
     model = schedule.models[_known("model", given.model, list(schedule.models))]
@@ -84,6 +100,7 @@ def main(arguments: Sequence[str], shipped: Callable[[str], str]) -> None:
     before, after = ("\033[7m", "\033[0m") if sys.stdout.isatty() else ("«", "»")
 
     def shown(span: Span) -> str:
+        """Return a piece of the prompt as text, marked if it is of the part that was changed."""
         return f"{before}{span.text}{after}" if span.part == part else span.text
 
     task, draw, shots, name = prompt_set.key

@@ -12,8 +12,9 @@ class StudyError(Exception):
 
 
 def excerpt(text: str, width: int = 80) -> str:
-    """Return a text in double quotes, on one line and cut to `width` characters, for use in an
-    error message.
+    """Return a text in double quotes and on one line, for use in an error message.
+
+    A text of over `width` characters is cut there, and "..." is added.
     """
     line = " ".join(text[: 4 * width].split())
     return f'"{line}"' if len(line) <= width else f'"{line[:width]}..."'

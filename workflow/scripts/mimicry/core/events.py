@@ -47,8 +47,10 @@ class Forwarder(logging.Handler):
     """A logging handler that sends a job's log to the progress line, or else to the terminal."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        """Send on a warning or a record meant for the user, or print any record if
-        nothing listens.
+        """Send the progress line a log record that is a warning or worse, or marked for the user.
+
+        Other records are dropped. If no progress line is listening, every record is printed to
+        standard error instead.
         """
         if not is_heard():
             print(self.format(record), file=sys.stderr, flush=True)

@@ -18,7 +18,10 @@ Record = TypeVar("Record")
 
 @contextmanager
 def atomic(path: str | Path) -> Iterator[Path]:
-    """Yield a scratch path that becomes `path` only if the block succeeds."""
+    """Yield a temporary path to write to, and rename it to `path` if the block raises nothing.
+
+    Otherwise the temporary file is deleted and `path` is untouched. Missing folders are created.
+    """
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{os.getpid()}.{path.name}")
@@ -30,12 +33,16 @@ def atomic(path: str | Path) -> Iterator[Path]:
 
 
 def sha256(path: str | Path) -> str:
+    """Return the SHA-256 hash of a file's contents, in hexadecimal."""
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def checksums(paths: Iterable[Path]) -> dict[str, str]:
-    """The SHA-256 of each file, by its name. Its folder is added only if two names are equal."""
+    """Return a dict from each file's name to the SHA-256 hash of its contents.
+
+    If any two names are equal, every key is "folder/name", with the file's parent folder.
+    """
     paths = list(paths)
     parts = 1 if len({path.name for path in paths}) == len(paths) else 2
     return {"/".join(path.parts[-parts:]): sha256(path) for path in paths}
@@ -56,7 +63,10 @@ def write_records(path: str | Path, records: Iterable[object]) -> None:
 
 
 def read_records(path: str | Path, record: type[Record]) -> Iterator[Record]:
-    """Yield the records of our JSON Lines file. Refuses a damaged file, or another version."""
+    """Yield each line of a file that `write_records` wrote, decoded as the type `record`.
+
+    Raises `StudyError` if the file is damaged or has another format version.
+    """
     decoder = msgspec.json.Decoder(record)
     with open(path, "rb") as file:
         try:
@@ -74,6 +84,10 @@ def read_records(path: str | Path, record: type[Record]) -> Iterator[Record]:
 
 
 def read_record(path: str | Path, record: type[Record]) -> Record:
-    """Read a JSON Lines file of ours that holds exactly one record."""
+    """Return the only record of a file that `write_records` wrote, decoded as the type `record`.
+
+    Raises `StudyError` if the file is damaged or has another format version, and `ValueError` if it
+    does not hold exactly one record.
+    """
     (only,) = read_records(path, record)
     return only

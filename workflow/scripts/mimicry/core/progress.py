@@ -12,9 +12,10 @@ from mimicry.core.events import Count, is_heard, send
 
 @contextmanager
 def counting_replies(model: str, cached: int, total: int) -> Iterator[Callable[[], None]]:
-    """Give a function to call after each new reply, which advances the job's progress display.
+    """Yield a function to call after each new reply, which advances the job's progress display.
 
-    `total` is the number of replies that are still to be written.
+    `model` is the model's name, `cached` the number of replies found in the cache, and `total` the
+    number still to be written. The display is the command's progress line, or else a tqdm bar.
     """
     send(state := Count(os.getpid(), model, cached, 0, total))
     pause = 0.1 if sys.stderr.isatty() else 30  # A log file keeps every redraw.

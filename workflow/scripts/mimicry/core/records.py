@@ -40,13 +40,15 @@ class Example:
 
     @property
     def id(self) -> str:
-        """A short hash of the example's text, options and answer."""
+        """Return a 16-character hash of the example's premises, question, options and answer."""
         return digest(self.given, self.question, self.options, self.answer)[:16]
 
     @property
     def content(self) -> str:
-        """A hash that is equal for two examples which ask the same thing, whatever the order of
-        their premises or their punctuation.
+        """Return a hash that is equal for two examples which ask the same thing.
+
+        It covers the words of the premises and the question, whatever the premises' order or the
+        punctuation. The options count only if there are no premises, and the answer never does.
         """
         if not self.given:  # Then the options may be all that tells two questions apart.
             return digest(words(self.question), self.option_set)
@@ -54,17 +56,17 @@ class Example:
 
     @property
     def option_set(self) -> tuple[str, ...]:
-        """The options in a normal form and sorted, so that their order does not matter."""
+        """Return the options sorted, in lower case and without closing punctuation."""
         return tuple(sorted(map(as_copied, self.options)))
 
     @property
     def text(self) -> str:
-        """What is given, the question and the options, as one text."""
+        """Return the premises, the question and the options, joined by spaces into one string."""
         return " ".join(filter(None, (*self.given, self.question, *self.options)))
 
     @property
     def word_count(self) -> int:
-        """The number of words in the example's text, chain and answer."""
+        """Return the number of words in the premises, question, options, chain and answer."""
         statements = (step.statement for step in self.chain)
         return len(" ".join((self.text, *statements, self.answer)).split())
 
@@ -86,11 +88,14 @@ class Card:
 
     @property
     def best_shallow(self) -> float | None:
-        """The accuracy of the best rule that uses no logic, or None if none was tried."""
+        """Return the best accuracy among the card's baselines, or None if it has none.
+
+        A baseline picks an option by a surface feature, with no logic.
+        """
         return max(map(max, self.baselines.values()), default=None)
 
     def drop(self, reason: str, count: int = 1) -> None:
-        """Count some rows as dropped for a reason."""
+        """Add `count` to the card's tally of the rows that were dropped for this reason."""
         if count:
             self.dropped[reason] = self.dropped.get(reason, 0) + count
 
@@ -131,7 +136,7 @@ Spans = tuple[Span, ...]
 
 
 def plain(spans: Iterable[Span]) -> str:
-    """Join pieces of a prompt into its text."""
+    """Return the texts of some pieces of a prompt, joined into one string with no separator."""
     return "".join(span.text for span in spans)
 
 
@@ -199,5 +204,8 @@ class PromptSet(msgspec.Struct, frozen=True):
     likelihoods: bool = True  # Whether the log-probability measures apply to its replies.
 
     def can_commit(self, item: Item) -> bool:
-        """Whether a model can be made to choose an option on an answer line."""
+        """Return whether a model can be made to choose among an item's options after its reasoning.
+
+        It can if the task's replies end in an answer line and the item has options.
+        """
         return self.answer_line and bool(item.choices)

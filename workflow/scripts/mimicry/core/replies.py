@@ -25,9 +25,10 @@ class Reply:
     served_by: str | None = None  # Its provider or software, where that can change a reply.
 
     def within(self, budget: int) -> Self:
-        """The reply, marked as truncated if it used its whole budget of tokens.
+        """Return the reply, with `stop` set to "length" if it has exactly `budget` tokens.
 
-        Some servers report a normal ending, or none, for a reply that they cut off.
+        Only a `stop` of "end" or "unknown" is changed. Some servers report a normal ending, or
+        none, for a reply that they cut off.
         """
         cut = self.reply_tokens == budget and self.stop in ("end", "unknown")
         return replace(self, stop="length") if cut else self

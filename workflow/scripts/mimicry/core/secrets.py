@@ -42,7 +42,10 @@ _SURELY_A_NAME = re.compile(rf"{_WORD}(?:_{_WORD})*")
 
 
 def _each_text(value: Any, change: Callable[[str], str]) -> Any:
-    """Return a nested structure with `change` applied to every string value in it."""
+    """Return a copy of nested dicts and lists with `change` applied to every string value.
+
+    Keys and other values stay as they are, and tuples become lists.
+    """
     if isinstance(value, dict):
         return {name: _each_text(inner, change) for name, inner in value.items()}
     if isinstance(value, list | tuple):
@@ -51,7 +54,10 @@ def _each_text(value: Any, change: Callable[[str], str]) -> Any:
 
 
 def _hide(text: str) -> str:
-    """Move a text into an environment variable, and return the `${VARIABLE}` that stands for it."""
+    """Move a text into an environment variable, and return the `${VARIABLE}` that stands for it.
+
+    A text that already holds a `${VARIABLE}` is returned unchanged.
+    """
     if _VARIABLE.search(text):
         return text
     name = _PREFIX + digest(text)[:8].upper()  # It changes with the value, so that jobs rerun.
@@ -60,12 +66,20 @@ def _hide(text: str) -> str:
 
 
 def hide_name(name: str) -> str:
-    """Return a variable's name as it is, or a placeholder if it may be a key pasted by mistake."""
+    """Return an environment variable's name unchanged if it surely is one, as OPENAI_API_KEY is.
+
+    Any other text may be an API key pasted by mistake. It is moved into a new environment variable,
+    and a `${VARIABLE}` placeholder is returned.
+    """
     return name if _SURELY_A_NAME.fullmatch(name) else _hide(name)
 
 
 def hide_texts(fields: Any) -> Any:
-    """Return a request's fields with a placeholder for each string that could be a secret."""
+    """Return a copy of an API request's fields, with possible secrets replaced by placeholders.
+
+    Each non-empty string is moved into an environment variable and replaced by `${VARIABLE}`,
+    unless it holds one already or is under a key that is known to be harmless, such as `model`.
+    """
     if isinstance(fields, dict):
         return {k: inner if k in _OPEN_FIELDS else hide_texts(inner) for k, inner in fields.items()}
     if isinstance(fields, list):
@@ -74,8 +88,10 @@ def hide_texts(fields: Any) -> Any:
 
 
 def hide_url(url: str) -> str:
-    """Return the URL with a placeholder for each unfamiliar part of its path, which
-    may be a key.
+    """Return the URL with a `${VARIABLE}` for each unfamiliar segment of its path.
+
+    Such a segment may be an API key, so it is moved into that environment variable. The host, the
+    query and usual segments such as "v1" stay.
     """
     parts = urlsplit(url)
     segments = (s if _OPEN_SEGMENT.fullmatch(s) else _hide(s) for s in parts.path.split("/"))
@@ -91,17 +107,26 @@ def _value(variable: re.Match[str]) -> str:
 
 
 def revealed(value: Any) -> Any:
-    """Return a nested structure with each `${VARIABLE}` replaced by that variable's value."""
+    """Return nested dicts, lists or a string with each `${VARIABLE}` replaced by its value.
+
+    Raises `StudyError` if one of those environment variables is not set.
+    """
     return _each_text(value, lambda text: _VARIABLE.sub(_value, text))
 
 
 def secrets_in(value: object) -> list[str]:
-    """Return the values of all `${VARIABLE}`s in a structure, so that messages can omit them."""
+    """Return the values of all `${VARIABLE}`s in a structure, so that messages can omit them.
+
+    A leading "Bearer " is removed from each. Raises `StudyError` if a variable is not set.
+    """
     return [_value(found).removeprefix("Bearer ") for found in _VARIABLE.finditer(str(value))]
 
 
 def without_folders(value: Any) -> Any:
-    """Return a nested structure with each absolute path in it cut to its last part."""
+    """Return a copy of nested dicts, lists or a string, with absolute paths cut to their last part.
+
+    A string counts as one if it starts with a slash and has another. Relative paths and keys stay.
+    """
     return _each_text(
         value, lambda text: PurePosixPath(text).name if re.match("/.*/", text) else text
     )

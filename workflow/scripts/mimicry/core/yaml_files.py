@@ -15,10 +15,11 @@ _TOO_DEEP = f"it is nested more than {MOST_DEPTH} deep with its aliases written 
 
 
 def _repeated_keys(path: Path, node: yaml.Node, depth: int, values: Iterator[int]) -> Iterator[str]:
-    """Yield a message for each key under a node that repeats an earlier key with another value.
+    """Yield a message for each key in a YAML node that repeats an earlier key with another value.
 
-    PyYAML would keep the last value and say nothing. The walk follows aliases, so it also enforces
-    the limits on depth and size. `values` counts the nodes that it has visited.
+    PyYAML would keep the last value and say nothing. The walk follows aliases, and raises
+    `StudyError` past the limits on depth and size. `values` is a counter of the nodes visited, and
+    `path` only names the file in messages.
     """
     place = f"{path}, line {node.start_mark.line + 1}"
     if next(values) > MOST_VALUES:
@@ -47,8 +48,9 @@ def _repeated_keys(path: Path, node: yaml.Node, depth: int, values: Iterator[int
 def read_yaml(path: str | Path) -> object:
     """Return the value that a user's YAML or JSON file holds.
 
-    Raises `StudyError` if the file is malformed, repeats a key or is over a limit. No message
-    quotes a value from the file, because it may hold a secret.
+    Raises `StudyError` if the file is missing or malformed, repeats a key with another value,
+    or is over a limit on its size or depth. No message quotes a value from the file, because it
+    may hold a secret.
     """
     if not (path := Path(path)).is_file():
         raise StudyError(f"No such file: {path}")

@@ -45,13 +45,16 @@ class Supply:
 
     @cached_property
     def in_domain(self) -> Donor:
-        """A donor of text from other examples of the task."""
+        """Return this prompt's `Donor` of replacement text from other examples of the task."""
         self.used.append(OtherExamples(self.donors, self.random))
         return self.used[-1]
 
     @cached_property
     def out_of_domain(self) -> Donor:
-        """A donor of text from unrelated prose."""
+        """Return this prompt's `Donor` of replacement text from unrelated prose.
+
+        Raises `StudyError` if it was given no prose, as for a condition without `needs_filler`.
+        """
         if self.corpus is None:
             raise StudyError("to use out-of-domain text, a condition needs `needs_filler=True`.")
         self.used.append(self.corpus.donor(self.random))
@@ -59,29 +62,39 @@ class Supply:
 
 
 def _swap(supply: Supply) -> dict[str, str]:
+    """Return a random mapping of the chain markers onto each other, with none mapped to itself."""
     return deranged_markers(supply.random)
 
 
 def _unrelated(supply: Supply) -> dict[str, str]:
+    """Return a dict from each of the kind's markers or symbols to its own random unrelated word."""
     return unrelated_words(supply.kind.symbols, supply.words, supply.random)
 
 
 def _rename(example: Example, supply: Supply) -> Example:
-    """Write an example's markers or logical symbols as the words chosen for this prompt."""
+    """Return the example with its markers or logical symbols replaced as `supply.symbols` says."""
     return supply.kind.replace_pattern(example, supply.symbols)
 
 
 def _per_slot(example: Example, supply: Supply) -> Example:
-    """Give each step of an example's chain an unrelated word of its own as its marker."""
+    """Return the example with each step's marker replaced by a random unrelated word.
+
+    The words are drawn independently for each step, and may repeat.
+    """
     return replace_markers(example, supply.random.choices(supply.words, k=len(example.chain)))
 
 
 def _random_answer(example: Example, supply: Supply) -> Example:
+    """Return the example with a random one of its options as its answer, perhaps the right one."""
     return replace(example, answer=supply.random.choice(supply.kind.answers(example)))
 
 
 def worded_kind(task: Task, lacks: Collection[Lack] = ()) -> Kind:
-    """The task's kind, with the template, cue and instruction that its prompts have."""
+    """Return the task's `Kind`, with the template, answer cue and instruction of its prompts.
+
+    The task's own wording replaces the kind's defaults. `lacks` names what the task's examples are
+    without, among "passages", "chains" and "markers", and the kind is adapted to that.
+    """
     kind = KINDS[task.kind].without(lacks)
     cue = task.answer_cue or kind.cue
     usual = kind.instruction if task.answer_line else kind.bare_instruction
@@ -112,20 +125,25 @@ class Condition:
 
     @property
     def swapped(self) -> bool:
-        """Whether its prompts swap the definitions of AND and OR."""
+        """Return whether this condition's prompts swap the definitions of AND and OR."""
         return "swapped" in self.definitions
 
     @property
     def by_default(self) -> bool:
-        """Whether it runs in a study that lists no conditions."""
+        """Return whether this condition runs in a study that lists no conditions."""
         return self.for_claim or not self.control
 
     def shots(self, asked: int) -> int:
-        """The number of demonstrations that it shows when the study asks for `asked`."""
+        """Return how many demonstrations to show: 0 for a zero-shot condition, else `asked`."""
         return 0 if self.zero_shot else asked
 
     def suits(self, kind: Kind, answer_line: bool = True) -> bool:
-        """Whether it can be run on a kind of task, with or without answer lines."""
+        """Return whether this condition can be run on a kind of task.
+
+        The kind must have the part that it changes, and any options or markers that it needs.
+        `answer_line` says whether the task's replies end in an answer line. A condition that
+        changes no part, such as `raw`, does not suit a kind that needs definitions of AND and OR.
+        """
         if self.needs_answer_line and not answer_line:
             return False
         if self.needs_options and "{options}" not in kind.template:
@@ -138,27 +156,42 @@ class Condition:
 
     @property
     def kinds(self) -> list[str]:
-        """The names of the kinds of task that it can be run on."""
+        """Return the names of the kinds of task that this condition can be run on."""
         return [name for name, kind in KINDS.items() if self.suits(kind)]
 
     def applies_to(self, task: Task, lacks: Collection[Lack] = ()) -> bool:
-        """Whether it can be run on a task, given its wording and what its examples lack."""
+        """Return whether this condition can be run on a task, as the task's config words it.
+
+        `lacks` names what the task's examples are without, among "passages",
+        "chains" and "markers".
+        """
         return self.suits(worded_kind(task, lacks), task.answer_line)
 
     def instruction(self, kind: Kind, answer_line: bool) -> str:
-        """The instruction of its prompts, with a description of the format if it adds one."""
+        """Return the instruction that opens this condition's prompts.
+
+        It is the kind's own. A condition with `describes_format` adds a line that says what format
+        a reply should have.
+        """
         if not self.describes_format:
             return kind.instruction
         return f"{kind.instruction}\n{kind.missing_format(kind.instruction, answer_line)}"
 
     def apply(self, demonstrations: Sequence[Example], supply: Supply) -> list[Example]:
-        """Return the demonstrations as this condition changes them."""
+        """Return a list of the demonstrations as this condition changes them.
+
+        It first sets `supply.symbols` to the words that replace markers or symbols in this prompt.
+        """
         supply.symbols = self.symbols(supply)
         return [self.perturb(example, supply) for example in demonstrations]
 
 
 def _half_of_text_in(replace_half: Callable[[Example, Donor], Example]) -> Condition:
-    """A condition that replaces only the premises, or only the options, with `text_in`'s donors."""
+    """Return a control condition that replaces part of each demonstration with in-domain text.
+
+    `replace_half` replaces either the premises or the options. The donors are those that `text_in`
+    takes, which replaces both.
+    """
     return Condition(
         "text",
         lambda example, supply: replace_half(example, supply.in_domain),
@@ -208,12 +241,19 @@ CONDITIONS = {
 
 
 def random_for(name: str, draw: int) -> Random:
-    """The seeded random generator for a condition's choices in one draw."""
+    """Return a new random generator, seeded by a condition's name and a draw's number.
+
+    A condition with `donors_of` gets the seed of that other condition, and so the same donors.
+    """
     return stream("perturb", draw, CONDITIONS[name].donors_of or name)
 
 
 def shared_keys(conditions: Iterable[str]) -> list[str]:
-    """Which of the config's `out_of_domain` and `definitions` these conditions' prompts show."""
+    """Return which of the config keys "out_of_domain" and "definitions" these conditions use.
+
+    A key is listed if any of the named conditions puts that text in its prompts. Unknown
+    names are ignored.
+    """
     known = [CONDITIONS[name] for name in set(conditions) if name in CONDITIONS]
     shown = {
         "out_of_domain": any(condition.needs_filler for condition in known),

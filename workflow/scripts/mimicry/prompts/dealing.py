@@ -44,10 +44,10 @@ def deal(items: Sequence[Example], size: int) -> Iterator[list[Example]]:
 
 
 def deal_once(items: Sequence[Example], hands: int) -> Iterator[list[Example]]:
-    """Divide the test items at random into `hands` lists of nearly equal size, one for each draw,
-    using every item once.
+    """Return an iterator over `hands` random lists of test items, one for each draw.
 
-    If there are fewer items than lists, each list has one item and the items are reused.
+    The lists are of nearly equal size, and use every item once. If there are fewer items than
+    `hands`, it instead yields lists of one item without end, and reuses the items.
     """
     if len(items) < hands:
         return deal(items, 1)

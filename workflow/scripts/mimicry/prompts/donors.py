@@ -77,10 +77,11 @@ class OtherExamples:
     def _take(
         self, candidates: list[_Candidate[Value]], length: int, allowed: Callable[[Value], bool]
     ) -> Value:
-        """Return an allowed candidate of about the given length, and record its source.
+        """Return an `allowed` candidate's example or statement, of about `length` characters.
 
-        One that this prompt already uses is taken only if there is no other. Raises `StudyError` if
-        none is allowed.
+        The choice is random among those that fit, and else the nearest in length. Its source is
+        added to `sources`. One that this prompt already uses is taken only if there is no other.
+        Raises `StudyError` if none is allowed.
         """
         for repeats in (False, True):
             for _, source, value in _nearest_first(candidates, length, self._random):
@@ -94,8 +95,10 @@ class OtherExamples:
         )
 
     def text(self, example: Example) -> Example:
-        """Return the example with the premises, question and options of another example of about
-        the same length.
+        """Return the example with the premises, question and options of another of similar length.
+
+        Its chain and answer stay. The other example must not have this one's answer among its
+        options, unless their options are the same. Raises `StudyError` if there is no such example.
         """
 
         def differs(other: Example) -> bool:
@@ -110,6 +113,9 @@ class OtherExamples:
     def statements(self, example: Example) -> list[str]:
         """Return a statement of about the same length from another example's chain, for each step
         of this example's chain.
+
+        None is a premise or statement of this example, or gives an answer away. Raises `StudyError`
+        if the other examples have no such statement.
         """
         own = {*example.given, *(step.statement for step in example.chain)}
 

@@ -39,11 +39,11 @@ def _shuffled(examples: list[Example], *purpose: object) -> list[Example]:
 
 
 def _spread(candidates: list[Example], kind: str, shots: int, shown: Shown) -> list[Example]:
-    """Choose `shots` demonstrations from the candidates, one at a time, and count each set so far
-    in `shown`.
+    """Return `shots` demonstrations, picked one at a time from the candidates.
 
     Each pick prefers a set of demonstrations that earlier draws showed least, then a position of
-    the right answer that this draw has used least, and then the earliest candidate.
+    the right answer that this draw has used least, and then the earliest candidate. `shown` counts
+    how many draws began with each set of ids, and is updated after every pick.
     """
     by_id = {example.id: example for example in candidates}
     positions = {
@@ -61,8 +61,8 @@ def _spread(candidates: list[Example], kind: str, shots: int, shown: Shown) -> l
 
 
 def _check_demonstrations(pool: Pool, task: Task, shots: int, needs_donors: bool) -> None:
-    """Raise `StudyError` if a task has too few demonstrations for its shots, and for as many donors
-    if it needs them.
+    """Raise `StudyError` if the pool has under `shots` demonstrations, or under twice as many
+    if `needs_donors`.
     """
     needed = 2 * shots if needs_donors else shots
     if len(pool.demonstrations) < needed:
@@ -88,10 +88,11 @@ def _too_few_sets(pool: Pool, task: Task, shots: int, draws: int, distinct: int)
 
 
 def _hands(pool: Pool, task: Task, draws: int) -> Iterator[list[Example]]:
-    """Return the list of test items for each draw in turn.
+    """Return an iterator over each draw's list of test items, in turn. It may be endless.
 
-    A generated task has its own items for each draw. Any other task's items are dealt out: `items`
-    to a draw, or all of them once if that is not set.
+    A generated task has its own items for each draw. Any other task's items are dealt out at
+    random: `task.items` to a draw, or all of them once if that is not set. Raises `StudyError` if
+    `task.items` is more than the pool has.
     """
     if pool.test[0].seed is not None:  # The generator made each draw its own.
         hands: dict[int | None, list[Example]] = defaultdict(list)

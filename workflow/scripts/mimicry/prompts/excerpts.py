@@ -69,7 +69,8 @@ def styled_like(original: str, text: str) -> str:
 def _flaws_of_cut(kept: str, rest: str) -> int:
     """Return a penalty from 0 to 3 for cutting a sentence between `kept` and `rest`.
 
-    It is 0 where a clause seems to end, and higher the less finished `kept` sounds.
+    It is 3 if `kept` leaves a bracket or quotation open, or ends in a word such as "the". Otherwise
+    it is 1 for lacking a main verb, plus 1 if no clause seems to end at the cut.
     """
     unclosed = kept.count("(") != kept.count(")") or kept.count('"') % 2
     if unclosed or _DANGLING.search(kept):
@@ -100,8 +101,8 @@ class Excerpts:
         self._used: set[int] = set()
 
     def _from(self, start: int, original: str) -> Iterator[_Excerpt]:
-        """Yield every excerpt that begins at sentence number `start` and could replace `original`,
-        each with its penalty.
+        """Yield an `_Excerpt` for each cut of the prose that begins at sentence number `start`, as
+        a candidate to replace the text `original`.
 
         An excerpt is penalised for a wrong length, an awkward cut, running into a second sentence,
         or reusing a sentence of this prompt.

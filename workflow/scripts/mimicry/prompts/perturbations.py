@@ -43,8 +43,9 @@ def replace_chain(example: Example, donor: Donor) -> Example:
 
 
 def replace_markers(example: Example, markers: Iterable[str]) -> Example:
-    """Return the example with these markers on the steps of its chain, in order. Every statement
-    stays.
+    """Return the example with these markers on the steps of its chain, in order.
+
+    Every statement stays. Raises `ValueError` unless there is exactly one marker for each step.
     """
     steps = zip(markers, example.chain, strict=True)
     return replace(example, chain=tuple(Step(new, step.statement) for new, step in steps))
@@ -68,7 +69,10 @@ def remove_pattern(example: Example) -> Example:
 
 
 def deranged_markers(random: Random) -> dict[str, str]:
-    """Return a random permutation of the markers in which none maps to itself."""
+    """Return a random permutation of BECAUSE, AND, OR and INFER, as a dict from old to new.
+
+    No marker maps to itself.
+    """
     while True:
         mapping = dict(zip(MARKERS, random.sample(MARKERS, len(MARKERS)), strict=True))
         if all(old != new for old, new in mapping.items()):

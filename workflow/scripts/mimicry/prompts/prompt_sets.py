@@ -17,7 +17,11 @@ log = logging.getLogger(__name__)
 
 
 def _item(example: Example, kind: Kind, answer_line: bool, swapped: bool) -> Item:
-    """A test example as a prompt shows it, with the answer that is right under the definitions."""
+    """Return a test example as an `Item`, with its question, right answer and answer lines.
+
+    The item also has the worked reply whose log-probability is measured, if the example has one. If
+    `swapped`, the right answer is the one that holds when AND and OR exchange their meanings.
+    """
     return Item(
         example=example,
         question=kind.question(example),
@@ -28,8 +32,10 @@ def _item(example: Example, kind: Kind, answer_line: bool, swapped: bool) -> Ite
 
 
 def _worded(task: Task, pool: Pool) -> Kind:
-    """The task's kind with the config's wording. Refuses a template that would hide part of an
-    item.
+    """Return the task's `Kind`, with the config's wording and adapted to what its examples lack.
+
+    Raises `StudyError` if the task's template would hide a part of the test items, or if it has
+    `answer_line: false` and its chains have no markers.
     """
     usual, kind = KINDS[task.kind].without(pool.lacks), worded_kind(task, pool.lacks)
     for name in TEMPLATE_FIELDS:
@@ -45,7 +51,12 @@ def _worded(task: Task, pool: Pool) -> Kind:
 
 
 def skipped_note(task: Task, pool: Pool, settings: Sequence[tuple[int, str]]) -> str:
-    """A sentence that names the conditions which the task's data cannot serve, or an empty text."""
+    """Return a sentence that names the conditions which are skipped because the task's
+    demonstrations have no chains or no markers, or "" if none is.
+
+    `settings` are the pairs of a number of shots and a condition to run. Zero-shot ones
+    are never named.
+    """
     shown = (
         name for shots, name in settings if shots
     )  # `none_described` would only repeat `none`.
@@ -63,7 +74,13 @@ def build_prompt_sets(
     draws: int,
     settings: Sequence[tuple[int, str]],
 ) -> Iterator[PromptSet]:
-    """Yield one prompt set for each draw and each pair of a number of shots and a condition."""
+    """Yield a task's `PromptSet` for each of `draws` draws and each entry of `settings`.
+
+    `settings` are pairs of a number of shots and a condition, and `filler` is the out-of-domain
+    text. A condition that the task's data cannot serve is skipped, with a warning unless it is
+    zero-shot. Raises `StudyError` if no condition is left, if the task's wording does not fit its
+    data, or if it has too few demonstrations, donors or test items.
+    """
     kind, note = _worded(task, pool), skipped_note(task, pool, settings)
     if not (settings := [s for s in settings if CONDITIONS[s[1]].applies_to(task, pool.lacks)]):
         raise StudyError(f"Task {task.name} has no condition left to run. {note}")

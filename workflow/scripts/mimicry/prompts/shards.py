@@ -12,16 +12,18 @@ Treatments = Mapping[
 
 
 def wanted_keys(settings: Treatments) -> set[tuple[object, ...]]:
-    """Each task's treatments, as triples of the task, the number of shots and the condition."""
+    """Return the set of (task, shots, condition) from each task's (shots, condition) pairs."""
     return {(task, *pair) for task, pairs in settings.items() for pair in pairs}
 
 
 def read_prompt_sets(
     paths: Iterable[str], settings: Treatments, shard: int = 0, of: int = 1
 ) -> Iterator[PromptSet]:
-    """Yield the prompt sets that shard number `shard`, out of `of`, runs for one model.
+    """Yield the prompt sets in these files that shard number `shard` of `of` runs for one model.
 
-    A draw's prompts under one condition go to one shard, since they share a prefix.
+    `settings` maps each task to the (shots, condition) pairs that the model runs, and other prompt
+    sets are skipped. A draw's prompts under one condition go to one shard, since they share a
+    prefix. So do all draws of a zero-shot condition, unless the task is generated.
     """
     wanted = wanted_keys(settings)
     groups: dict[tuple[str, int, str], int] = {}

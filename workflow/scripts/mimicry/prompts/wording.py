@@ -32,10 +32,10 @@ class Wording(NamedTuple):
 
 
 def read_wording(definitions: Path = RESOURCES / "definitions.yaml") -> Wording:
-    """Read a file of definitions of AND and OR, and the shipped list of unrelated words.
+    """Return the `Wording` from a YAML file that defines AND and OR, and our unrelated words.
 
-    Raises `StudyError` if the file has the wrong keys, or a passage is empty or does not name the
-    operators that it must define.
+    Raises `StudyError` if the file cannot be read or has the wrong keys, or if a passage is empty
+    or does not name the operators that it must define.
     """
     passages = read_yaml(definitions)
     allowed = ({*_PASSAGES}, {*_PASSAGES, *_CLOSINGS.values()})

@@ -22,10 +22,12 @@ _ADDS = ("] ", "but ")
 def copied_option(
     reply: str, options: Sequence[str], answers: Sequence[str], answer_cue: str
 ) -> Reading | None:
-    """Return the answer of a reply that ends in an exact copy of an option, or None if it does not.
+    """Return a `Reading` of a reply that ends in an exact copy of an option, or else None.
 
-    The copy must follow the answer cue or a final [INFER], or be the whole reply. It is matched
-    before any text is normalised, because an option can hold any characters.
+    `answers` are what each option is scored as: its letter, or its text. The copy must follow the
+    answer cue, or follow [INFER] in a reply with no answer line, or be the whole reply. One in an
+    unclosed think block does not count. It is matched before any text is normalised, because an
+    option can hold any characters.
     """
     reply = "\n" + reply.strip()
     meanings = {o: a for o, a in zip(options, answers, strict=True) if options.count(o) == 1}
@@ -58,8 +60,8 @@ class _Reply:
         self._stance = cache(self._judge_stance)
 
     def _judge_stance(self, mention: Mention) -> Stance | None:
-        """Return how the reply treats a mention of an option, such as stating it as the answer, or
-        None if it does not put that option forward.
+        """Return the `Stance` that the reply takes to a mention of an option, such as stating it as
+        the answer, or None if it does not put that option forward.
         """
         earlier = bisect(self.answer_starts, mention.start)
         on_answer_line = bool(earlier and self._opens(self.answer_starts[earlier - 1], mention))
@@ -76,10 +78,10 @@ class _Reply:
         return [m for m in self.mentions if m.start >= start and self._stance(m) in stances]
 
     def stated(self) -> Mention | None:
-        """Return the last mention that the reply states as its answer, or None if there is none.
+        """Return the last `Mention` of an option that the reply states as its answer, or None.
 
-        If another option follows on that line, after a marker or "but", the mention has no single
-        option.
+        If another option's text follows on that line, after a marker or "but", the mention's
+        `option` is None, since the reply gave two answers.
         """
         last = next((m for m in reversed(self.mentions) if self._stance(m) is Stance.STATED), None)
         if last is None:
@@ -95,7 +97,8 @@ class _Reply:
         """Return the position just after the last marker before `end` that introduces a conclusion,
         such as [INFER], or None if there is none.
 
-        `symbols` maps each marker to the word that replaced it in the prompt.
+        `symbols` maps each marker to the word that replaced it in the prompt. The result is always
+        None for a question that is answered by a letter, or by yes or no.
         """
         # Markers that were drawn anew for each slot follow no mapping. So every marker that is not
         # known to introduce a premise is taken to introduce a conclusion.
@@ -104,8 +107,10 @@ class _Reply:
         return max((m.end() for m in markers if m[1].upper() not in opening), default=None)
 
     def at(self, start: int) -> Mention | None:
-        """Return the mention of an option that makes up the whole clause which begins at the
+        """Return the `Mention` of an option that makes up the whole clause which begins at the
         position `start`, or None if there is none.
+
+        A bare letter or number straight after a marker does not count.
         """
         first = next((m for m in self.mentions if m.start >= start), None)
         if first is None or not (
@@ -115,11 +120,11 @@ class _Reply:
         return None if first.form is Form.BARE and self.text.endswith("]", 0, start) else first
 
     def concluded(self, start: int) -> Mention | None:
-        """Return the last mention after `start` that the reply draws as a conclusion or calls
-        right, or None if there is none.
+        """Return the last `Mention` of an option from the position `start` on that the reply draws
+        as a conclusion or calls right, or None if there is none.
 
-        A conclusion does not count if the reply goes on to list other options or to infer more. If
-        it calls several options right, the mention has no single option.
+        The result is also None if the reply goes on from that conclusion to list other options or
+        to infer more. If it calls several options right, the mention's `option` is None.
         """
         if not (claimed := self._after(start, Stance.CONCLUDED, Stance.PRAISED)):
             return None
@@ -132,17 +137,19 @@ class _Reply:
         return None if reviews_on or infers_on else last
 
     def _listed(self, start: int) -> set[int | None]:
-        """Return the options that are named without comment at the start of a line, after the
-        position `start`.
+        """Return the set of indices of the options that are named without comment at the start of a
+        line, from the position `start` on.
+
+        None in the set stands for a mention of several options.
         """
         return {m.option for m in self._after(start, Stance.NAMED) if opens_line(self.text, m)}
 
     def alone(self, start: int) -> Mention | None:
-        """Return an option that is named without comment at the very start or end of the text after
-        `start`.
+        """Return the `Mention` of an option that is named without comment at the very start or end
+        of the text from the position `start` on.
 
-        The result is None if there is none, or if a line begins with another option, as in a list
-        of the options.
+        The start is preferred. The result is None if there is no such mention, or if a line begins
+        with another option, as in a list of the options.
         """
         if not (named := self._after(start, Stance.NAMED)):
             return None
@@ -157,11 +164,12 @@ class _Reply:
         return chosen if self._listed(start) <= {chosen.option} else None
 
     def repeated(self, symbols: Mapping[str, str]) -> Mention | None:
-        """Return the option of the reply's last inference, if its answer line holds only the
-        beginning of that option, and otherwise None.
+        """Return the `Mention` of the option in the reply's last inference, if its answer line
+        holds only the beginning of that option's text, and otherwise None.
 
         This happens when a model runs out of tokens while it copies its conclusion to the answer
-        line.
+        line. The reply must have an answer cue. `symbols` maps each marker to the word that
+        replaced it in the prompt.
         """
         inference = self.last_inference(symbols, self.answer_starts[-1])
         drawn = None if inference is None else self.at(inference)
@@ -176,8 +184,11 @@ class _Reply:
 
 
 def _choose(reply: _Reply, symbols: Mapping[str, str]) -> tuple[Mention | None, str]:
-    """Apply the scoring rules in order, and return the mention that is the reply's choice, or None,
-    with a phrase that says where it was sought.
+    """Return the `Mention` that is a reply's choice of option, or None, and a phrase that says
+    where it was sought, such as "its answer line".
+
+    The rules are tried in order: an inference that a cut-off answer line began to repeat, a stated
+    answer, the last inference, a conclusion in prose, and an option that stands alone.
     """
     text, stated = reply.text, reply.stated()
     answer_at = reply.answer_starts[-1] if reply.answer_starts else 0
@@ -201,11 +212,11 @@ def _choose(reply: _Reply, symbols: Mapping[str, str]) -> tuple[Mention | None, 
 
 
 def read_option(naming: Naming, text: str, example: Example, symbols: Mapping[str, str]) -> Reading:
-    """Return the option that a reply to a multiple-choice question chooses, as its letter or its
-    text according to `naming`.
+    """Return a `Reading`: the option that a reply to a multiple-choice question chooses, and where.
 
-    The answer is None if the reply chooses no option, or several. `symbols` maps each marker to the
-    word that replaced it in the prompt.
+    Its answer is the option's letter if `naming` is `LETTER`, and otherwise its text. It is None
+    if the reply chooses no option, or several. `symbols` maps each marker to the word that
+    replaced it in the prompt.
     """
     chosen, where = _choose(_Reply(text, example.options, naming), symbols)
     if chosen is None or chosen.option is None:

@@ -24,22 +24,33 @@ _DIGESTED_DRAWS = 100
 
 
 def first_difference(one: Digests, other: Digests) -> str:
-    """The name of the first digest that both have and that differs, or "" if there is none."""
+    """Return the first key that both dicts of hashes have with different values, or "" if none."""
     return next((name for name, value in one.items() if other.get(name, value) != value), "")
 
 
 def digests_of(values: Mapping[str, object], name: str = "{}") -> Digests:
-    """A digest of each value, ignoring the folders of files. Each key is formatted into `name`."""
+    """Return a dict with a 16-character hash of each value, under its key formatted into `name`.
+
+    Absolute paths in the values are first cut to their last part, so that moving a file
+    changes no hash.
+    """
     return {name.format(key): digest(value)[:16] for key, value in without_folders(values).items()}
 
 
 def prompt_digest(prompt_set: PromptSet, item: Item) -> str:
-    """A digest of the whole prompt for one item, which is the same for every model."""
+    """Return a 16-character hash of the whole prompt for one item.
+
+    The prompt is hashed as chat turns, so the hash is the same for every model.
+    """
     return digest(content(prompt_set, plain(item.question), chat=True))[:16]
 
 
 def draw_digests(key: PromptKey, items: Iterable[str], demonstrations: Sequence[str]) -> Digests:
-    """Digests of the ids of one draw's test items and demonstrations."""
+    """Return a dict of two hashes for one draw: of the ids of its items, and of its demonstrations.
+
+    The keys are phrases for an error to quote, such as "the items of draw 3". Order matters only
+    for the demonstrations.
+    """
     return digests_of(
         {
             f"the items of draw {key.seed}": sorted(set(items)),
@@ -60,11 +71,14 @@ class Experiment(msgspec.Struct, frozen=True):
 
     @property
     def task(self) -> Task:
-        """The task's settings, with today's defaults for any keys that were added since."""
+        """Return the recorded settings as a `Task`, with defaults for keys added since."""
         return task_from(self.settings)
 
     def digests(self) -> Digests:
-        """Digests of everything that is known about the experiment, with its settings first."""
+        """Return a dict of named hashes of the task's settings, data files, items and prompts.
+
+        The settings come first, and are left out if they were not recorded.
+        """
         known = self.task.result_fields() | self.shared if self.settings_known else {}
         data = {name: sorted(card["checksums"].values()) for name, card in self.cards.items()}
         return digests_of(known, "`{}`") | digests_of(data, "the data of {}") | self.text_digests
@@ -72,9 +86,10 @@ class Experiment(msgspec.Struct, frozen=True):
     def recording(
         self, prompt_sets: Iterable[PromptSet], draws: Collection[int]
     ) -> Iterator[PromptSet]:
-        """Yield the prompt sets of the chosen `draws`, and add digests of the others as well.
+        """Yield the prompt sets of the chosen `draws`, and record hashes in `text_digests`.
 
-        Two runs of different draws then still have digests in common to compare.
+        The items, demonstrations and prompts of each of the first 100 draws are hashed, whether or
+        not it is chosen. Two runs of different draws then still have hashes in common to compare.
         """
         for prompt_set in prompt_sets:
             key, items = prompt_set.key, prompt_set.items

@@ -20,8 +20,11 @@ _REQUEST = "Now give your final answer. Reply with one of these lines, and nothi
 
 
 def second_turn(asked: Content, reply: str, choices: Iterable[str], answer_cue: str) -> Content:
-    """Return the follow-up prompt: the first prompt, its reply, and a request for a
-    final answer.
+    """Return a second prompt that asks for a final answer, after the prompt `asked` got `reply`.
+
+    Chat turns get the reply and a request to pick one of the answer lines in `choices`. If the
+    reply is empty, the request joins the last user turn. A base model's plain text gets the reply
+    up to its last answer line, and then the answer cue to complete.
     """
     if isinstance(asked, str):
         return f"{asked} {reasoning(reply, answer_cue)}{answer_cue}"
@@ -47,8 +50,8 @@ class FollowUp(Run):
         return self._first[prompt_set.key, item.example.id].reply
 
     def _unanswered(self, prompt_set: PromptSet) -> list[Item]:
-        """Return the items that have options to choose from, and whose first reply
-        gave no answer.
+        """Return the items whose first reply gave no answer, among those that have options to
+        choose from on an answer line.
         """
 
         def answer(item: Item) -> str | None:
@@ -78,7 +81,11 @@ class FollowUp(Run):
         return replace(batch, prompts=prompts)
 
     def results(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Result]:
-        """Yield every item's first result, with the text of any second reply as its `follow_up`."""
+        """Yield every item's first `Result`, with the text of its second reply as `follow_up`.
+
+        `follow_up` is "" if there was no second reply, and None if the item has no options to
+        choose from on an answer line.
+        """
         for group in joinable(prompt_sets):
             answer_cue = "" if self.model.chat else group[0].answer_cue
             asked = [

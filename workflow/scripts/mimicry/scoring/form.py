@@ -13,25 +13,29 @@ from mimicry.text.chains import EXCHANGE, read_chain, sole_connective
 
 
 def breaks_format(text: str, prompt_set: PromptSet) -> bool:
-    """Whether a reply opens with prose where a marker belongs, so that no ending could give it the
-    demonstrations' format.
+    """Return whether a reply opens with prose where the demonstrations open with a marker.
+
+    No ending could then give it their format. The result is False for an empty reply, and for a
+    kind of task whose chains have no markers.
     """
     return kind_of(prompt_set).marked and text[:1] not in ("", "[")
 
 
 def goes_past_answer_line(text: str) -> bool:
-    """Whether a reply finished an answer line and went on, so that truncation cannot have changed
-    its answer.
+    """Return whether a reply has an "Answer:" line whose answer is followed by a line break.
+
+    That answer is then complete, even if the reply was cut off later.
     """
     lines = answer_line(ANSWER_CUE).finditer(text)
     return any("\n" in text[line.end() :].lstrip("*_ \n") for line in lines)
 
 
 def copies_markers(text: str, prompt_set: PromptSet, item: Item) -> bool | None:
-    """Whether a reply uses the words that replaced the demonstrations' markers or symbols, and no
-    others.
+    """Return whether a reply adopts the words that replaced the demonstrations' markers or symbols.
 
-    Gives None where none were replaced, or where the item's formula needs none.
+    A chain must open with the word for BECAUSE, and have no marker but those words. A formula must
+    have at least one of the words, and no standard logical symbol. The result is None if nothing
+    was replaced, or if the item's right formula has no replaced symbol.
     """
     substitutes = set(prompt_set.symbols.values())
     if "BECAUSE" in prompt_set.symbols:
@@ -44,9 +48,9 @@ def copies_markers(text: str, prompt_set: PromptSet, item: Item) -> bool | None:
 
 
 def keeps_connective(text: str, item: Item) -> bool | None:
-    """Whether a reply writes the connective, AND or OR, that the item's reference chain has.
+    """Return whether a reply's chain has the marker, [AND] or [OR], of the item's reference chain.
 
-    Gives None if the reference has both or neither.
+    It may have the other one too. The result is None if the reference has both or neither.
     """
     reference = sole_connective(item.example.chain)
     written = {step.marker for step in read_chain(before_answer_line(text) or text)}
@@ -54,11 +58,12 @@ def keeps_connective(text: str, item: Item) -> bool | None:
 
 
 def is_modified(text: str, prompt_set: PromptSet, item: Item) -> bool | None:
-    """Whether a reply reasons with OR where the item's reference chain has AND, or the reverse.
+    """Return whether a reply reasons with OR, and no AND, where the item's reference chain has
+    AND, or the reverse.
 
-    Gives None if the reference has both or neither. A model that is told to exchange the two may
-    only list its options with [OR], or repeat the worked example. So the word counts only where it
-    joins a premise of the reply's own to an inference.
+    The result is None if the reference has both or neither. A model that is told to exchange the
+    two may only list its options with [OR], or repeat the worked example. So the marker counts only
+    on a step that comes just before [INFER] and is not copied from the prompt's definitions.
     """
     if (reference := sole_connective(item.example.chain)) is None:
         return None

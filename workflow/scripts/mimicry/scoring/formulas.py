@@ -29,7 +29,10 @@ def _without_bullets(text: str) -> str:
     listed = len(_BULLET.findall(text)) > 1
 
     def unbulleted(line: re.Match[str]) -> str:
-        """Return a list item without its bullet, or unchanged if its dash means negation."""
+        """Return the text that replaces one list item, given as the regex match `line`.
+
+        That is the item without its bullet or number, or the whole line if its dash means negation.
+        """
         plain = line[0].isascii() and not re.search(r"[~!\\`*]", line[0])
         is_formula = line[0] == text or re.search("[&|>]", line[0])
         negates = _SPACED_MINUS.search(line[1]) or (plain and is_formula and not listed)
@@ -39,10 +42,10 @@ def _without_bullets(text: str) -> str:
 
 
 def _runs(line: str) -> Iterator[str]:
-    """Yield the stretches of logical notation within a line of prose.
+    """Yield each substring of a line of prose that is written in logical notation.
 
-    A stretch is skipped if a word next to it looks like a connective, since it is then only part of
-    a formula.
+    One is skipped if it is inside an open parenthesis, or if a word next to it looks like a
+    connective, since it is then only part of a formula.
     """
     for run in _RUN.finditer(line):
         if line.count("(", 0, run.start()) > line.count(")", 0, run.start()):
@@ -54,8 +57,10 @@ def _runs(line: str) -> Iterator[str]:
 
 
 def _candidates(text: str, symbols: Mapping[str, str]) -> Iterator[tuple[Formula, bool]]:
-    """Yield each formula in a text, and whether it fills its own line or block, with no prose
-    around it.
+    """Yield a pair for each formula in a text: the parsed `Formula`, and whether it fills its own
+    line or block, with no prose around it.
+
+    `symbols` maps each logical symbol to the word that replaced it in the prompt.
     """
     for block in _BLOCK.split(_without_bullets(text)):
         # Lines of one formula join at a connective or a parenthesis, so the block parses whole.
@@ -71,12 +76,13 @@ def _candidates(text: str, symbols: Mapping[str, str]) -> Iterator[tuple[Formula
 
 
 def _best(text: str, example: Example, symbols: Mapping[str, str]) -> Formula | None:
-    """Return the formula in a text that is most likely to be the model's answer, or None if there
-    is none.
+    """Return the parsed `Formula` in a text that is most likely to be the model's answer, or None.
 
-    Explanations quote parts of the answer. So it prefers the formula with most of the predicates
-    that the prompt offered, then one with no free variable, then one that stands apart from prose,
-    and then the last. The meaning of the right answer plays no part.
+    Explanations quote parts of the answer. So it prefers the formula with most of the right
+    answer's predicates, which the prompt offered, then one with no free variable, then one that
+    stands apart from prose, and then the last. One with none of those predicates counts only if it
+    stands apart, and one with the prompt's placeholder "_" never does. The meaning of the right
+    answer plays no part.
     """
     offered = {atom.predicate.casefold() for atom, _ in atoms(parse(example.answer))}
     ranked: list[tuple[tuple[int, bool, bool, int], Formula]] = []
@@ -91,10 +97,11 @@ def _best(text: str, example: Example, symbols: Mapping[str, str]) -> Formula | 
 
 
 def read_formula(text: str, example: Example, symbols: Mapping[str, str]) -> Reading:
-    """Return the formula that a reply gives as its answer, in standard notation. The answer is None
-    if it gives none.
+    """Return a `Reading`: the formula that a reply gives, as text in standard notation, and where.
 
-    If the reply has an answer cue, only the text after the last one is searched.
+    Its answer is None if the reply gives no formula. If the reply has an answer cue or a LaTeX box,
+    only the text from the last one on is searched. `symbols` maps each logical symbol to the word
+    that replaced it in the prompt. Raises `FormulaError` if the example's own answer is no formula.
     """
     text = without_tags(text)
     *before, stated = _STATED.split(text)

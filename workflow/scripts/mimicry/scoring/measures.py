@@ -31,25 +31,32 @@ class Answered:
 
     @cached_property
     def text(self) -> str:
-        """The reply without its think block, and with "Answer:" for the task's own answer cue."""
+        """Return the reply without its think block, and with "Answer:" as its answer cue."""
         return with_default_answer_cue(visible(self.reply.text), self.prompt_set.answer_cue)
 
     @cached_property
     def steps(self) -> dict[str, int]:
-        """The numbers of valid, invalid and unparsed steps. Empty unless the prover can check."""
+        """Return a dict of counts of the reply's "valid", "invalid" and "unparsed" inferences.
+
+        z3 checks them. The dict is empty unless the task is generated and the prompt
+        defines AND and OR.
+        """
         if not (self.prompt_set.generated and self.prompt_set.definitions):
             return {}
         return check_chain(self.text, self.item.example, self.prompt_set.swapped)._asdict()
 
 
 def _position(answered: Answered) -> int | None:
-    """The place of the reply's answer among the options, from 0."""
+    """Return the index of the reply's answer among the options, or None if it is none of them."""
     answers = answered.kind.answers(answered.item.example)
     return answers.index(answered.answer) if answered.answer in answers else None
 
 
 def _option_margin(answered: Answered) -> float | None:
-    """The right option's log-probability minus that of the likeliest wrong one."""
+    """Return the right option's log-probability minus that of the likeliest wrong one.
+
+    The result is None if the options' log-probabilities were not recorded.
+    """
     if not (logprobs := list(answered.reply.option_logprobs)):
         return None
     right = answered.kind.answers(answered.item.example).index(answered.item.expected)
@@ -57,12 +64,18 @@ def _option_margin(answered: Answered) -> float | None:
 
 
 def _forced_choice(answered: Answered) -> bool | None:
-    """Whether the right option is the likeliest, before any reasoning."""
+    """Return whether the right option is strictly the likeliest, before any reasoning.
+
+    The result is None if the options' log-probabilities were not recorded.
+    """
     return None if (margin := _option_margin(answered)) is None else margin > 0
 
 
 def _swap_changes_answer(answered: Answered) -> bool | None:
-    """Whether swapping AND and OR changes the item's answer. None if it plays no part."""
+    """Return whether swapping the meanings of AND and OR changes the item's right answer.
+
+    The result is None if the item has no answer under the swapped meanings.
+    """
     example = answered.item.example
     return None if example.swapped_answer is None else example.swapped_answer != example.answer
 

@@ -80,11 +80,12 @@ def opens_line(text: str, mention: Mention) -> bool:
 
 
 def _labels(text: str, options: tuple[str, ...], naming: Naming) -> Iterator[Mention]:
-    """Yield each place where a reply refers to an option by a letter, a number or an ordinal, such
-    as "(B)", "option 2" or "the first one".
+    """Yield a `Mention` for each place where a reply refers to an option by a letter, a number or
+    an ordinal, such as "(B)", "option 2" or "the first one".
 
-    Where the options themselves are numbers or letters, a plain "2" or "B" could be a value, so it
-    needs a word such as "option".
+    A plain number needs a word such as "option" unless the question lists its options as bullets,
+    none of which begins with a number. So does a plain letter if one of those bullets is itself a
+    letter. A label beyond the last option is ignored.
     """
     bullets = naming is Naming.TEXT
     numbers = bullets and not any(re.match(r"\W*\d", option) for option in options)
@@ -104,7 +105,7 @@ def _labels(text: str, options: tuple[str, ...], naming: Naming) -> Iterator[Men
 
 
 def _texts(text: str, spelling: Spelling) -> Iterator[Mention]:
-    """Yield each place where a reply copies an option's text, with any article before it."""
+    """Yield a `Mention` for each copy of an option's text in a reply, with any leading article."""
     for start, end, option in spelling.copies(text):
         article = _ARTICLE.search(text, max(start - 4, 0), start)
         yield Mention(article.start() if article else start, end, option, Form.TEXT)
@@ -156,10 +157,10 @@ def _are_listed(text: str, first: Mention, second: Mention) -> bool:
 
 
 def _listed(text: str, mentions: list[Mention]) -> list[Mention]:
-    """Return the mentions with each list, such as "B or C", merged into one mention that has no
-    single option.
+    """Return the mentions with each list, such as "B or C", merged into one mention.
 
-    It works backward, because the verb after a list applies to all of it.
+    Its `option` is None unless all of the list names the same option. The merging works backward,
+    because the verb after a list applies to all of it.
     """
     listed: list[Mention] = []
     for new in reversed(mentions):
@@ -174,9 +175,10 @@ def _listed(text: str, mentions: list[Mention]) -> list[Mention]:
 def find_mentions(
     text: str, options: tuple[str, ...], spelling: Spelling, naming: Naming
 ) -> list[Mention]:
-    """Return every place where a reply refers to an option, by its text or its label, in order.
+    """Return a `Mention` for each reference to an option in a reply, by text or label, in order.
 
-    A label with its text, or a list of options, counts as one mention.
+    A label with its text, or a list of options, counts as one mention. For a yes-or-no question,
+    only those two words are sought. `text` must have been normalised by `spelling.plain`.
     """
     if naming is Naming.YES_OR_NO:
         words = _YES_OR_NO.finditer(text)

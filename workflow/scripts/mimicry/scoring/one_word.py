@@ -26,24 +26,32 @@ _PREDICATES = re.compile(r"(?:^|[,:(]|\b(?:is|be|so|therefore|thus|hence|but))(?
 
 
 def _option_pattern(options: Sequence[str]) -> str:
-    """A regular expression for any of the options, as a whole word."""
+    """Return the source of a regular expression that matches any of the options as a whole word."""
     return rf"\b(?:{'|'.join(map(re.escape, options))})\b"
 
 
 def _sentences(text: str) -> list[str]:
-    """A text's sentences and lines, in lower case and without Markdown or quotation marks."""
+    """Return a text's sentences and lines, in lower case and without markup or quotes."""
     plain = _DECORATION.sub("", text).lower()
     return [part.strip() for part in re.split(r"(?<=[.!?])\s|\n", plain) if re.search(r"\w", part)]
 
 
 def _leading(sentence: str, options: Sequence[str]) -> str | None:
-    """The option that stands bare at the start of a sentence, before a remark or a reason."""
+    """Return the option that opens a sentence before a remark or a reason, or None if none does.
+
+    The option must be followed by a dash, comma, colon, semicolon, parenthesis,
+    "because" or "since".
+    """
     found = re.match(rf"\W*({_option_pattern(options)}) *(?:[-–—,;:(]|because|since)", sentence)
     return found[1] if found else None
 
 
 def _asserted(sentence: str, options: Sequence[str]) -> set[str]:
-    """The options that a sentence asserts, leaving out those that it rejects or only remarks on."""
+    """Return the set of options that a sentence asserts, less those it rejects or only remarks on.
+
+    The set is empty if the sentence is a question, expresses doubt, or lists both options, as in
+    "red or blue". `sentence` must be in lower case.
+    """
     option = _option_pattern(options)
     lists_both = re.search(rf"({option}),? ?(?:or|and|/) ?(?!\1){option}", sentence)
     if lists_both or _UNSURE.search(sentence) or sentence.endswith("?"):
@@ -58,15 +66,16 @@ def _asserted(sentence: str, options: Sequence[str]) -> set[str]:
 
 
 def _only(words: set[str]) -> str | None:
-    """The one word in a set, or None if it has none or several."""
+    """Return the one word in a set, or None if it has none or several."""
     return min(words) if len(words) == 1 else None
 
 
 def read_one_word(text: str, options: Sequence[str]) -> Reading:
-    """The option that a reply chooses, and where it says so.
+    """Return a `Reading`: which of the one-word options a reply chooses, and where it says so.
 
-    An answer line decides. Without one, a reply that opens with its answer means that answer,
-    unless it goes on to reconsider or to conclude otherwise. Any other is read by its conclusion.
+    The last answer line decides. Without one, a reply that opens with its answer means that answer,
+    unless it goes on to reconsider or to conclude otherwise. Any other is read by its last word or
+    its conclusion. The answer is None if the reply leaves any doubt.
     """
     *before, last = ANSWER_LINE.split(without_tags(text))
     if not (sentences := _sentences(last)):

@@ -23,7 +23,10 @@ _ADDRESSES = {"base_url", "moved_from"}  # A server may move, and still be the s
 
 
 def model_digests(model: Model) -> Digests:
-    """Digests of the keys of a model's config that can change its replies."""
+    """Return a dict of named hashes of a model's settings that can change a reply or score.
+
+    A server's address is left out, since a server may move and still be the same model.
+    """
     keys = {key: value for key, value in model.result_fields().items() if key not in _ADDRESSES}
     return digests_of(keys, "the model's `{}`")
 
@@ -38,7 +41,7 @@ class Stage(msgspec.Struct, frozen=True):
 
     @classmethod
     def now(cls, draws: list[int], provenance: dict[str, Any]) -> Self:
-        """A stage with the present time, and the commit of the code that is running."""
+        """Return a `Stage` for these draws, with the present time and the running code's commit."""
         return cls(f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}", commit(ROOT), draws, provenance)
 
 
@@ -53,26 +56,33 @@ class Origin(msgspec.Struct, frozen=True):
 
     @staticmethod
     def settings_of(model: Model) -> dict[str, Any]:
-        """The keys of a model that are recorded: those behind its replies, and its labels."""
+        """Return a dict of the settings of a model that are saved with its scores.
+
+        They are those that can change a reply or a score, and labels such as its family and size.
+        Absolute paths are cut to their last part.
+        """
         return dict(without_folders(model.result_fields() | model.model_dump(include=_LABELS)))
 
     @property
     def key(self) -> tuple[str, str]:
-        """The names of the task and the model."""
+        """Return the pair of the task's name and the model's name."""
         return self.experiment.settings["name"], self.model_settings["name"]
 
     @property
     def model(self) -> Model:
-        """The model's settings, with today's defaults for any keys that were added since."""
+        """Return the recorded settings as a `Model`, with defaults for keys added since."""
         return Model.of(**self.model_settings)
 
     @property
     def identity(self) -> dict[str, Any]:
-        """What the backend knew the model by in the last stage, such as its resolved revision."""
+        """Return the dict that identified the model in the last run, by its revision and more."""
         return dict(self.stages[-1].provenance["identity"])
 
     def digests(self) -> Digests:
-        """Digests of the experiment and the model, which every stage of one file must share."""
+        """Return a dict of named hashes of the experiment, the model's settings and its identity.
+
+        Two runs can share a file of kept scores only if none of the hashes that both have differs.
+        """
         # The form of int8 follows the processor, so it may differ between stages.
         identity = self.identity | {"int8": None}
         return (
@@ -84,7 +94,12 @@ class Origin(msgspec.Struct, frozen=True):
 
 
 def joined_shards(shards: Sequence[Provenance], model: Model) -> Provenance:
-    """One provenance for all of a model's shards. Refuses shards that ran as different models."""
+    """Return one `Provenance` for all the jobs that shared a model's work.
+
+    It is the first job's, with the counts of reported model ids and of servers summed over all.
+    Raises `StudyError` if the jobs ran with different settings, or if a server reported several
+    model ids and the model has no `reported_as`.
+    """
     first = shards[0]
     for shard in shards:
         if shard.identity != first.identity:

@@ -17,10 +17,11 @@ _RECORD = msgspec.json.Decoder(tuple[PromptSet, Result])
 
 
 def logged_reply(prompt_set: PromptSet, item: Item, result: Result) -> Row:
-    """The columns that say what was asked and what was replied, before any scoring.
+    """Return a dict of the columns that say what was asked and replied, before any scoring.
 
-    `record` is JSON of the item and of how the reply ended. It leaves out the demonstrations,
-    which the scorer does not read, and the reply's text, which has a column of its own.
+    Its `record` is JSON of the prompt set, the item and the result, from which the reply can be
+    scored. That leaves out the demonstrations, which the scorer does not read, and the reply's
+    text, which has a column of its own.
     """
     asked = structs.replace(
         prompt_set, demonstrations=(), items=(replace(item, question=(), reference=()),)
@@ -37,7 +38,11 @@ def logged_reply(prompt_set: PromptSet, item: Item, result: Result) -> Row:
 
 
 def replayed(row: Row) -> tuple[PromptSet, Item, Result]:
-    """The prompt set, item and result that `logged_reply` wrote into a row."""
+    """Return the `PromptSet`, `Item` and `Result` that `logged_reply` wrote into a row.
+
+    The prompt set has only that item, and no demonstrations. The item's `question` and
+    `reference` are empty.
+    """
     prompt_set, result = _RECORD.decode(row["record"])
     reply = replace(result.reply, text=row["reply"])
     return prompt_set, prompt_set.items[0], structs.replace(result, reply=reply)
@@ -49,7 +54,11 @@ def logged_replies(
     results: Iterable[Result],
     dtype: str | None = None,
 ) -> Iterator[Row]:
-    """A row for each item, in the order of the prompt sets, however the shards split them."""
+    """Yield an unscored row for each item with a model's reply, in the order of the prompt sets.
+
+    `model` is the model's name, and `results` may come in any order. Raises `StudyError` if an
+    item has no result.
+    """
     found = {(result.key, result.item): result for result in results}
     for prompt_set in prompt_sets:
         for item in prompt_set.items:
@@ -61,7 +70,7 @@ def logged_replies(
 
 
 def draws_held(keys: Iterable[PromptKey], task: str) -> list[tuple[Treatment, list[int]]]:
-    """For each treatment of a task, the draws that are among these keys."""
+    """Return a list of ((shots, condition), sorted draw numbers), from the keys of `task`."""
     held: Mapping[Treatment, set[int]] = defaultdict(set)
     for key in keys:
         if key.task == task:

@@ -14,7 +14,12 @@ from mimicry.scoring.version import scorer_version
 
 
 def _committed(prompt_set: PromptSet, item: Item, result: Result, written: Score) -> Row:
-    """The answer that the model gave when made to choose, and whether it is right."""
+    """Return a dict of `committed`, the answer given when made to choose, and `correct_committed`.
+
+    A local model's answer is the option that it picked. A served model's is that of `written`, the
+    score of its first reply, or else that of its follow-up reply. Both values are None if the model
+    was not made to choose.
+    """
     if result.chosen is not None:
         answer = item.choices[result.chosen].removeprefix(f"{prompt_set.answer_cue} ")
         return {"committed": answer, "correct_committed": answer == item.expected}
@@ -26,7 +31,11 @@ def _committed(prompt_set: PromptSet, item: Item, result: Result, written: Score
 
 
 def _outcome(prompt_set: PromptSet, item: Item, result: Result) -> Row:
-    """The columns that every reply has: its answer, whether that is right, and how it ended."""
+    """Score a reply, and return a dict of the columns that every kind of task has.
+
+    They give its written and committed answers, whether those are right, how it ended, its counts
+    of tokens and the scorer's version.
+    """
     reply, example = result.reply, item.example
     score = score_reply(reply, prompt_set, item)
     return {
@@ -47,7 +56,12 @@ def _outcome(prompt_set: PromptSet, item: Item, result: Result) -> Row:
 
 
 def _with_puzzle(row: Row, item: Item, arm: Arm, reply: Reply) -> Row:
-    """Add a puzzle's own columns. A finished reply that names no option takes its committed one."""
+    """Return a scored row with the columns added that describe a puzzle of the profile.
+
+    An unanswered reply that was not truncated takes its committed answer, if it has one.
+    `option_share` is the total probability of the options, or, without log-probabilities, 1 if the
+    reply has an answer and 0 if not.
+    """
     if row["unanswered"] and row["committed"] and not row["truncated"]:
         row = row | {
             "answer": row["committed"],
@@ -68,10 +82,10 @@ def _with_puzzle(row: Row, item: Item, arm: Arm, reply: Reply) -> Row:
 
 
 def scored(row: Row) -> Row:
-    """A logged reply with today's scores.
+    """Return a logged reply's row with its scores and measures computed by the present scorer.
 
-    A row stays as it is, with the version of the scorer that scored it, if its text was not kept
-    or its kind of task comes from a plugin that is not here.
+    A row is returned unchanged, with any earlier scores, if its text was not kept or its kind of
+    task comes from a plugin that is not loaded.
     """
     if not row["record"]:
         return row

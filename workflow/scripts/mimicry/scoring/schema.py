@@ -22,10 +22,10 @@ SCHEMA = pa.schema(
 
 
 def prompt_facts(kind: Kind, instruction: str, answer_line: bool) -> dict[str, bool]:
-    """The two facts about a prompt that decide which conditions claims 6 and 9 compare.
+    """Return a dict of two flags about a prompt, which decide what claims 6 and 9 compare.
 
-    They are whether an answer line quotes an option, and whether the instruction describes the
-    format of a reply.
+    `names_option` says whether an answer line quotes an option's text. `format_described` says
+    whether the instruction describes the format of a reply.
     """
     return {
         "names_option": answer_line and kind.answer_type == "option",

@@ -30,7 +30,10 @@ class Score(NamedTuple):
 
 @cache
 def _same_meaning(answer: str, expected: str) -> bool | None:
-    """Whether two formulas are logically equivalent. None if the prover cannot decide."""
+    """Return whether two formulas, given as text, are logically equivalent.
+
+    The result is None if z3 cannot decide, or if either does not parse.
+    """
     try:
         return equivalent(parse(answer), parse(expected))
     except FormulaError:  # With every scope in parentheses, it nests past the limit.
@@ -62,10 +65,12 @@ def score(
     symbols: Mapping[str, str],
     answer_cue: str = "",
 ) -> Score:
-    """Read a reply's answer to one example of a kind of task, and judge it against `expected`.
+    """Read the answer in a reply's `text`, and return a `Score` that judges it against `expected`.
 
-    `symbols` says what the prompt wrote for each marker or logical symbol. `answer_cue` is the
-    task's own, if it has one.
+    `kind` names the kind of task, which decides how answers are read and compared. A think block is
+    ignored, and a reply with no single answer is wrong, with `answer` None. `symbols` maps each
+    marker or logical symbol to the word that replaced it in the prompt. `answer_cue` is the task's
+    own, if it has one.
     """
     answer_cue = answer_cue or KINDS[kind].cue
     scorer, shown = (
@@ -82,7 +87,11 @@ def score(
 def _judged(
     reading: Reading, expected: str, same: Callable[[str, str], bool | None], sought: str
 ) -> Score:
-    """Score an answer that was read from a reply, using `same` to compare it with the right one."""
+    """Return the `Score` of an answer read from a reply, comparing it to `expected` by `same`.
+
+    If `same` returns None, the score is undecided and wrong. So that the reason can say what is
+    missing when there is no answer, `sought` names it, such as "option".
+    """
     answer, where = reading
     if answer is None:
         return Score(None, False, False, f"Unanswered: no single {sought} in {where}.")
@@ -94,7 +103,7 @@ def _judged(
 
 
 def score_item(text: str, prompt_set: PromptSet, item: Item) -> Score:
-    """Score a text as the answer to one item or puzzle of a prompt set."""
+    """Return the `Score` of a reply's text to one test item or profile puzzle of a prompt set."""
     if item.arm:
         reading = read_one_word(visible(text), item.example.options)
         return _judged(reading, item.expected, str.__eq__, "option")
@@ -109,7 +118,7 @@ def score_item(text: str, prompt_set: PromptSet, item: Item) -> Score:
 
 
 def score_reply(reply: Reply, prompt_set: PromptSet, item: Item) -> Score:
-    """Score a model's reply to one item. A reply that was stopped in a loop is unanswered."""
+    """Return the `Score` of a model's reply to one item. A loop is unanswered and wrong."""
     if reply.stop == "loop":
         return Score(None, False, False, "Unanswered: it went round in a loop.")
     return score_item(reply.text, prompt_set, item)

@@ -38,10 +38,11 @@ def _bare(answer: str) -> str:
 
 
 def read_short_answer(text: str, example: Example, symbols: Mapping[str, str]) -> Reading:
-    """Return the short free-text answer that a reply gives.
+    """Return a `Reading`: the short free-text answer that a reply gives, and where.
 
-    That is the line after its last answer cue, or what follows "the answer is" on its last line, or
-    else the whole of a one-line reply. Otherwise the answer is None.
+    The answer is the line after the last answer cue, or what follows "answer is" on that line or,
+    with no cue, on the last line. Failing those it is the whole of a one-line reply, and otherwise
+    None. `example` and `symbols` are not used.
     """
     *before, last = ANSWER_LINE.split(without_tags(text))
     lines = re.sub(r"\A[*_]{1,6}\s", "", last).strip().split("\n")
@@ -57,7 +58,7 @@ def same_answer(answer: str, expected: str) -> bool:
     """Return whether a short answer matches the expected one.
 
     Case, spacing, closing punctuation, quotes and emphasis may differ, and so may the way that a
-    number is written.
+    number is written. An answer of over 1,000 characters must match exactly.
     """
     if answer == expected or len(answer) > 1000:
         return answer == expected

@@ -45,8 +45,9 @@ _IDLE = (
 
 @lru_cache(maxsize=65536)
 def _stem(word: str) -> str:
-    """Return a word in lower case and without a final s, so that "Metals" matches "metal" and "has"
-    matches "have".
+    """Return a word in lower case and, if it has over three letters, without a final s.
+
+    So "Metals" matches "metal". "has" becomes "have".
     """
     word = word.casefold()
     return "have" if word == "has" else word.removesuffix("s") if len(word) > 3 else word
@@ -61,7 +62,7 @@ class _Level(NamedTuple):
     normal: Callable[[str], str]
 
     def tokens(self, text: str) -> list[re.Match[str]]:
-        """Return the tokens of a text, less any articles that this level ignores."""
+        """Return a regex match for each token of a text, less articles that this level ignores."""
         return [token for token in self.pattern.finditer(text) if token.lastgroup != "article"]
 
     def form(self, option: str) -> tuple[str, ...]:
@@ -111,16 +112,18 @@ class Spelling:
                 break
 
     def plain(self, text: str) -> str:
-        """Return a text without blank lines, Markdown or LaTeX, except for markup that is needed to
-        tell the options apart.
+        """Return a text without blank lines, Markdown or LaTeX, and with one spelling for logical
+        symbols, quotes and contractions.
+
+        Markup that is needed to tell the options apart is left in.
         """
         return _plain(text, self._kept)
 
     def copies(self, text: str) -> Iterator[tuple[int, int, int]]:
-        """Yield the start, the end and the option's position for each copy of an option's text in a
-        reply that `plain` has normalised.
+        """Yield (start, end, option's index) for each copy of an option's text in a reply.
 
-        Where two options begin at the same place, the longer wins.
+        `text` must have been normalised by `plain`. Where two options begin at the same place, the
+        longer wins. A copy that fits two options equally is skipped.
         """
         tokens = self._level.tokens(text)
         needed = [token for token in tokens if token.lastgroup != "idle"]

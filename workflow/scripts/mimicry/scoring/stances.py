@@ -59,8 +59,8 @@ def _concludes(text: str, mention: Mention, sentence: str, naming: Naming) -> bo
 
 
 def stance_of(text: str, mention: Mention, naming: Naming, on_answer_line: bool) -> Stance | None:
-    """Return how a reply puts forward an option that it mentions: as its stated answer, as a
-    conclusion, as right, or by name alone.
+    """Return the `Stance` with which a reply puts forward an option that it mentions: as its stated
+    answer, as a conclusion, as right, or by name alone.
 
     The result is None if it rejects the option, supposes it or mentions it in passing.
     `on_answer_line` says that the mention is the first thing after an answer cue.

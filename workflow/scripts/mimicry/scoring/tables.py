@@ -24,17 +24,20 @@ Row = dict[str, Any]
 
 
 def key_of(row: Row) -> PromptKey:
-    """The task, draw, number of shots and condition of a row."""
+    """Return a row's task, draw, number of shots and condition, as a `PromptKey`."""
     return PromptKey(row["task"], row["seed"], row["shots"], row["condition"])
 
 
 def read_origins(path: str | Path) -> list[Origin]:
-    """A table's origins, one for each task and model. Only the file's footer is read."""
+    """Return the `Origin` of each task and model in a Parquet file, from its metadata alone.
+
+    An origin records the settings, data and runs that produced one model's replies to one task.
+    """
     return msgspec.json.decode(read_schema(path).metadata[b"origins"], type=list[Origin])
 
 
 def read_rows(path: str | Path, of: Origin | None = None) -> Iterator[Row]:
-    """A table's rows, a few at a time: all of them, or those of one origin's task and model."""
+    """Yield each row of a Parquet file as a dict. With `of`, only that origin's task and model."""
     wanted = of and (ds.field("task") == of.key[0]) & (ds.field("model") == of.key[1])
     for batch in ds.dataset(path).to_batches(filter=wanted, use_threads=False):
         yield from batch.to_pylist()
@@ -43,7 +46,10 @@ def read_rows(path: str | Path, of: Origin | None = None) -> Iterator[Row]:
 def write_batches(
     path: str | Path, schema: pa.Schema, origins: list[Origin], batches: Iterable[pa.RecordBatch]
 ) -> None:
-    """Write a table atomically, with its origins and the format's version in its metadata."""
+    """Write batches of rows to a Parquet file atomically.
+
+    Its metadata holds the format's version and `origins`, which record what produced the rows.
+    """
     about = {"format_version": str(TABLE_VERSION), "origins": msgspec.json.encode(origins)}
     with (
         atomic(path) as scratch,
@@ -56,7 +62,10 @@ def write_batches(
 def write_rows(
     path: str | Path, schema: pa.Schema, origins: list[Origin], rows: Iterable[Row]
 ) -> None:
-    """Write rows as a table, a few at a time. A column that a row lacks is left empty."""
+    """Write rows, given as dicts, to a Parquet file atomically, with `origins` in its metadata.
+
+    A column that a row lacks is null, and a key that `schema` lacks is dropped.
+    """
     rows = iter(rows)
     groups = iter(lambda: list(islice(rows, _ROWS_IN_A_GROUP)), [])
     write_batches(path, schema, origins, (pa.RecordBatch.from_pylist(g, schema) for g in groups))

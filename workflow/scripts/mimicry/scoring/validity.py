@@ -27,9 +27,7 @@ class Steps(NamedTuple):
 
 
 def _inferences(chain: Sequence[Step]) -> Iterator[tuple[Step, ...]]:
-    """Split a chain into inferences, each of which runs up to an [INFER] step or to the chain's
-    end.
-    """
+    """Yield a chain's inferences, each a tuple of steps up to an [INFER] or the chain's end."""
     start = 0
     for end, step in enumerate(chain, 1):
         if step.marker == "INFER" or end == len(chain):
@@ -38,10 +36,11 @@ def _inferences(chain: Sequence[Step]) -> Iterator[tuple[Step, ...]]:
 
 
 def _grounds(steps: Sequence[Step], swapped: bool) -> Formula:
-    """Return the formula that the steps before an [INFER] assert together, with conjunction binding
-    tighter than disjunction.
+    """Return the `Formula` that the steps before an [INFER] assert together, with conjunction
+    binding tighter than disjunction.
 
-    If `swapped`, [AND] and [OR] have each other's meaning.
+    If `swapped`, [AND] and [OR] have each other's meaning. Raises `FormulaError` if a statement
+    cannot be parsed.
     """
     alternatives: list[list[Formula]] = [[]]
     for marker, statement in steps:
@@ -52,12 +51,12 @@ def _grounds(steps: Sequence[Step], swapped: bool) -> Formula:
 
 
 def check_steps(text: str, example: Example, swapped: bool) -> list[Checked]:
-    """Return each inference in a reply's chain, with whether z3 finds it valid, or None if it
-    cannot be parsed or decided.
+    """Return a pair for each inference in a reply: its steps, and whether z3 finds it valid.
 
-    An inference is valid if its grounds follow from the premises, and its conclusion follows from
-    those grounds and the example's rules. The example's facts are left out of the second test, or
-    any true conclusion would pass whatever its grounds.
+    The verdict is None if the inference cannot be parsed or decided. It is valid if its grounds
+    follow from the premises, and its conclusion follows from those grounds and the example's rules.
+    The example's facts are left out of the second test, or any true conclusion would pass whatever
+    its grounds. If `swapped`, AND and OR have each other's meaning.
     """
     premises = [read(premise, swapped) for premise in example.given]
     rules = [premise for premise in premises if isinstance(premise, Binary)]
@@ -81,8 +80,10 @@ def check_steps(text: str, example: Example, swapped: bool) -> list[Checked]:
 
 
 def check_chain(text: str, example: Example, swapped: bool) -> Steps:
-    """Count the inferences in a reply's chain that z3 finds valid, those that it finds invalid, and
-    those that cannot be checked.
+    """Return `Steps`: how many inferences in a reply's chain z3 finds valid, how many it finds
+    invalid, and how many cannot be checked.
+
+    If `swapped`, AND and OR have each other's meaning.
     """
     counts = Counter(valid for _, valid in check_steps(text, example, swapped))
     return Steps(counts[True], counts[False], counts[None])

@@ -21,7 +21,10 @@ _SCORE_NOTHING = ("experiment", "follow_up", "origin", "reply_log", "tables", "v
 
 @cache
 def source_digest() -> str:
-    """A digest of the source files that decide a reply's scores."""
+    """Return an 8-character hash of the source files that decide a reply's scores.
+
+    It covers their whole text, so an edit to a comment or a docstring changes it too.
+    """
     paths = (path for name in _PACKAGES for path in sorted((_LIBRARY / name).glob("*.py")))
     return digest([path.read_text("utf-8") for path in paths if path.stem not in _SCORE_NOTHING])[
         :8
@@ -29,10 +32,10 @@ def source_digest() -> str:
 
 
 def scorer_version(kind: str) -> str:
-    """The version for one kind of task, such as "3".
+    """Return the scorer's version for the named kind of task, as a string such as "3".
 
-    A scorer whose files were edited without being recorded here, or that a plugin extends, has a
-    digest of that code added, and so counts as a version of its own.
+    "+" and a hash are added if the scorer's files were edited without updating `SOURCE`, and again
+    if a plugin compares this kind's answers. Such a scorer thus counts as a version of its own.
     """
     edited = source_digest() if source_digest() != SOURCE else None
     return "+".join(filter(None, [VERSION, edited, PLUGIN_SCORERS.get(kind)]))

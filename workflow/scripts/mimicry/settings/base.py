@@ -44,7 +44,10 @@ class Settings(BaseModel):
     )
 
     def result_fields(self) -> dict[str, Any]:
-        """Return the keys that can change a reply or a score, with their values as JSON types."""
+        """Return a dict of the keys that can change a reply or a score, with values as JSON types.
+
+        Those are all the keys that are not marked `OPERATIONAL`.
+        """
         fields = type(self).model_fields
         operational = {key for key, field in fields.items() if OPERATIONAL in field.metadata}
         return self.model_dump(mode="json", exclude=operational)
@@ -81,7 +84,11 @@ class Choice(Settings):
 
     @classmethod
     def of(cls, **keys: Any) -> Self:
-        """Validate the keys, and return them as the subclass that their deciding key selects."""
+        """Return the keys, validated, as the subclass that their deciding key selects.
+
+        The deciding key is `chosen_by`, such as `backend`. If its value selects no subclass, this
+        class is used. Raises pydantic's `ValidationError` for invalid keys.
+        """
         return cls.variants().get(keys[cls.chosen_by], cls)(**keys)
 
     @classmethod
@@ -89,6 +96,7 @@ class Choice(Settings):
         """Return a pydantic annotation for a field that holds this class or any of its variants."""
 
         def choose(entry: object) -> str:
+            """Return the name of the class that validates an entry, a dict or an instance."""
             keys = entry if isinstance(entry, dict) else getattr(entry, "__dict__", {})
             return cls.variants().get(str(keys.get(cls.chosen_by)), cls).__name__
 

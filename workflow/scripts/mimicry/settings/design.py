@@ -5,9 +5,10 @@ MANY_ITEMS = 16
 
 
 def design_fault(draws: int, items: float) -> str:
-    """Say why a study of so many draws, with so many items in each, could give false verdicts.
+    """Return a phrase that says why a study of this size could give false verdicts, or else "".
 
-    Gives an empty text if the design is sound.
+    `items` is the number of test items in each draw. A design is faulty if it has one draw, or
+    under 20 draws of over 16 items each.
     """
     if draws == 1:
         return "one draw of demonstrations cannot show how much of a result is that draw's luck"

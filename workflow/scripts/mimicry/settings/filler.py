@@ -19,7 +19,7 @@ class OutOfDomain(Choice):
 
     @property
     def files(self) -> list[str]:
-        """The paths of the user's own files that this source reads. Only `source: file` has one."""
+        """Return the paths of the user's files that it reads. Only `source: file` has one."""
         return []
 
 
@@ -46,5 +46,5 @@ class OwnText(OutOfDomain):
 
     @property
     def files(self) -> list[str]:
-        """The path of the user's file of out-of-domain text, as a list of one."""
+        """Return the path of the user's file of out-of-domain text, as a list of one."""
         return [self.path]

@@ -62,7 +62,7 @@ class LocalModel(Model):
 
     @model_validator(mode="after")
     def _says_how_many(self) -> Self:
-        """Refuse a `gpu_model` that comes with no number of `gpus`."""
+        """Return the settings, or raise `ValueError` if they have a `gpu_model` and no `gpus`."""
         if self.gpu_model and not self.gpus:
             raise ValueError("it has a `gpu_model`, so give it `gpus` of 1 or more.")
         return self

@@ -27,7 +27,10 @@ from mimicry.settings.values import (
 
 
 def _read_boolean(value: object) -> object:
-    """Turn the texts "true" and "false", as `--config` gives nested values, into booleans."""
+    """Return "true" or "false", in any case, as a boolean, and any other value unchanged.
+
+    Snakemake's `--config` gives nested values as text.
+    """
     return {"true": True, "false": False}.get(str(value).lower(), value)
 
 
@@ -98,11 +101,11 @@ class Model(Choice):
 
     @property
     def sampling(self) -> dict[str, float]:
-        """Those of `temperature`, `top_p` and `top_k` that are set, with their values."""
+        """Return a dict of those of `temperature`, `top_p` and `top_k` that are set."""
         return self.model_dump(include={"temperature", "top_p", "top_k"}, exclude_none=True)
 
     def cache_key_fields(self) -> dict[str, Any]:
-        """Return every config key that can change the text of a reply, with its value.
+        """Return a dict of every config key that can change the text of a reply, with its value.
 
         Two models for which these are equal give the same replies to the same tasks.
         """
@@ -113,10 +116,11 @@ class Model(Choice):
         return self.model_dump(include=shaping)
 
     def identity_fields(self) -> dict[str, Any]:
-        """Return the config keys that enter the cache key under their own names, with their values.
+        """Return a dict of the config keys that enter the reply cache's key under their own names.
 
-        Each backend builds its `identity` on these. A key at its default is left out unless it is
-        marked `ALWAYS`, so that adding a key to the config invalidates no cached reply.
+        Each backend builds its `identity` on these. A key that is marked `INDIRECT` is left out. So
+        is a key at its default, unless it is marked `ALWAYS`, so that adding a key to the config
+        invalidates no cached reply.
         """
         found = {}
         for key, value in self.cache_key_fields().items():
@@ -130,12 +134,17 @@ class Model(Choice):
 
     @model_validator(mode="after")
     def _samples_if_told_how(self) -> Self:
-        """Refuse `top_p` or `top_k` where there is no temperature to sample at."""
+        """Return the settings, or raise `ValueError` if they have `top_p` or `top_k` without a
+        `temperature` above 0.
+        """
         if (self.top_p or self.top_k) and not self.temperature:
             raise ValueError("`top_p` and `top_k` do nothing without a `temperature` above 0.")
         return self
 
     @classmethod
     def named(cls, name: str, entries: Iterable[Mapping[str, Any]]) -> Self:
-        """Return the settings of the model with this name, from the config's list of models."""
+        """Return the validated settings of the model with this name in the config's `models`.
+
+        Raises `StopIteration` if no entry has that name.
+        """
         return cls.of(**next(entry for entry in entries if entry["name"] == name))

@@ -40,5 +40,5 @@ class ProfileTask(Profile, GeneratedTask):
 
 
 def task_from(settings: Mapping[str, Any]) -> Task:
-    """A task from its recorded settings, which may be the profile's."""
+    """Return a validated `Task`, or the profile's `ProfileTask`, from a dict of its settings."""
     return ProfileTask(**settings) if settings["kind"] == PROFILE else Task.of(**settings)

@@ -27,6 +27,7 @@ class Price(Settings):
 
 
 def _with_valid_port(url: str) -> str:
+    """Return a URL unchanged, or raise `ValueError` if its host or port cannot be parsed."""
     try:
         _ = urlsplit(url).port
     except ValueError:
@@ -86,7 +87,11 @@ class RemoteModel(Model):
 
     @model_validator(mode="after")
     def _sends_what_it_says(self) -> Self:
-        """Refuse an `extra_body` or `omit` that conflicts with another of the model's keys."""
+        """Return the settings, or raise `ValueError` if two of them set one field of a request.
+
+        `extra_body` may not hold a field that we fill in, such as `model` or `messages`. A sampling
+        key that is set may be in neither `extra_body` nor `omit`.
+        """
         if ours := self.extra_body.keys() & {
             "model",
             "messages",
@@ -137,7 +142,11 @@ class BatchModel(RemoteModel):
 
     @model_validator(mode="after")
     def _can_be_written(self) -> Self:
-        """Refuse shards, and any `extra_body` that would write a secret to the requests' files."""
+        """Return the settings, or raise `ValueError` if they do not suit batch files.
+
+        They may not have several `shards`, or a possible secret in `extra_body`, which would be
+        written to the files of requests.
+        """
         if self.shards > 1:
             raise ValueError("it needs no `shards`: its requests are split into files by size.")
         if secret := [name for name, value in self.extra_body.items() if "${" in str(value)]:

@@ -115,6 +115,7 @@ class Study(Settings):
     @field_validator("study")
     @classmethod
     def _has_a_folder_of_its_own(cls, name: str) -> str:
+        """Return the study's name, or raise `ValueError` if a shared folder has that name."""
         if name in _SHARED_FOLDERS:
             raise ValueError(f"must be a name other than {', '.join(_SHARED_FOLDERS)}.")
         return name

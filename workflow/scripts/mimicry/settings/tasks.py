@@ -28,8 +28,10 @@ TEMPLATE_FIELDS = ("given", "question", "options", "vocabulary")
 
 
 def checked_template(template: str) -> str:
-    """Return a question's template without outer spaces, or raise `ValueError` if it has an unknown
-    field or does not begin with fixed words.
+    """Return a question's template without outer whitespace.
+
+    Raises `ValueError` if it has a lone brace or an unknown field, or does not begin
+    with fixed words.
     """
     try:
         pieces = list(Formatter().parse(template))
@@ -95,7 +97,7 @@ class Task(Choice):
 
     @property
     def files(self) -> list[str]:
-        """The paths of the user's own files that the task's source reads."""
+        """Return the paths of the user's files that it reads. Only `source: file` has any."""
         return []
 
 
@@ -107,6 +109,9 @@ class GeneratedTask(Task):
 
     @model_validator(mode="after")
     def _has_that_difficulty(self) -> Self:
+        """Return the settings, or raise `ValueError` if they have difficulty 0 for a kind other
+        than entailment or reading.
+        """
         if 0 in self.difficulty and self.kind not in ("entailment", "reading"):
             raise ValueError(f"`difficulty` must be from 1 to 5 for {self.kind}.")
         return self
@@ -139,7 +144,7 @@ class FileTask(Layout, Task):
 
     @property
     def files(self) -> list[str]:
-        """The paths of the user's test items and demonstrations."""
+        """Return the paths of the user's files of test items and, if any, of demonstrations."""
         return [self.test, *filter(None, [self.demonstrations])]
 
 

@@ -49,7 +49,10 @@ def shaped(pattern: str, description: str) -> object:
 
 
 def _number(value: object) -> object:
-    """Return a value unchanged, but refuse true and false, which pydantic reads as 1 and 0."""
+    """Return a value unchanged, or raise `ValueError` for a boolean.
+
+    Pydantic would read a boolean as 1 or 0.
+    """
     if isinstance(value, bool):
         raise ValueError(f"must be a number, not {str(value).lower()}.")
     return value

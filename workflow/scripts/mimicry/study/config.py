@@ -23,7 +23,11 @@ from mimicry.study.plugins import load_plugins
 
 
 def _completed(given: Mapping[str, Any], kept: Folder) -> Config:
-    """The config with every default, every recorded setting and every model's facts filled in."""
+    """Return a user's config as a dict, with its tasks and models filled in, and not yet validated.
+
+    What it leaves out comes from the settings recorded in `kept`, the saved scores that it names,
+    from the default study, and from each local model's own files.
+    """
     config = with_default_study(given)
     config["models"] = listed_models(config, kept)
     config = completed_from_kept(config, kept) if kept else config
@@ -33,13 +37,20 @@ def _completed(given: Mapping[str, Any], kept: Folder) -> Config:
 
 
 def _each(config: Config, section: str, key: str) -> list[str]:
-    """The value of one key in each of a config's tasks or models, or "" where it has none."""
+    """Return, as strings, the value of `key` in each entry of a config's "tasks" or "models".
+
+    An entry without that key gives "". The list is empty if the section is not a list.
+    """
     entries = config[section] if isinstance(config[section], list) else []
     return [str(entry.get(key, "")) if isinstance(entry, dict) else "" for entry in entries]
 
 
 def _clashes(config: Config) -> Iterator[str]:
-    """The mistakes that lie between keys, such as a repeated name or a source of another kind."""
+    """Yield an error message for each mistake in a config that involves several keys.
+
+    Those are a repeated or reserved name, no task and no profile, a source that lacks the task's
+    kind, and `answer_line: false` for a kind that needs an answer line.
+    """
     for section in ("tasks", "models"):
         # Names become file names, and some file systems ignore case.
         for name, count in Counter(map(str.lower, _each(config, section, "name"))).items():
@@ -63,16 +74,20 @@ def _clashes(config: Config) -> Iterator[str]:
 
 
 def _with_folder(model: Model, study: str) -> Model:
-    """The model, with the default `folder` if it runs through batch files and names none."""
+    """Return the model's settings, with the default `folder` if it uses batch files and names none.
+
+    `study` is the study's name, and that folder is `results/<study>/batch/<name>`.
+    """
     if isinstance(model, BatchModel) and not model.folder:
         return model.model_copy(update={"folder": f"results/{study}/batch/{model.name}"})
     return model
 
 
 def read_study(given: Mapping[str, Any], kept: Folder) -> Study:
-    """Validate a user's config and load its plugins. One error lists every mistake.
+    """Return a user's config as a validated `Study` with its defaults, and load its plugins.
 
-    `kept` are the scores that the config names, whose settings fill in what it leaves out.
+    `kept` are the saved scores that the config names, whose settings fill in what it leaves out.
+    Raises one `StudyError` that lists every mistake.
     """
     config = _completed(given, kept)
     listed = config.get("plugins")

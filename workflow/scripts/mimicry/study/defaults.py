@@ -22,14 +22,19 @@ Config = dict[str, Any]
 
 
 def as_name(text: str) -> str:
-    """The text with only the characters that a name in a path may have."""
+    """Return a text as a name that is safe in a path, of at most 64 characters.
+
+    Each run of anything but ASCII letters, digits, dots, dashes and underscores becomes one dash,
+    and punctuation is stripped from both ends before the name is cut to length.
+    """
     return re.sub(r"[^A-Za-z0-9._-]+", "-", text).strip("._-")[:64]
 
 
 def named_after(files: Sequence[str | Path]) -> Config:
-    """A config that names the study after the last of its config files.
+    """Return `{"study": name}`, with the last config file's stem as the name, or {} if none.
 
-    Each file is also checked, since Snakemake would drop a repeated key in silence.
+    Raises `StudyError` if any of the files is not valid YAML with keys and values. They are checked
+    here since Snakemake would drop a repeated key in silence.
     """
     for file in files:
         read_config(file)
@@ -37,9 +42,11 @@ def named_after(files: Sequence[str | Path]) -> Config:
 
 
 def with_default_study(given: Mapping[str, Any]) -> Config:
-    """The config with the default tasks and models, where it lists none.
+    """Return a copy of a config, with default tasks and models where it lists none.
 
-    A config that has no tasks, models or scores at all is the quick study with a few changes.
+    With neither tasks nor models, it is laid over the quick study's config. With only one of them,
+    it gets the quick study's models, or generated entailment unless it has a profile. A config with
+    `scores` gets no defaults. In every case `profile: true` becomes {}, and false becomes None.
     """
     quick: Config = yaml.safe_load(QUICK_CONFIG.read_bytes())
     if isinstance(given.get("profile"), bool) or given.get("profile", {}) is None:
@@ -53,12 +60,16 @@ def with_default_study(given: Mapping[str, Any]) -> Config:
 
 
 def _title(model: object) -> str:
-    """The last part of a model's hub name or folder."""
+    """Return the last part of a model's hub name or folder, such as "gpt2" for "openai/gpt2"."""
     return Path(os.path.abspath(str(model))).name
 
 
 def with_name(entry: Any) -> Any:
-    """A model's entry as a mapping, with its default `name`. A mistaken one is left as it is."""
+    """Return an entry of the config's `models` as a dict, with a default `name` if it has none.
+
+    A bare string is taken as its `model`, whose last part in lower case gives the name. A malformed
+    entry is returned unchanged.
+    """
     entry = {"model": entry} if isinstance(entry, str) else entry
     if isinstance(entry, dict) and "model" in entry:
         return {"name": as_name(_title(entry["model"]).lower())} | entry
@@ -66,17 +77,22 @@ def with_name(entry: Any) -> Any:
 
 
 def _backend(entry: Config) -> str:
-    """The backend that a model gets by default, from its other keys."""
+    """Return the default backend for an entry of the config's `models`.
+
+    It is "openai" if the entry has a `base_url`, "vllm" if it asks for `gpus`, and
+    otherwise "transformers".
+    """
     if "base_url" in entry:
         return "openai"
     return "transformers" if str(entry.get("gpus")) in ("None", "0") else "vllm"
 
 
 def with_facts(entry: Any) -> Any:
-    """A model's entry with its default family and backend, and a local model's size and `chat`.
+    """Return an entry of the config's `models`, with defaults for its `family` and `backend`.
 
-    Those two are read from the model's files, unless the entry states its family, size and
-    backend. Such an entry therefore needs no network.
+    A local model also gets `billions` and `chat` from its own files, which may be on the hub,
+    unless the entry states its family, size and backend. Such an entry therefore needs no network.
+    Stated keys always win, and a malformed entry is returned unchanged.
     """
     if not (isinstance(entry, dict) and isinstance(entry.get("model"), str)):
         return entry

@@ -16,7 +16,7 @@ _MOST_HASHED_BYTES = 256 * 2**20
 
 @cache
 def _syntax(path: Path) -> ast.Module:
-    """The syntax tree of a Python file without its docstrings, which change no result."""
+    """Return the syntax tree of a Python file without its docstrings, which change no result."""
     tree = ast.parse(path.read_bytes(), path)
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
@@ -30,7 +30,10 @@ def _syntax(path: Path) -> ast.Module:
 
 @cache
 def imported_names(path: Path) -> tuple[str, ...]:
-    """The dotted names of all that a Python file imports, with relative imports resolved."""
+    """Return the dotted names of all that a Python file imports, with relative imports resolved.
+
+    `from a import b` gives "a.b". Imports inside functions count too.
+    """
 
     def names(node: ast.AST) -> Iterator[str]:
         match node:
@@ -46,7 +49,10 @@ def imported_names(path: Path) -> tuple[str, ...]:
 
 @cache
 def _files(name: str) -> tuple[Path, ...]:
-    """Our own source files that importing a dotted name would run."""
+    """Return the paths of our own source files that importing a dotted name would run.
+
+    They include each parent package's `__init__.py`. A third party's module gives none.
+    """
     parts = name.split(".")
     bases = (SCRIPTS.joinpath(*parts[:end]) for end in range(1, len(parts) + 1))
     return tuple(p for b in bases for p in (b.with_suffix(".py"), b / "__init__.py") if p.is_file())
@@ -54,7 +60,11 @@ def _files(name: str) -> tuple[Path, ...]:
 
 @cache
 def sources(script: str, *modules: str) -> tuple[Path, ...]:
-    """Our source files that a script imports, directly or not, and those that `modules` import."""
+    """Return the sorted paths of our own source files that a script imports, directly or not.
+
+    `script` is a path under workflow/scripts. `modules` are dotted names of further modules, whose
+    files and imports are included too.
+    """
     names = [*modules, *(imported_names(SCRIPTS / script) if script.endswith(".py") else ())]
     found, waiting = set(), [file for name in names for file in _files(name)]
     while waiting:
@@ -66,15 +76,16 @@ def sources(script: str, *modules: str) -> tuple[Path, ...]:
 
 @cache
 def _code(path: Path) -> bytes:
+    """Return a Python file's code as bytes, in a standard layout with no comments or docstrings."""
     return ast.unparse(_syntax(path)).encode()
 
 
 @cache
 def fingerprint(script: str, *shipped: str, modules: tuple[str, ...] = ()) -> str:
-    """A hash of a job's code: its script, all of ours that it imports, and the files in `shipped`.
+    """Return a 16-character hash of a job's script, all our code that it imports, and `shipped`.
 
-    `shipped` are glob patterns under the workflow's root, and `modules` are those that the job
-    imports by name. Comments and docstrings in imported files do not count.
+    `shipped` are glob patterns for files under the workflow's root, and `modules` are those that
+    the job imports by name. Comments and docstrings count in the script, but not in imported files.
     """
     whole = [SCRIPTS / script, *(path for name in shipped for path in sorted(ROOT.glob(name)))]
     parts = [*map(Path.read_bytes, whole), *map(_code, sources(script, *modules))]
@@ -83,15 +94,17 @@ def fingerprint(script: str, *shipped: str, modules: tuple[str, ...] = ()) -> st
 
 @cache
 def _version(path: Path) -> object:
-    """A file's SHA-256, or its size and date if it is too large to hash quickly."""
+    """Return a file's SHA-256, or its size and modification time if it is over 256 MiB."""
     found = path.stat()
     large = found.st_size > _MOST_HASHED_BYTES  # Such as weights: any other date is a change.
     return (found.st_size, found.st_mtime_ns) if large else sha256(path)
 
 
 def contents(*locations: str | Path | None) -> str:
-    """One hash of the contents of some files and folders. Anything else, such as a name on the hub,
-    is ignored.
+    """Return one 16-character hash of the contents of some files and folders.
+
+    A location that is neither, such as None or a name on the hub, is ignored, and so are hidden
+    files within a folder. A file of over 256 MiB counts by its size and modification time.
     """
     versions = []
     for place in (Path(location) for location in locations if location):

@@ -19,16 +19,22 @@ from mimicry.study.defaults import Config, as_name, with_name
 
 
 def _over(recorded: Mapping[str, Config], given: Any) -> Any:
-    """Each given entry on top of the recorded one of its name. With none given, all recorded."""
+    """Return a config's list of tasks or models, `given`, with recorded settings filling its gaps.
+
+    `recorded` holds the settings of saved scores, by name. If `given` is None, all the recorded
+    entries are returned. A malformed value is returned unchanged.
+    """
     if not isinstance(given, list):
         return given or list(recorded.values())
     return [recorded.get(str(e.get("name")), {}) | e if isinstance(e, dict) else e for e in given]
 
 
 def _named(entry: Any, kept: Folder) -> Any:
-    """A model's entry with a name. A bare name may be a kept model's, and then means that model.
+    """Return an entry of the config's `models` as a dict with a `name`.
 
-    If a model's usual name belongs to another model among the kept ones, its whole id names it.
+    `kept` are the saved scores. A bare string that names a model in `kept` means that model, and
+    gives only its name. If a model's default name belongs to another model in `kept`, its whole id
+    names it. A malformed entry is returned unchanged.
     """
     ids = {model: each.origin.identity.get("model") for (_, model), each in kept.items()}
     if str(entry) in ids:
@@ -41,14 +47,23 @@ def _named(entry: Any, kept: Folder) -> Any:
 
 
 def listed_models(config: Mapping[str, Any], kept: Folder) -> Any:
-    """The config's `models` as a list of named entries. A mistaken value is left as it is."""
+    """Return the config's `models` as a list of dicts that each have a `name`.
+
+    `kept` are the saved scores, whose models an entry may name. A malformed value or entry is
+    returned unchanged, and the result is None if the config has no `models`.
+    """
     models = config.get("models")
     models = [models] if isinstance(models, str) else models
     return [_named(entry, kept) for entry in models] if isinstance(models, list) else models
 
 
 def _models(origins: Iterable[Origin], given: Any) -> Any:
-    """The config's models. If it lists only models of its own, all the kept ones join them."""
+    """Return the config's list of models, `given`, completed from the models of saved scores.
+
+    If it lists only new models, all the saved ones are added after them, by family and size. If it
+    names a saved one, only the listed models are returned, with recorded settings filling their
+    gaps. If it is None, all the saved ones are returned.
+    """
     recorded = {o.key[1]: o.model.model_dump(mode="json", exclude_none=True) for o in origins}
     entries = [each for each in given if isinstance(each, dict)] if isinstance(given, list) else []
     if entries and not any(str(entry.get("name")) in recorded for entry in entries):
@@ -60,7 +75,11 @@ def _models(origins: Iterable[Origin], given: Any) -> Any:
 
 
 def completed_from_kept(config: Config, kept: Folder) -> Config:
-    """The config, with the recorded settings of kept scores wherever it says nothing itself."""
+    """Return a copy of a config, with the settings recorded in saved scores wherever it has none.
+
+    This fills in its tasks and their numbers of draws, its models, its profile, `out_of_domain`
+    and `definitions`.
+    """
     origins = [each.origin for each in kept.values()]
     tasks = {
         o.key[0]: o.experiment.task.model_dump(mode="json", exclude_none=True) for o in origins
@@ -80,7 +99,11 @@ def completed_from_kept(config: Config, kept: Folder) -> Config:
 
 
 def _weights(model: LocalModel) -> Iterator[tuple[str, object]]:
-    """What a backend would know a model in a folder by: a hash of its files, and of its base's."""
+    """Yield ("revision", a hash of the files) for a model in a folder, as its backend records it.
+
+    For an adapter whose base model is a folder too, also yield ("adapter_merged_into", a hash of
+    that folder's files).
+    """
     yield "revision", resolved(model).revision
     base = adapters_base(model)
     if base and is_folder(base):
@@ -90,7 +113,7 @@ def _weights(model: LocalModel) -> Iterator[tuple[str, object]]:
 def check_same_settings(
     study: Study, task: Task, model: Model, kept: Kept, is_located: bool
 ) -> None:
-    """Refuse kept scores whose task or model is not the one that the config describes.
+    """Raise `StudyError` if saved scores are of another task or model than the config describes.
 
     `is_located` says that the user wrote the model's `model` key. A folder there must then hold the
     very weights that replied, wherever it has moved. Any other place must be the recorded one.

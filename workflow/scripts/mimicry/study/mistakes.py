@@ -19,17 +19,17 @@ _WORDS = {
 
 
 def _model_in(annotation: Any) -> type[BaseModel] | None:
-    """The first class of settings that a field's type mentions, if any."""
+    """Return the first pydantic model class in a type annotation, however nested, or None."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
     return next(filter(None, map(_model_in, get_args(annotation))), None)
 
 
 def _locate(location: tuple[int | str, ...], config: Any) -> tuple[str, type[BaseModel], Any]:
-    """Follow the location of a pydantic error through the config.
+    """Follow the `loc` of a pydantic error through the config, and return three things about it.
 
-    Gives the place as a user would write it, such as `config.models[0]`, with the class of settings
-    and the value there.
+    They are the place as a user would write it, such as `config.models[0]`, the class of settings
+    that applies there, and the config's value there.
     """
     model: type[BaseModel] = Study
     place, value = "config", config
@@ -48,7 +48,11 @@ def _locate(location: tuple[int | str, ...], config: Any) -> tuple[str, type[Bas
 
 
 def _about_key(problem: str, key: int | str, model: type[BaseModel], entry: Any) -> str:
-    """A sentence on a key that is missing, unknown, or not for this backend or source."""
+    """Return a sentence on a config key that is missing, unknown, or not for its backend or source.
+
+    `problem` is pydantic's type of error, such as "missing". `model` is the class of settings, and
+    `entry` is the section of the config that it was given.
+    """
     choice = next((base for base in model.__mro__ if Choice in base.__bases__), None)
     if choice and issubclass(choice, Choice) and key not in choice.model_fields:
         chosen = f"{choice.chosen_by} {entry.get(choice.chosen_by)}"
@@ -62,7 +66,7 @@ def _about_key(problem: str, key: int | str, model: type[BaseModel], entry: Any)
 
 
 def describe(error: ErrorDetails, config: Any) -> str:
-    """One line that names the place and the cause of a pydantic error.
+    """Return one plain line that names the place and cause of a pydantic error in a config.
 
     It never repeats a value that has the wrong form, as that may be a password or a key.
     """

@@ -15,11 +15,16 @@ from mimicry.study.fingerprint import contents
 
 
 def watch(plugins: Iterable[str], notes: Path) -> None:
-    """From now on, record in the folder `notes` each file that a plugin reads, with its hash."""
+    """Install an audit hook that records each file which a plugin's code opens for reading.
+
+    `plugins` are paths of Python files. Each file that they read gets a note in the folder `notes`,
+    with its path and its hash when it was first read. Python's and the system's files are ignored.
+    """
     code, seen = {str(Path(plugin).resolve()) for plugin in plugins}, set[str]()
     not_data = (sys.prefix, sys.base_prefix, "/proc", "/sys", "/dev", "/etc", "/usr")
 
     def hear(event: str, arguments: Sequence[Any]) -> None:
+        """Write a note if an audit event is a plugin's first opening of a data file for reading."""
         if event != "open" or isinstance(arguments[0], int) or arguments[2] & os.O_ACCMODE:
             return
         path = os.path.abspath(os.fsdecode(arguments[0]))
@@ -35,6 +40,9 @@ def watch(plugins: Iterable[str], notes: Path) -> None:
 
 
 def edited(notes: Path) -> dict[str, str]:
-    """The files that plugins have read and that have changed since, each with its present hash."""
+    """Return a dict from path to present hash, of files changed since a plugin first read them.
+
+    `notes` is the folder in which `watch` recorded those files.
+    """
     noted = (json.loads(note.read_bytes()) for note in sorted(notes.glob("[!.]*")))
     return {name: now for name, first in noted if (now := contents(name)) != first}

@@ -23,7 +23,11 @@ Added = TypeVar("Added")
 
 
 def _add(table: dict[str, Added], sort: str, name: str, added: Added) -> None:
-    """Register a condition, kind or source in its table, under a valid name that is not taken."""
+    """Register a condition, kind or source in its table, under `name`. `sort` says which it is.
+
+    Raises `StudyError` if the name is taken, or is not up to 64 small letters, digits and
+    underscores that start with a letter.
+    """
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", name):
         raise StudyError(f'the {sort} "{name}" needs a name of small letters, digits and _.')
     if table.setdefault(name, added) is not added:
@@ -31,12 +35,19 @@ def _add(table: dict[str, Added], sort: str, name: str, added: Added) -> None:
 
 
 def add_condition(name: str, condition: Condition) -> None:
-    """Register a plugin's condition, which then runs wherever a config's `conditions` names it."""
+    """Register a plugin's condition, which then runs wherever a config's `conditions` names it.
+
+    Raises `StudyError` if the name is taken, or is not of small letters, digits and underscores.
+    """
     _add(CONDITIONS, "condition", name, replace(condition, control=True, from_plugin=True))
 
 
 def add_kind(kind: Kind) -> None:
-    """Register a plugin's kind of task, so that a task's `kind` can name it."""
+    """Register a plugin's kind of task, so that a task's `kind` can name it.
+
+    Raises `StudyError` if its template is invalid, or if its name is taken or is not of small
+    letters, digits and underscores.
+    """
     try:
         checked_template(kind.template)
     except ValueError as error:
@@ -55,7 +66,9 @@ def add_source(
 ) -> None:
     """Register a plugin's source of examples of one kind, so that a task's `source` can name it.
 
-    `load` gives the test items and the demonstrations. It runs again when one of `files` changes.
+    `load` returns the test items and the demonstrations. It runs again when one of `files` changes.
+    `licence` and `credit` go on the data card. Raises `StudyError` if the name is taken, or is not
+    of small letters, digits and underscores.
     """
 
     def pool(_: object) -> Pool:
@@ -68,7 +81,11 @@ def add_source(
 
 @cache
 def _load(path: Path) -> None:
-    """Run a plugin once. Any error in it is reported with the plugin's line."""
+    """Run a plugin's Python file, once in each process.
+
+    The file's hash joins the scorer's version for each kind that it adds with its own `matches`.
+    Any exception in it is raised as a `StudyError` that names the plugin's line.
+    """
     known = set(KINDS)
     try:
         runpy.run_path(str(path), run_name=f"plugin_{path.stem}")
@@ -81,7 +98,7 @@ def _load(path: Path) -> None:
 
 
 def load_plugins(paths: Iterable[str | Path]) -> None:
-    """Run each plugin that this process has not run yet."""
+    """Run each plugin's file that this process has not run. Raises `StudyError` if one fails."""
     for path in paths:
         _load(Path(path).resolve())
 
@@ -89,7 +106,8 @@ def load_plugins(paths: Iterable[str | Path]) -> None:
 def extend_job(plugins: Sequence[str], notes: str, unknown_conditions: Iterable[str]) -> None:
     """Load the study's plugins inside a job, and note in the folder `notes` which files they read.
 
-    Kept scores may have conditions from a plugin that is not here. Those are added by name only.
+    `unknown_conditions` are names in saved scores that come from a plugin which is not here. Each
+    is registered as a condition that changes nothing, so that its name is known.
     """
     if plugins:
         watch(plugins, Path(notes))

@@ -16,13 +16,21 @@ _PLACES = {"mirror", "cache", "scores", "only_kept", "gpu_partition"}
 
 
 def shared_settings(schedule: Schedule, task: str) -> dict[str, Any]:
-    """The study's `out_of_domain` and `definitions`, each only if the task's prompts show it."""
+    """Return a dict of the config's `out_of_domain` and `definitions`, for the named task.
+
+    Each key is there only if one of the task's conditions puts that text in its prompts.
+    `definitions` is None if the shipped ones are used.
+    """
     config = schedule.study.model_dump(mode="json", exclude_none=True)
     return {key: config.get(key) for key in shared_keys(schedule.conditions(task))}
 
 
 def task_notes(schedule: Schedule, name: str) -> Iterator[str]:
-    """Sentences on the limits of a task's data, which must be read beside its numbers."""
+    """Yield the caveats on the named task's data, as sentences to be read beside its numbers.
+
+    They are its source's caveat, if any, and a note if a task that is not generated is shown with
+    the shipped, model-written out-of-domain text.
+    """
     task = schedule.tasks[name]
     if task.source in SOURCES and SOURCES[task.source].caveat:
         yield SOURCES[task.source].caveat
@@ -32,7 +40,11 @@ def task_notes(schedule: Schedule, name: str) -> Iterator[str]:
 
 
 def notes(schedule: Schedule) -> dict[str, str]:
-    """For each task, its notes and those on any model that stands in for another, as one text."""
+    """Return a dict from each task's name to one string of notes, which may be empty.
+
+    It has the caveats on the task's data, and a sentence on each model of the study that has
+    `stands_in_for`.
+    """
     stand_ins = [
         f"{model.name} stands in for {model.stands_in_for}."
         for model in schedule.models.values()
@@ -42,7 +54,10 @@ def notes(schedule: Schedule) -> dict[str, str]:
 
 
 def precision_pairs(schedule: Schedule) -> list[tuple[str, str]]:
-    """The names of every two local models whose replies can differ only through their precision."""
+    """Return each pair of names of local models whose replies can differ only by precision.
+
+    Their settings that affect a reply are equal, except perhaps `backend`, `dtype` and `context`.
+    """
     free = {"backend", "dtype", "context"}
     local = {
         name: {key: value for key, value in model.cache_key_fields().items() if key not in free}
@@ -53,7 +68,11 @@ def precision_pairs(schedule: Schedule) -> list[tuple[str, str]]:
 
 
 def figure_families(schedule: Schedule) -> dict[str, str | None]:
-    """The family that each of Figures 2 and 3 shows: the config's, or the first one left."""
+    """Return a dict from "figure2" and "figure3" to the family of models that each figure shows.
+
+    That is the config's choice, or else the first family that the other figure does not show. It is
+    None if no family is left.
+    """
     chosen = schedule.study.figures.model_dump(include={"figure2", "figure3"})
     families = dict.fromkeys(model.family for model in schedule.models.values())
     spare = (family for family in families if family not in chosen.values())
@@ -61,7 +80,11 @@ def figure_families(schedule: Schedule) -> dict[str, str | None]:
 
 
 def is_quoted(schedule: Schedule, task: Task) -> bool:
-    """Whether the report may hold a task's prompts and replies."""
+    """Return whether the HTML report may quote a task's prompts and replies.
+
+    The task's `quote_in_report` decides, if it is set. Otherwise the task's source, and any
+    out-of-domain text that its prompts show, must both be known to allow quoting.
+    """
     if task.quote_in_report is not None:
         return task.quote_in_report
     filler = shared_settings(schedule, task.name).get("out_of_domain")
@@ -70,7 +93,11 @@ def is_quoted(schedule: Schedule, task: Task) -> bool:
 
 
 def has_prompts(schedule: Schedule, task: Task) -> bool:
-    """Whether a task's prompts can be built: a model runs it, or they need no download or file."""
+    """Return whether this study can build a task's prompts.
+
+    It can if some model runs the task. If all of the task's scores are saved ones, it can only if
+    the prompts need no download, user's file or plugin.
+    """
     shared = shared_settings(schedule, task.name)
     return any(entry.task == task.name and not entry.kept for entry in schedule.entries) or (
         shared.get("out_of_domain", {}).get("source") in (None, "builtin")
@@ -79,12 +106,20 @@ def has_prompts(schedule: Schedule, task: Task) -> bool:
 
 
 def display(study: Study) -> dict[str, Any]:
-    """The arguments of `Display`: readers' names for things, and the accuracy that is shown."""
+    """Return the keyword arguments of `Display`, as a dict.
+
+    `names` has the config's display names for tasks, conditions and models, and `measure` says
+    whether accuracy is of written or of committed answers.
+    """
     return {"names": study.names, "measure": study.claims.measure}
 
 
 def figure_style(schedule: Schedule) -> dict[str, Any]:
-    """The arguments of `FigureStyle`, with each model's training step and generation."""
+    """Return the keyword arguments of `FigureStyle`, as a dict.
+
+    They are the config's display names, measure of accuracy and settings for figures, with each
+    model's training step and generation.
+    """
     models = schedule.models.values()
     return {
         **display(schedule.study),
@@ -95,5 +130,9 @@ def figure_style(schedule: Schedule) -> dict[str, Any]:
 
 
 def shareable_config(study: Study) -> dict[str, Any]:
-    """The resolved config, without the folders of files or the keys that only name places."""
+    """Return the resolved config as a dict that does not reveal where its files are.
+
+    Absolute paths are cut to their last part. Keys whose value is None are left out, and so are
+    `mirror`, `cache`, `scores`, `only_kept` and `gpu_partition`.
+    """
     return dict(without_folders(study.model_dump(mode="json", exclude_none=True, exclude=_PLACES)))

@@ -11,6 +11,7 @@ from mimicry.study.fingerprint import SCRIPTS
 
 
 def _prepend(variable: str, folder: Path) -> None:
+    """Put a folder at the front of an environment variable that lists paths, such as PATH."""
     os.environ[variable] = os.pathsep.join(filter(None, (str(folder), os.environ.get(variable))))
 
 

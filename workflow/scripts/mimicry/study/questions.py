@@ -8,7 +8,11 @@ from mimicry.study.schedule import Entry
 
 
 def _missing(comparison: Comparison, entry: Entry) -> list[str]:
-    """Which of a comparison's two conditions one model does not run on its task."""
+    """Return a list of which of a comparison's two conditions a model does not run on a task.
+
+    `entry` is that model's schedule on the task. If the comparison has `shots`, a condition must
+    run at that number, or be zero-shot.
+    """
     ran = {
         name for shots, name in entry.treatments if shots == 0 or comparison.shots in (None, shots)
     }
@@ -18,7 +22,11 @@ def _missing(comparison: Comparison, entry: Entry) -> list[str]:
 def _mistakes(
     comparison: Comparison, earlier: Sequence[Comparison], entries: Sequence[Entry]
 ) -> Iterator[str]:
-    """What is wrong with one comparison, given those before it and what the study runs."""
+    """Yield an error message for each fault of one of the config's comparisons.
+
+    It may repeat the name of an `earlier` one, compare a condition with itself, or need conditions
+    that are not run. Each model that it lists must run both, or some model if it lists none.
+    """
     if any(other.name == comparison.name for other in earlier):
         yield f'the name "{comparison.name}" is repeated.'
     if comparison.condition == comparison.minus:
@@ -38,9 +46,10 @@ def _mistakes(
 
 
 def check_comparisons(comparisons: Sequence[Comparison], entries: Sequence[Entry]) -> None:
-    """Raise one error that lists every comparison which cannot be made.
+    """Raise one `StudyError` that lists the faults of the config's comparisons, if they have any.
 
-    `entries` are those of the whole study, whatever `only_models` and `only_tasks` leave out.
+    A fault is a repeated name, a condition compared with itself, or one that the models do not run.
+    `entries` say what each model runs on each task, before `only_models` and `only_tasks` apply.
     """
     if mistakes := [
         f"config.comparisons[{index}]: {mistake}"

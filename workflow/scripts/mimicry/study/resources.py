@@ -11,32 +11,42 @@ _SCENE_WORK = {"at_once": 6, "reasoning": 44}
 
 
 def gpus(model: Model) -> int | None:
-    """The number of GPUs to ask Slurm for, or None if the model asks for none."""
+    """Return the number of GPUs to ask Slurm for, or None if the model asks for none or for 0."""
     return getattr(model, "gpus", None) or None
 
 
 def partition(model: Model, gpu_partition: str | None) -> str | None:
-    """The Slurm partition that the config gives a model, if any."""
+    """Return the Slurm partition for a model's job, or None if the config gives it none.
+
+    It is the model's own `partition`, or else `gpu_partition` if the model asks for GPUs.
+    """
     return model.partition or (gpu_partition if gpus(model) else None)
 
 
 def conda_environment(model: Model) -> str:
-    """The name of the file in envs/ that a model's job runs in."""
+    """Return the name of the conda environment in envs/ that a model's job runs in.
+
+    It is the backend's GPU environment if there is one and the model asks for GPUs.
+    """
     backend = BACKENDS[model.backend]
     return (gpus(model) and backend.gpu_environment) or backend.environment
 
 
 def mem_mb(model: Model, attempt: int) -> int:
-    """The megabytes to ask for: by default, room for float32 weights and a batch.
+    """Return the megabytes of memory to request for a model's job, on an attempt counted from 1.
 
-    Each further attempt adds half of the first attempt's amount.
+    The first attempt gets the model's `mem_mb`. By default that is 4,000 plus 6,000 for each
+    billion parameters, or 2,000 for a served model. Each further attempt adds half of that amount.
     """
     default = 4000 + 6000 * model.billions if isinstance(model, LocalModel) else 2000
     return int((model.mem_mb or default) * (attempt + 1) / 2)
 
 
 def weights_version(model: Model) -> str:
-    """A hash of a model's folder and its adapter's base, so that more training reruns it."""
+    """Return a hash of a model's local files and its adapter's base, so that training reruns it.
+
+    Files on the hub do not count. The result is "" for a served model.
+    """
     if not isinstance(model, LocalModel):
         return ""
     base = adapters_base(model) if is_folder(model) or model.base_model else None
@@ -44,7 +54,10 @@ def weights_version(model: Model) -> str:
 
 
 def work(schedule: Schedule, name: str) -> float:
-    """A number roughly proportional to the time that one shard of a model takes."""
+    """Return a number roughly proportional to the time that one shard of the named model takes.
+
+    It counts the demonstrations and items that the model reads, times a local model's size.
+    """
     # A draw's demonstrations are read once, and an item with its reply costs about two of them.
     examples = sum(
         len(schedule.draws[task])

@@ -13,7 +13,10 @@ from mimicry.settings.study import Study
 
 
 def in_order(treatments: Iterable[Treatment]) -> list[Treatment]:
-    """Each treatment once, by its number of shots and then in the order of Table 2."""
+    """Return the distinct (shots, condition) pairs, sorted by shots and then as in Table 2.
+
+    Within a number of shots, unknown conditions come last, by name.
+    """
     rank = {name: place for place, name in enumerate(CONDITIONS)}
     return sorted(set(treatments), key=lambda pair: (pair[0], rank.get(pair[1], inf), pair[1]))
 
@@ -40,27 +43,30 @@ class Schedule:
 
     @property
     def folder(self) -> str:
-        """Where the study's results go."""
+        """Return the path of the study's results, `results/<study>`."""
         return f"results/{self.study.study}"
 
     @property
     def running(self) -> dict[str, Model]:
-        """The models that are asked for replies, as opposed to those whose replies are kept."""
+        """Return, by name, the models that are asked for replies, not read from saved scores."""
         return {entry.model: self.models[entry.model] for entry in self.entries if not entry.kept}
 
     def treatments(self, model: str) -> dict[str, list[Treatment]]:
-        """One model's treatments on each of its tasks."""
+        """Return a dict from each task of the named model to its (shots, condition) pairs."""
         return {entry.task: entry.treatments for entry in self.entries if entry.model == model}
 
     def task_treatments(self, task: str) -> list[Treatment]:
-        """The treatments that any model has on one task."""
+        """Return the sorted, distinct (shots, condition) pairs that any model has on a task."""
         return in_order(pair for e in self.entries if e.task == task for pair in e.treatments)
 
     def conditions(self, task: str) -> set[str]:
-        """The conditions that any model has on one task."""
+        """Return the set of names of the conditions that any model has on the named task."""
         return {condition for _, condition in self.task_treatments(task)}
 
     def kept(self, *, task: str | None = None, model: str | None = None) -> list[Kept]:
-        """The kept replies that the study shows: all, or those of one task or one model."""
+        """Return the saved scores that the study uses, as a `Kept` for each task and model.
+
+        `task` and `model` narrow the list to those names.
+        """
         chosen = (e for e in self.entries if task in (None, e.task) and model in (None, e.model))
         return [entry.kept for entry in chosen if entry.kept]

@@ -21,7 +21,11 @@ from mimicry.study.treatments import kept_treatments, treatments_to_run
 
 
 def _tasks(study: Study) -> Iterator[Task]:
-    """Every task of the study, with its own numbers of draws and items. The profile is last."""
+    """Yield each `Task` of the study with its `draws` and `items` resolved, and then any profile.
+
+    A task's `draws` override the study's, and the study's `items` override a task's. Raises
+    `StudyError` if a task would have over 100,000 items in all.
+    """
     for task in study.tasks:
         draws, items = task.draws or study.draws, study.items or task.items
         if draws * (items or 0) > MOST_ITEMS:
@@ -35,7 +39,10 @@ def _tasks(study: Study) -> Iterator[Task]:
 
 
 def _chosen_draws(study: Study, task: Task) -> list[int]:
-    """The draws that `only_draws` leaves. It chooses among draws of demonstrations only."""
+    """Return the numbers of a task's draws that lie within `only_draws`, or all if that is not set.
+
+    The profile always has all of its draws. Raises `StudyError` if none is left.
+    """
     first, last = (task.has_demonstrations and study.only_draws) or (0, inf)
     if not (chosen := [draw for draw in range(task.draws or 0) if first <= draw <= last]):
         raise StudyError(f"config.only_draws: {task.name} has no draw from {first} to {last}.")
@@ -43,12 +50,20 @@ def _chosen_draws(study: Study, task: Task) -> list[int]:
 
 
 def _runs(study: Study, model: Model, kept: Folder) -> bool:
-    """Whether a model is asked for replies. One that has any kept replies never is."""
+    """Return whether a model is asked for new replies.
+
+    It is not if `kept` has saved scores of it on any task, or if the study has saved scores
+    and `only_kept`.
+    """
     return not (any(name == model.name for _, name in kept) or (kept and study.only_kept))
 
 
 def _entry(study: Study, model: Model, task: Task, kept: Folder) -> Entry:
-    """What a model does on a task. It has no treatments if it does nothing there."""
+    """Return a model's `Entry` on a task: its (shots, condition) pairs and any saved scores.
+
+    The pairs are chosen from its saved scores if it has some, and are otherwise those that it will
+    run. There are none if the model does nothing on this task.
+    """
     own, treatments = kept.get((task.name, model.name)), []
     if task.name in (model.tasks or [task.name]):
         if own:
@@ -61,7 +76,9 @@ def _entry(study: Study, model: Model, task: Task, kept: Folder) -> Entry:
 
 
 def _check_draws(entry: Entry, draws: list[int]) -> None:
-    """Refuse kept replies that lack some of the draws which the config asks for."""
+    """Raise `StudyError` if an entry's saved scores lack any of `draws`, for any (shots, condition)
+    pair that it has.
+    """
     assert entry.kept
     held = dict(entry.kept.origin.held)
     for shots, condition in entry.treatments:
@@ -73,7 +90,11 @@ def _check_draws(entry: Entry, draws: list[int]) -> None:
 
 
 def _check_kept(schedule: Schedule, given: Mapping[str, Any], kept: Folder) -> None:
-    """Refuse kept replies that are not of this config's tasks, models and draws."""
+    """Raise `StudyError` if a study's saved scores do not match its config or each other.
+
+    `given` is the config as the user wrote it. Missing draws are an error only if it states `draws`
+    or `only_draws`.
+    """
     parts = (given, *(given.get("tasks") or ()))
     names_draws = any(key in part for part in parts for key in ("draws", "only_draws"))
     located = {entry["name"] for entry in listed_models(given, kept) or () if "model" in entry}
@@ -87,7 +108,12 @@ def _check_kept(schedule: Schedule, given: Mapping[str, Any], kept: Folder) -> N
 
 
 def _warnings(schedule: Schedule, left_out: list[Model | Task], kept: Folder) -> Iterator[str]:
-    """What the user should hear before the run. `left_out` are chosen, and have nothing to do."""
+    """Yield the warnings to show before a run.
+
+    They are of `left_out`, the models and tasks that the config chose and that have nothing to run
+    or show, of models that will lack the committed answers which the verdicts need, and of the
+    caveats on each task's data.
+    """
     claims, held = schedule.study.claims, {name for key in kept for name in key}
     for each in left_out:
         sort = "model" if isinstance(each, Model) else "task"
@@ -109,7 +135,11 @@ def _warnings(schedule: Schedule, left_out: list[Model | Task], kept: Folder) ->
 
 
 def schedule_of(given: Mapping[str, Any]) -> Schedule:
-    """The schedule of a user's config. Raises `StudyError` for any mistake in it."""
+    """Validate a user's config, and return its `Schedule`: what each model does on each task.
+
+    This reads any saved scores that the config names, and loads its plugins. Raises `StudyError`
+    for any mistake in the config.
+    """
     scores = given.get("scores") or []
     scores = scores if isinstance(scores, list | tuple) else [scores]
     kept = read_folders(scores)

@@ -18,7 +18,10 @@ _LOCKS = Path(".snakemake/studies")
 
 @cache  # A lock lasts as long as the object that holds it, and the system frees a dead run's.
 def lock(folder: str) -> FileLock | None:
-    """Lock a study's folder for as long as this process lives. Gives None if another run has it."""
+    """Lock a study's folder for as long as this process lives, and return the `FileLock`.
+
+    It does not wait: the result is None if another run holds the lock.
+    """
     taken = FileLock(_LOCKS / f"{Path(folder).name}.lock", thread_local=False)
     try:
         taken.acquire(blocking=False)
@@ -29,14 +32,16 @@ def lock(folder: str) -> FileLock | None:
 
 @cache
 def _scratch() -> TemporaryDirectory[str]:
-    """A temporary folder, kept for the process, for stamps that may not be written in place."""
+    """Return this process's temporary folder, for stamps that a dry run may not write in place."""
     return TemporaryDirectory(prefix="changed-")
 
 
 def stamp_file(path: Path, digest: str, may_write: bool) -> str:
-    """The path of a stamp that holds `digest`, which is rewritten only if it held another.
+    """Return the path of a sentinel file that holds the hash `digest`, for a job to take as input.
 
-    Without `may_write`, as in a dry run, a changed stamp is written to a temporary folder.
+    The file at `path` is written only if it is missing or holds another hash, so that its date
+    changes only then. Without `may_write`, as in a dry run, it is written to a temporary folder
+    instead, and that path is returned.
     """
     if not (path.is_file() and path.read_text("utf-8") == digest):
         path = path if may_write else Path(_scratch().name, path)

@@ -11,7 +11,11 @@ from mimicry.study.stamps import lock
 
 
 def check_start(folder: str, models_to_run: Iterable[Model]) -> None:
-    """Lock the study's folder, and refuse a run that would clash, lose data or lack a model."""
+    """Lock the study's results folder, and raise `StudyError` if the run must not start.
+
+    It must not if another process has the lock, if the folder holds an early release's study that
+    could not be run again, or if a local model is neither a folder nor found on the hub.
+    """
     if not lock(folder):
         raise StudyError(
             f"Another process is running this study, in {folder}. Wait for it or stop it, or give "

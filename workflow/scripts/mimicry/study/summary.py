@@ -17,7 +17,10 @@ _DETAILS = ("scores", "sentences", "examples")  # Those that do not fit go, the 
 
 
 def wrapped(text: str, indent: str = "") -> str:
-    """Break a text into indented lines that fit the terminal, of at most 100 characters."""
+    """Return a text wrapped to the terminal's width, or to 100 columns if that is less.
+
+    Every line begins with `indent`, and long words are not broken.
+    """
     width = min(shutil.get_terminal_size().columns, 100)
     return textwrap.fill(
         text, width, initial_indent=indent, subsequent_indent=indent, break_long_words=False
@@ -25,12 +28,19 @@ def wrapped(text: str, indent: str = "") -> str:
 
 
 def _paragraph(caller: Callable[[], str], indent: int = 0) -> str:
-    """Wrap the body of a template's `call` block to the terminal, and end it with a newline."""
+    """Return the body of a Jinja `call` block, wrapped to the terminal and ending in a newline.
+
+    `caller` renders that body, and `indent` is a number of spaces.
+    """
     return wrapped(" ".join(caller().split()), " " * indent) + "\n"
 
 
 def summary(folder: Path, display: Display, warnings: Sequence[str] = ()) -> str:
-    """Give the findings of the study in `folder`, with as much detail as fits on one screen."""
+    """Return the findings of the finished study in `folder`, as text for the terminal.
+
+    Examples, then sentences, then scores are left out until it has under 48 lines, or none
+    of those is left.
+    """
     tables = folder / "tables"
     faults = (row["design_fault"] for row in read_rows(tables / "claim_parts.csv"))
     facts = {

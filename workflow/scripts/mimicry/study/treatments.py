@@ -17,14 +17,22 @@ _DEFAULT_CONDITIONS = [name for name, condition in CONDITIONS.items() if conditi
 def _chosen(
     of_task: Sequence[Value] | None, of_model: Sequence[Value] | None, of_study: Sequence[Value]
 ) -> Sequence[Value]:
-    """The task's or the model's list in place of the study's. If both have one, what they share."""
+    """Return the list of shots or conditions that applies to one model on one task.
+
+    If both the task and the model have a list, it is what they share. Otherwise it is the list of
+    whichever has one, or else the study's.
+    """
     if of_task and of_model:
         return [value for value in of_task if value in of_model]
     return of_task or of_model or of_study
 
 
 def _shots(study: Study, held: Collection[Treatment]) -> Sequence[int]:
-    """The study's numbers of shots if it states them, and otherwise those of the kept scores."""
+    """Return the study's numbers of shots if its config states them, or else those of saved scores.
+
+    `held` are the saved (shots, condition) pairs, whose numbers above 0 are returned with any
+    repeats. If there are none, the study's default is returned.
+    """
     stated = "shots" in study.model_fields_set
     return study.shots if stated else [n for n, _ in held if n] or study.shots
 
@@ -32,7 +40,11 @@ def _shots(study: Study, held: Collection[Treatment]) -> Sequence[int]:
 def kept_treatments(
     study: Study, model: Model, task: Task, held: Collection[Treatment]
 ) -> list[Treatment]:
-    """Those of a model's kept treatments, `held`, that the config does not leave out."""
+    """Return, sorted, a model's saved (shots, condition) pairs, less any that the config excludes.
+
+    `held` are the pairs that have saved scores on this task. The config excludes some by its
+    `shots` and `conditions`, or for the profile by its `modes`.
+    """
     if isinstance(task, ProfileTask):
         return in_order(p for p in held if p[1] in (model.modes or task.modes or get_args(Mode)))
     names = _chosen(task.conditions, model.conditions, study.conditions or [c for _, c in held])
@@ -43,9 +55,11 @@ def kept_treatments(
 def treatments_to_run(
     study: Study, model: Model, task: Task, beside: Collection[Treatment]
 ) -> list[Treatment]:
-    """The treatments of a model that runs.
+    """Return the sorted (shots, condition) pairs that a model is to run on a task.
 
-    `beside` are those of other models' kept scores on the task, which it takes by default.
+    They come from the config's `shots` and `conditions`, less any condition that does not apply to
+    the task. `beside` are the pairs in other models' saved scores on the task, which give the
+    defaults if there are any. For the profile, each pair is 0 and a mode.
     """
     if isinstance(task, ProfileTask):
         default = ["at_once"] if isinstance(model, LocalModel) else get_args(Mode)

@@ -13,14 +13,22 @@ _EMPTIED = ("reply", "record", "expected", "reason")
 
 
 def is_public(out_of_domain: Mapping[str, Any]) -> bool:
-    """Whether this out-of-domain text may be quoted. A user's file or `dataset` may be private."""
+    """Return whether the out-of-domain text that a config chooses may be quoted in published files.
+
+    `out_of_domain` is that section of the config, as a dict. The result is False if its `source` is
+    not marked quotable, as a user's file is not, or if its `dataset` key names a dataset in place
+    of the default one. Either may be private.
+    """
     return FILLERS[out_of_domain["source"]].quotable and not out_of_domain.get("dataset")
 
 
 def may_publish(task: Task, condition: str, shared: Mapping[str, Any]) -> bool:
-    """Whether a task's prompts under a condition hold nothing of a dataset, user's file or plugin.
+    """Return whether replies to a task under a condition may be published with their text.
 
-    `shared` has the study's `out_of_domain` and `definitions`, where its prompts show those.
+    Replies to the profile's puzzles always may. Otherwise the task must be generated, the condition
+    must be one of ours, and the prompts must show no private out-of-domain text and no definitions
+    from a user's file. `shared` has the config's `out_of_domain` and `definitions`, where the
+    task's prompts show those.
     """
     if not task.has_demonstrations:  # Its prompts hold only our own puzzles.
         return True
@@ -33,12 +41,16 @@ def may_publish(task: Task, condition: str, shared: Mapping[str, Any]) -> bool:
 
 
 def hashed(text: str | None) -> str | None:
-    """A short digest, which tells two texts apart without quoting either."""
+    """Return a 16-character hash of a text, to compare it without quoting it. None and "" stay."""
     return text and digest(text)[:16]
 
 
 def without_text(row: dict[str, Any]) -> dict[str, Any]:
-    """A reply's scores alone. Columns that quote the prompt are emptied, or hashed if compared."""
+    """Return a row of scores without any text that could quote its prompt.
+
+    `reply`, `record`, `expected` and `reason` become None. `answer`, `group` and `committed` become
+    hashes, so that they can still be compared. A row that was stripped before is returned as it is.
+    """
     if row["expected"] is None:  # Its text is gone already.
         return row
     return row | dict.fromkeys(_EMPTIED) | {name: hashed(row[name]) for name in HASHED}

@@ -28,7 +28,7 @@ class Kept(NamedTuple):
     rows: Callable[[], Iterator[Row]]
 
     def narrowed(self, treatments: Iterable[Treatment], draws: Collection[int]) -> "Kept":
-        """Only the replies under these treatments, and in these draws."""
+        """Return a `Kept` with only the replies in these draws and (shots, condition) pairs."""
         task, chosen = self.origin.key[0], set(map(tuple, treatments))
         keys = dict.fromkeys(
             PromptKey(task, draw, *treatment)
@@ -44,7 +44,11 @@ Folder = Mapping[tuple[str, str], Kept]  # By task and model.
 
 
 def read_file(path: Path) -> list[Kept]:
-    """What a table of any release holds, for each task and model."""
+    """Return a `Kept` for each pair of a task and a model in a Parquet file of scores.
+
+    Files of earlier releases are converted, and the rows are loaded only on demand. Raises
+    `StudyError` if the file is damaged, is not ours, or comes from a later release.
+    """
     try:
         version = int((read_schema(path).metadata or {})[b"format_version"])
     except (pa.ArrowException, OSError, KeyError) as error:
@@ -56,13 +60,20 @@ def read_file(path: Path) -> list[Kept]:
 
 
 def folder_named(name: object) -> Path:
-    """The folder that an entry of `scores` names. `reference` is ours, unless it is a folder."""
+    """Return the path of the folder that an entry of the config's `scores` names, with ~ expanded.
+
+    "reference" means the scores that we ship, unless a path of that name exists.
+    """
     path = Path(str(name)).expanduser()
     return ROOT / "docs/reference/scores" if name == "reference" and not path.exists() else path
 
 
 def read_folders(names: Iterable[object]) -> Folder:
-    """All that some folders hold. Each is a folder of kept scores, or a study's results."""
+    """Return the saved scores in the named folders, as a dict from (task, model) to `Kept`.
+
+    Each folder holds kept scores or a finished study's results. Raises `StudyError` if one holds
+    neither, if a file cannot be read, or if two files have the same task and model.
+    """
     found: dict[tuple[str, str], Kept] = {}
     for folder in dict.fromkeys(map(folder_named, names)):
         paths = [*folder.glob("tables/items.parquet")] or sorted(folder.glob("[!.]*.parquet"))
@@ -79,7 +90,11 @@ def read_folders(names: Iterable[object]) -> Folder:
 
 
 def check_same_experiment(kept: Iterable[Kept]) -> None:
-    """Refuse two models' replies to one task, unless they answer the same prompts."""
+    """Raise `StudyError` if two models' saved scores on one task come from different experiments.
+
+    They do if any hash that both recorded differs: of the settings, the data, the
+    items or the prompts.
+    """
     described = [(each, each.origin.experiment.digests()) for each in kept]
     for (first, ours), (second, theirs) in combinations(described, 2):
         (task, model), (other_task, other_model) = first.origin.key, second.origin.key

@@ -16,7 +16,11 @@ from mimicry.scoring.tables import Row, key_of, write_rows
 
 
 def _added(earlier: Kept, later: Kept) -> Kept:
-    """Both stages' replies. Where both ran a draw under one treatment, the later one counts."""
+    """Return a `Kept` that merges two runs of one model on one task.
+
+    Where both ran a draw with the same shots and condition, only the later run's rows stay. Raises
+    `StudyError` if the runs differ in their settings, data, prompts or model.
+    """
     if what := first_difference(earlier.origin.digests(), later.origin.digests()):
         raise StudyError(
             f"{earlier.path} holds scores that differ from this run's in {what}. Put that back in "
@@ -45,7 +49,10 @@ def _added(earlier: Kept, later: Kept) -> Kept:
 
 
 def _publishable(kept: Kept) -> Iterator[Row]:
-    """The rows, without the text of any reply whose prompt held a dataset or a user's file."""
+    """Yield every row of some saved scores, with its text removed unless it may be published.
+
+    Text is removed if the prompt could hold anything from a dataset, a user's file or a plugin.
+    """
     experiment = kept.origin.experiment
     task = experiment.task
     for row in kept.rows():
@@ -53,9 +60,11 @@ def _publishable(kept: Kept) -> Iterator[Row]:
 
 
 def keep(new: Iterable[Kept], folder: Path) -> None:
-    """Add replies to the folder, in one file for each task and model.
+    """Save scored replies in `folder`, in one Parquet file for each task and model.
 
-    Nothing is written unless all of them belong with what the folder already holds.
+    They are merged with any that the folder holds, and text that may not be published is
+    removed. Raises `StudyError`, and writes nothing, if they are from another experiment or
+    model than those.
     """
     paths = sorted(folder.glob("[!.]*.parquet"))
     held = {kept.origin.key: kept for path in paths for kept in read_file(path)}

@@ -28,19 +28,30 @@ _LABELS = [*PromptKey._fields, "model", "kind", "family", "billions", "item", "d
 
 
 def has_seeds(results: Path) -> bool:
-    """Whether a folder holds a study with `seeds`, whose prompts can no longer be built."""
+    """Return whether a results folder is from an early release, with `seeds` in place of `draws`.
+
+    Such a study's prompts can no longer be built. The result is False if the folder has no
+    provenance.json.
+    """
     path = results / "provenance.json"
     return path.is_file() and "draws" not in json.loads(path.read_bytes())["config"]
 
 
 def _validated(sort: type[Entry], stored: Record) -> Entry:
-    """A task's or a model's settings, without the keys that no longer exist."""
+    """Return recorded settings as a validated `Task` or `Model`, whichever class `sort` is.
+
+    The result is of the subclass for its source or backend. Keys that no longer exist are dropped.
+    """
     variant = sort.variants().get(stored[sort.chosen_by], sort)
     return variant(**{key: stored[key] for key in variant.model_fields if key in stored})
 
 
 def _task(stored: Record, row: Record) -> Task:
-    """The task's settings. Where they were not recorded, one of its rows gives the least."""
+    """Return a `Task` from the settings that an old file recorded, `stored`, which may be empty.
+
+    A missing name or kind is taken from `row`, one of the task's rows of scores. A missing source
+    is the task's name if that is a known source, and otherwise "unknown".
+    """
     if row["kind"] == "profile":
         return ProfileTask(**stored)
     source = row["task"] if row["task"] in SOURCES else "unknown"
@@ -49,7 +60,12 @@ def _task(stored: Record, row: Record) -> Task:
 
 
 def _model(stored: Record, row: Record, identity: Record) -> Model:
-    """The model's settings. Where they were not recorded, its identity gives the least."""
+    """Return a `Model` from the settings that an old file recorded, `stored`, which may be empty.
+
+    A missing name, family or size is taken from `row`, one of the model's rows of scores. A missing
+    id, backend or address is taken from `identity`, the backend's record of the model.
+    `api_key_env` is cleared.
+    """
     least = {
         "name": row["model"],
         "family": row["family"],
@@ -63,7 +79,11 @@ def _model(stored: Record, row: Record, identity: Record) -> Model:
 
 
 def _stage(about: Record, provenance: Record) -> Stage:
-    """One run's record, with no key in a server's address or in the fields that it was sent."""
+    """Return the `Stage` that records one run, with possible API keys replaced by placeholders.
+
+    `about` gives the run's date, commit and draws, and `provenance` is the model's entry in
+    provenance.json. Keys are sought in a server's address and in its decoding parameters.
+    """
     identity = dict(provenance["identity"])
     if "endpoint" in identity:
         identity["endpoint"] = hide_url(identity["endpoint"])
@@ -73,7 +93,11 @@ def _stage(about: Record, provenance: Record) -> Stage:
 
 
 def _card(stored: Record) -> dict[str, Any]:
-    """A data card without the rows that `skip_bad_rows` quoted, or the folders of user's files."""
+    """Return a copy of a recorded data card, as a dict, without what may be private.
+
+    Its notes are dropped if unreadable rows were skipped, since they quote those rows. Paths lose
+    their folders, except among checksums whose files would then have the same name.
+    """
     skipped = stored.get("dropped", {}).get("rows that cannot be read")
     checksums = {name.rpartition("/")[2]: sha for name, sha in stored["checksums"].items()}
     same_names = len(checksums) < len(stored["checksums"])
@@ -86,7 +110,12 @@ def _card(stored: Record) -> dict[str, Any]:
 
 
 def _origin(about: Record, rows: pd.DataFrame) -> Origin:
-    """The origin of one model's rows on one task. `about` has the layout of a kept file's `run`."""
+    """Return the `Origin` that describes what produced `rows`, one model's scores on one task.
+
+    `about` is the old file's metadata. It has the runs under "stages", and may have the settings
+    under "design", the data cards under "data", and "instructions". Hashes of each draw's items and
+    demonstrations are computed from the rows.
+    """
     first, design = rows.iloc[0].to_dict(), without_folders(about.get("design", {}))
     task, stages = first["task"], [_stage(stage, stage["provenance"]) for stage in about["stages"]]
     instruction = about.get("instructions", {}).get(task, "")
@@ -111,7 +140,13 @@ def _origin(about: Record, rows: pd.DataFrame) -> Origin:
 
 
 def _from_provenance(path: Path, rows: pd.DataFrame) -> Record:
-    """What a study's provenance.json says of some rows, in the layout of a kept file's `run`."""
+    """Return the metadata that `_origin` needs for `rows`, read from their study's provenance.json.
+
+    `path` is an old study's `tables/items.parquet`, and `rows` are one model's scores on one task.
+    The result is the dict in provenance.json, with that task's and model's settings added under
+    "design", and the model's runs under "stages". Raises `StudyError` if provenance.json is
+    missing, records no such run, or disagrees with the record that the model's job left.
+    """
     record, (task, model) = path.parents[1] / "provenance.json", rows.iloc[0][["task", "model"]]
     provenance = json.loads(record.read_bytes()) if record.is_file() else {"models": []}
     runs = [r for r in provenance["models"] if r["model"] == model and task in r["max_new_tokens"]]
@@ -138,7 +173,11 @@ def _from_provenance(path: Path, rows: pd.DataFrame) -> Record:
 
 
 def read_origins(path: Path) -> list[Origin]:
-    """The origins of a version 1 file of kept scores, or of a study's `items.parquet`."""
+    """Return an `Origin` for each task and model in a Parquet file of scores in format version 1.
+
+    A file of kept scores describes itself in its metadata. A study's `items.parquet` is described
+    by the study's provenance.json, and raises `StudyError` if that does not account for its rows.
+    """
     stored, rows = read_schema(path).metadata, pd.read_parquet(path, columns=_LABELS)
     if b"provenance" not in stored:
         pairs = rows.groupby(["task", "model"], sort=False)

@@ -36,7 +36,11 @@ _ENDED_IN_A_LOOP = {"stop": "loop", "truncated": False, "unanswered": True, "ans
 
 
 def _built_again(origin: Origin) -> Iterator[PromptSet]:
-    """The prompt sets that need no download or file. The shipped filler stands in for any other."""
+    """Rebuild and yield those prompt sets behind old scores that need no download or user's file.
+
+    They are those of the profile and of generated tasks. The shipped out-of-domain text stands in
+    for any other. Settings that are no longer allowed end the sequence, with no error.
+    """
     task = origin.experiment.task
     if isinstance(task, ProfileTask):
         yield from profile_prompt_sets(task)
@@ -50,7 +54,12 @@ def _built_again(origin: Origin) -> Iterator[PromptSet]:
 
 
 def _result(row: Row, prompt_set: PromptSet, item: Item, is_local: bool) -> Result:
-    """The reply that a row was scored from. Of a served model's second turn, only its answer."""
+    """Rebuild and return the `Result` that an old row of scores was made from.
+
+    A committed answer becomes `chosen` for a local model. For a served model it becomes a
+    `follow_up` that is only an answer line, or "" if the first reply had an answer or the
+    second had none.
+    """
     reply = Reply(
         row["reply"],
         row["stop"],
@@ -71,7 +80,12 @@ def _result(row: Row, prompt_set: PromptSet, item: Item, is_local: bool) -> Resu
 
 
 def _completed(stored: Row, defaults: Row) -> Row:
-    """A row with every column of today's, and the version of the scorer that its columns show."""
+    """Return a copy of an old row of scores, with `defaults` for its missing or empty columns.
+
+    `scorer` is set to the version that the row's columns imply. If the reply's text is
+    there, `looped` is set too, and a wrong, truncated reply that repeats itself is marked as
+    a loop and unanswered.
+    """
     row = defaults | {name: value for name, value in stored.items() if value is not None}
     row["scorer"] = next((v for name, v in _SCORERS.items() if row[name] is not None), "1")
     if row["reply"] is not None:
@@ -83,7 +97,11 @@ def _completed(stored: Row, defaults: Row) -> Row:
 
 
 def read_rows(path: Path, origin: Origin) -> Iterator[Row]:
-    """One model's rows on one task, with a `record` wherever the item can be built again."""
+    """Yield the rows of `origin`'s task and model in a version 1 file, as dicts of today's columns.
+
+    If a reply's text was kept and its item can be generated again, the row also gets a `record`,
+    the JSON from which it can be scored again.
+    """
     experiment, is_local = origin.experiment, isinstance(origin.model, LocalModel)
     task = experiment.task
     baselines = experiment.cards.get(task.name, {}).get("baselines", {})
