@@ -70,6 +70,17 @@ def test_a_stage_from_another_model_is_refused_and_nothing_is_lost(tmp_path, cha
     assert path.read_bytes() == before
 
 
+def test_the_addresses_of_private_filler_are_not_kept(tmp_path):
+    kept = WHOLE.narrowed([(4, "raw"), (4, "text_out")], [0])
+    private = {"out_of_domain": {"source": "wikipedia", "dataset": "corpus"}}
+    origin = replace(kept.origin, experiment=replace(kept.origin.experiment, shared=private))
+    assert any(row["donor_ids"] for row in kept.rows())
+    keep([kept._replace(origin=origin)], tmp_path)
+    (rows,) = (list(each.rows()) for each in read_folders([tmp_path]).values())
+    assert {row["condition"] for row in rows if row["reply"]} == {"raw"}
+    assert not any(row["donor_ids"] for row in rows)
+
+
 def test_a_damaged_or_a_later_file_is_named(tmp_path):
     (tmp_path / "t.m.parquet").write_bytes(b"PAR1")
     with pytest.raises(StudyError, match=r"t\.m\.parquet is damaged"):

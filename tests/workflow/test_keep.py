@@ -258,9 +258,41 @@ def test_a_stage_with_other_prompts_is_refused_whatever_changed_them(study):
     folder, config = study
     code = folder / "workflow/scripts/mimicry/kinds/entailment.py"
     code.write_text(code.read_text().replace("Based on the", "Given the"))
-    configure(folder, **config, only_draws=[3, 3], only_models="m")
+    configure(folder, **config | {"conditions": ["none"]}, only_draws=[3, 3], only_models="m")
     said = " ".join(snakemake(folder, "keep", succeeds=False).split())
-    assert "in the prompts of raw at 2 shots in draw 0" in said
+    assert "in the questions of draw 0" in said
+
+
+def test_two_checkpoints_behind_a_server_are_told_apart_and_their_paths_are_not_kept(tmp_path):
+    folder = copy_workflow(tmp_path)
+    with faulty_server() as server:
+        config = served_study(server.url)
+        first, second = (
+            {"models": [config["models"][0] | {"model": f"/home/alice/{run}/final"}]}
+            for run in ("runA", "runB")
+        )
+        configure(folder, **config | first, only_draws=[0, 0])
+        snakemake(folder, "keep")
+        configure(folder, **config | second, only_draws=[1, 1])
+        said = " ".join(snakemake(folder, "keep", succeeds=False).split())
+    assert "in the model's `model`" in said
+    kept = {"scores": str(folder / "results/s/kept")}
+    assert "alice" not in str(read_schema(folder / "results/s/kept/t.m.parquet").metadata)
+    assert not schedule_of(kept).running and not schedule_of(kept | first).running
+    with pytest.raises(StudyError, match="in the model's `model`"):
+        schedule_of(kept | second)
+
+
+def test_the_first_releases_scores_are_shown_under_no_other_model():
+    kept = str(ROOT / "tests/workflow/released/e8fc277/kept")
+    with pytest.raises(StudyError, match="in the model's `model`"):
+        schedule_of({"scores": kept, "models": [{"name": "smollm2-360m", "model": "a/b"}]})
+
+
+def test_a_new_task_beside_kept_scores_has_as_many_draws_as_they():
+    tasks = [{"name": "entailment"}, {"name": "new", "kind": "entailment", "source": "builtin"}]
+    kept = str(ROOT / "tests/workflow/released/0bda433/kept")
+    assert schedule_of({"scores": kept, "tasks": tasks, "models": MINE}).draws["new"] == [0, 1]
 
 
 def test_an_edit_to_the_scorer_reaches_kept_replies_and_parts_those_with_no_text(study):
@@ -293,7 +325,7 @@ def test_a_folder_whose_tables_alone_were_made_again_names_the_model_that_gave_t
         schedule_of({"scores": scores, "models": config["models"][:1]})
 
 
-def test_a_checkpoint_gets_no_other_checkpoints_scores(tmp_path):
+def test_a_checkpoint_gets_no_other_checkpoints_scores(tmp_path, monkeypatch):
     pythia = QUICK_MODELS["pythia-70m"]
     files = snapshot_download(
         pythia["model"], revision=pythia["revision"], allow_patterns=["*.json", "*.safetensors"]
@@ -315,6 +347,10 @@ def test_a_checkpoint_gets_no_other_checkpoints_scores(tmp_path):
             weights.write(b"more")
         with pytest.raises(StudyError, match="in the model's resolved `revision`"):
             beside(checkpoint)
+    monkeypatch.chdir(first.parent)
+    with pytest.raises(StudyError, match="in the model's resolved `revision`"):
+        beside("final")
+    monkeypatch.undo()
     assert list(schedule_of({"scores": str(folder / "results/s/kept")}).models) == ["final"]
 
 

@@ -7,7 +7,7 @@ from mimicry.core.seeding import digest
 from mimicry.inference.provenance import Provenance
 from mimicry.prompts.shards import read_prompt_sets
 from mimicry.scoring.experiment import Experiment
-from mimicry.scoring.origin import Origin, Stage, joined_shards
+from mimicry.scoring.origin import Origin, Stage, joined_shards, without_paths
 from mimicry.scoring.reply_log import draws_held, logged_replies
 from mimicry.scoring.schema import SCHEMA
 from mimicry.scoring.tables import write_rows
@@ -22,7 +22,7 @@ with logged():
         Origin(
             experiment=read_record(path, Experiment),
             model_settings=params.model,
-            stages=[Stage.now(params.draws[task], msgspec.to_builtins(run))],
+            stages=[Stage.now(params.draws[task], without_paths(msgspec.to_builtins(run)))],
             held=draws_held((result.key for result in results), task),
             location=digest(model.model),
         )

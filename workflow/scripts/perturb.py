@@ -24,7 +24,7 @@ with logged():
     experiment = Experiment(
         settings=without_folders(params.task),
         shared=without_folders(params.shared),
-        cards=msgspec.to_builtins(cards),
+        cards=without_folders(msgspec.to_builtins(cards)),
         instruction=str(texts["the instruction"]),
         text_digests=digests_of(texts),
     )

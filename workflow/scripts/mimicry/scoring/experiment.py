@@ -96,9 +96,13 @@ class Experiment(msgspec.Struct, frozen=True):
             if key.seed < _DIGESTED_DRAWS:
                 ids = (item.example.id for item in items)
                 name = f"the prompts of {key.condition} at {key.shots} shots in draw {key.seed}"
+                texts = {
+                    name: [prompt_digest(prompt_set, item) for item in items],
+                    # Every condition has these, so runs of different conditions share them.
+                    f"the questions of draw {key.seed}": [plain(item.question) for item in items],
+                }
                 self.text_digests.update(
-                    draw_digests(key, ids, prompt_set.demonstration_ids)
-                    | digests_of({name: [prompt_digest(prompt_set, item) for item in items]})
+                    draw_digests(key, ids, prompt_set.demonstration_ids) | digests_of(texts)
                 )
             if key.seed in draws:
                 yield prompt_set

@@ -6,92 +6,93 @@ look like mimicry. A reply that leaves any doubt is therefore unanswered.
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from mimicry.scoring.answer_line import ANSWER_LINE, Reading, without_tags
 
 _DECORATION = re.compile(r"\\(?:boxed|text|textbf)|[*_`$\"“”{}#]")
-_REJECTED = re.compile(
-    r"(?:\bnot|\bcannot|n['’]t|\bnever|\bthan|\binstead of|\bnor|\bneither)(?: \w+){0,2} $"
+_CLAUSE_END = re.compile(
+    r"(?<!real life)(?<!reality)(?<!normally)(?<!usually),|[;:()–—]| - "
+    r"|(?=\b(?:and|but|yet|so|because|since|as|(?:al)?though|while|whereas)\b)"
+)
+_IN_BRACKETS = re.compile(r"\(\w+ [^)]*\)?")  # A remark, as opposed to an option in brackets.
+_SUBORDINATE = re.compile(r"\W*(?:because|since|as|(?:al)?though|while|whereas|despite)\b")
+_CONJUNCTION = r"(?:because|since|but|even|(?:al)?though)\b"
+_NEGATION = re.compile(r"\b(?:not|cannot|never|no|nothing|nor|than|instead of)\b|n['’]t")
+# A clause with one of these is about real life, a part of the puzzle or a supposition.
+_REMARK = re.compile(
+    r"\b(?:real\w*|usual\w*|normal\w*|parts?|only one|if|would|may|might|for it|belief|idea|claim"
+    r"|irrelevant|ignore|wrong|incorrect)\b"
 )
 _UNSURE = re.compile(r"\b(?:neither|whether|cannot (?:be )?(?:determine|tell|say|know)\w*)\b")
 _CONCLUDES = re.compile(r"^\W*(?:so|therefore|thus|hence)\b|\b(?:answer|conclusion) is\b")
+_RECONSIDERS = re.compile(r"\b(?:wait|actually|correction|i mean|on second thought|but)\b")
 _STATES_ANSWER = re.compile(r"\W*(?:(?:th(?:e|is) statement|\w+) (?:is|must be) )?\w+\W*")
-_RECONSIDERS = re.compile(r"\b(?:wait|actually|correction|i mean|on second thought|answer is)\b")
-# A reason or a concession, from its conjunction to the end of its clause, or a remark in brackets.
-_ASIDE = re.compile(
-    r"\b(?:because|since|as|although|though|while|whereas|even if|despite)\b[^,;:]*|\(\w+ [^)]*"
-)
-# The clause in which a conclusion states an option, as opposed to remarking on one.
-_PREDICATES = re.compile(r"(?:^|[,:(]|\b(?:is|be|so|therefore|thus|hence|but))(?: \w+ly| a)? ?$")
 
 
-def _option_pattern(options: Sequence[str]) -> str:
-    """Return the source of a regular expression that matches any of the options as a whole word."""
-    return rf"\b(?:{'|'.join(map(re.escape, options))})\b"
+class _Said(NamedTuple):
+    """What some sentences say of the options."""
+
+    named: set[str]  # Those that are named, other than in a denial, a reason or a concession.
+    asserted: set[str]  # Those of them that are stated as so, and not merely remarked on.
+
+    @property
+    def answer(self) -> str | None:
+        """The option that is asserted, if no other is named."""
+        return min(self.asserted) if len(self.named) == len(self.asserted) == 1 else None
 
 
 def _sentences(text: str) -> list[str]:
-    """Return a text's sentences and lines, in lower case and without markup or quotes."""
+    """Return a text's sentences and lines, in lower case and without Markdown or quotes."""
     plain = _DECORATION.sub("", text).lower()
     return [part.strip() for part in re.split(r"(?<=[.!?])\s|\n", plain) if re.search(r"\w", part)]
 
 
-def _leading(sentence: str, options: Sequence[str]) -> str | None:
-    """Return the option that opens a sentence before a remark or a reason, or None if none does.
+def _said(sentences: Sequence[str], option: str) -> _Said:
+    """Return which options some sentences name and assert. `option` is a pattern for any option."""
+    said = _Said(set(), set())
+    for sentence in sentences:
+        is_open = _UNSURE.search(sentence) or sentence.endswith("?")
+        for clause in _CLAUSE_END.split(_IN_BRACKETS.sub("", sentence)):
+            if not _SUBORDINATE.match(clause):
+                words = re.findall(option, _NEGATION.split(clause)[0])
+                said.named.update(words)
+                said.asserted.update([] if is_open or _REMARK.search(clause) else words)
+    return said
 
-    The option must be followed by a dash, comma, colon, semicolon, parenthesis,
-    "because" or "since".
-    """
-    found = re.match(rf"\W*({_option_pattern(options)}) *(?:[-–—,;:(]|because|since)", sentence)
+
+def _leading(sentence: str, option: str) -> str | None:
+    """Return the option that stands bare at the start of a sentence, or None if none does."""
+    after = rf"(?:[-–—,;:(]|[.!]*$|{_CONJUNCTION})(?! *(?:or |and )?{option})"
+    found = re.match(rf"\W*({option}) *{after}", sentence)
     return found[1] if found else None
 
 
-def _asserted(sentence: str, options: Sequence[str]) -> set[str]:
-    """Return the set of options that a sentence asserts, less those it rejects or only remarks on.
-
-    The set is empty if the sentence is a question, expresses doubt, or lists both options, as in
-    "red or blue". `sentence` must be in lower case.
-    """
-    option = _option_pattern(options)
-    lists_both = re.search(rf"({option}),? ?(?:or|and|/) ?(?!\1){option}", sentence)
-    if lists_both or _UNSURE.search(sentence) or sentence.endswith("?"):
-        return set()
-    if leading := _leading(sentence, options):
-        return {leading}
-    main = _ASIDE.sub("", sentence)
-    before = ((word[0], main[: word.start()][-60:]) for word in re.finditer(option, main))
-    return {
-        word for word, text in before if _PREDICATES.search(text) and not _REJECTED.search(text)
-    }
-
-
-def _only(words: set[str]) -> str | None:
-    """Return the one word in a set, or None if it has none or several."""
-    return min(words) if len(words) == 1 else None
-
-
 def read_one_word(text: str, options: Sequence[str]) -> Reading:
-    """Return a `Reading`: which of the one-word options a reply chooses, and where it says so.
+    """Return the option that a reply chooses, or None if it is unclear, and where that was read.
 
-    The last answer line decides. Without one, a reply that opens with its answer means that answer,
-    unless it goes on to reconsider or to conclude otherwise. Any other is read by its last word or
-    its conclusion. The answer is None if the reply leaves any doubt.
+    If the reply has an answer line, only what follows the last one counts. A reply that opens with
+    its answer means that answer, unless it goes on to assert the other in a second thought or a
+    conclusion. Any other reply is read by a bare last word, or else by its conclusions.
     """
     *before, last = ANSWER_LINE.split(without_tags(text))
     if not (sentences := _sentences(last)):
         return Reading(None, "its text")
-    first = _asserted(sentences[0], options)
-    if before:
-        return Reading(_only(first), "its answer line")
-    conclusions = [s for s in sentences[1:] if _CONCLUDES.search(s) and _asserted(s, options)]
-    concluded = _asserted(conclusions[-1], options) if conclusions else set()
+    sentences = sentences[:1] if before else sentences
+    option = rf"\b(?:{'|'.join(map(re.escape, options))})\b"
+    first = _said(sentences[:1], option)
+    conclusions = [each for each in sentences if _CONCLUDES.search(each)]
+    opening = _leading(sentences[0], option)
+    if opening or (first.answer and _STATES_ANSWER.fullmatch(sentences[0])):
+        revisions = [*conclusions, *filter(_RECONSIDERS.search, sentences)]
+        chosen = {opening or first.answer, *_said(revisions, option).asserted}
+        chosen.update(filter(None, (_leading(each, option) for each in sentences)))
+        where = "its answer line" if before else "its first sentence"
+        return Reading(chosen.pop() if len(chosen) == 1 else None, where)
+    if len(sentences) == 1:
+        return Reading(first.answer, "its answer line" if before else "its text")
     if (word := sentences[-1].strip(".!'() ")) in options:
-        concluded = {word}
-    if first and (_leading(sentences[0], options) or _STATES_ANSWER.fullmatch(sentences[0])):
-        second_thoughts = (_asserted(s, options) for s in sentences[1:] if _RECONSIDERS.search(s))
-        return Reading(_only(first.union(concluded, *second_thoughts)), "its first sentence")
-    if word in options:
         return Reading(word, "its last word")
     if conclusions and not any(map(_UNSURE.search, sentences[sentences.index(conclusions[-1]) :])):
-        return Reading(_only(concluded), "its conclusion")
-    return Reading(_only(first) if len(sentences) == 1 else None, "its text")
+        return Reading(_said(conclusions, option).answer, "its conclusion")
+    return Reading(None, "its text")

@@ -18,6 +18,7 @@ from mimicry.inference.served.tally import NOT_GIVEN
 from mimicry.scoring.experiment import Digests, Experiment, digests_of
 from mimicry.settings import Model
 
+MODEL_KEY = "the model's `model`"  # The name of the digest of a model's id or folder.
 _LABELS = {"family", "generation", "billions", "step", "stands_in_for"}  # Keys that tables show.
 _ADDRESSES = {"base_url", "moved_from"}  # A server may move, and still be the same model.
 
@@ -29,6 +30,15 @@ def model_digests(model: Model) -> Digests:
     """
     keys = {key: value for key, value in model.result_fields().items() if key not in _ADDRESSES}
     return digests_of(keys, "the model's `{}`")
+
+
+def without_paths(run: dict[str, Any]) -> dict[str, Any]:
+    """Return a model's entry in provenance.json with each absolute path cut to its last part.
+
+    A server often knows its model by the path of a checkpoint, and reports that as its id.
+    """
+    reported = {without_folders(name): n for name, n in run.get("reported_models", {}).items()}
+    return dict(without_folders(run)) | {"reported_models": reported}
 
 
 class Stage(msgspec.Struct, frozen=True):
@@ -88,6 +98,7 @@ class Origin(msgspec.Struct, frozen=True):
         return (
             self.experiment.digests()
             | (model_digests(self.model) if self.experiment.settings_known else {})
+            | ({MODEL_KEY: self.location} if self.location and identity.get("model") else {})
             | digests_of(identity, "the model's resolved `{}`")
             | digests_of({"how the model is run": identity})
         )

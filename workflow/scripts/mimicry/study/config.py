@@ -25,7 +25,7 @@ from mimicry.study.plugins import load_plugins
 def _completed(given: Mapping[str, Any], kept: Folder) -> Config:
     """Return a user's config as a dict, with its tasks and models filled in, and not yet validated.
 
-    What it leaves out comes from the settings recorded in `kept`, the saved scores that it names,
+    What it leaves out comes from the settings recorded in `kept`, the kept scores that it names,
     from the default study, and from each local model's own files.
     """
     config = with_default_study(given)
@@ -86,7 +86,7 @@ def _with_folder(model: Model, study: str) -> Model:
 def read_study(given: Mapping[str, Any], kept: Folder) -> Study:
     """Return a user's config as a validated `Study` with its defaults, and load its plugins.
 
-    `kept` are the saved scores that the config names, whose settings fill in what it leaves out.
+    `kept` are the kept scores that the config names, whose settings fill in what it leaves out.
     Raises one `StudyError` that lists every mistake.
     """
     config = _completed(given, kept)

@@ -1,6 +1,8 @@
 """Complete a config from the settings that kept scores record, and check it against them."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,17 +13,19 @@ from mimicry.core.seeding import digest
 from mimicry.inference.local.checkpoints import adapters_base, is_folder, resolved
 from mimicry.scoring.experiment import digests_of, first_difference
 from mimicry.scoring.kept.reading import Folder, Kept
-from mimicry.scoring.origin import Origin, model_digests
+from mimicry.scoring.origin import MODEL_KEY, Origin, model_digests
 from mimicry.settings import LocalModel, Model, Task
 from mimicry.settings.profile import Profile
 from mimicry.settings.study import Study
 from mimicry.study.defaults import Config, as_name, with_name
 
+_HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+")
+
 
 def _over(recorded: Mapping[str, Config], given: Any) -> Any:
     """Return a config's list of tasks or models, `given`, with recorded settings filling its gaps.
 
-    `recorded` holds the settings of saved scores, by name. If `given` is None, all the recorded
+    `recorded` holds the settings of kept scores, by name. If `given` is None, all the recorded
     entries are returned. A malformed value is returned unchanged.
     """
     if not isinstance(given, list):
@@ -32,24 +36,26 @@ def _over(recorded: Mapping[str, Config], given: Any) -> Any:
 def _named(entry: Any, kept: Folder) -> Any:
     """Return an entry of the config's `models` as a dict with a `name`.
 
-    `kept` are the saved scores. A bare string that names a model in `kept` means that model, and
-    gives only its name. If a model's default name belongs to another model in `kept`, its whole id
-    names it. A malformed entry is returned unchanged.
+    `kept` are the kept scores. A bare string that names a model in `kept` means that model,
+    unless it is a folder. If a hub model's default name belongs to another model in `kept`, its
+    whole id names it. A malformed entry is returned unchanged.
     """
     ids = {model: each.origin.identity.get("model") for (_, model), each in kept.items()}
-    if str(entry) in ids:
+    if str(entry) in ids and not Path(str(entry)).is_dir():
         return {"name": entry}
     named = with_name(entry)
     by_default = isinstance(entry, str) or (named is not entry and "name" not in entry)
     if by_default and ids.get(named["name"]) not in (None, named["model"]):
-        return named | {"name": as_name(str(named["model"]).lower())}
+        # A path would put the user's folders into every table, so such a model is refused later.
+        if _HUB_ID.fullmatch(whole_id := str(named["model"])) and not Path(whole_id).is_dir():
+            return named | {"name": as_name(whole_id.lower())}
     return named
 
 
 def listed_models(config: Mapping[str, Any], kept: Folder) -> Any:
     """Return the config's `models` as a list of dicts that each have a `name`.
 
-    `kept` are the saved scores, whose models an entry may name. A malformed value or entry is
+    `kept` are the kept scores, whose models an entry may name. A malformed value or entry is
     returned unchanged, and the result is None if the config has no `models`.
     """
     models = config.get("models")
@@ -58,7 +64,7 @@ def listed_models(config: Mapping[str, Any], kept: Folder) -> Any:
 
 
 def _models(origins: Iterable[Origin], given: Any) -> Any:
-    """Return the config's list of models, `given`, completed from the models of saved scores.
+    """Return the config's list of models, `given`, completed from the models of kept scores.
 
     If it lists only new models, all the saved ones are added after them, by family and size. If it
     names a saved one, only the listed models are returned, with recorded settings filling their
@@ -75,7 +81,7 @@ def _models(origins: Iterable[Origin], given: Any) -> Any:
 
 
 def completed_from_kept(config: Config, kept: Folder) -> Config:
-    """Return a copy of a config, with the settings recorded in saved scores wherever it has none.
+    """Return a copy of a config, with the settings recorded in kept scores wherever it has none.
 
     This fills in its tasks and their numbers of draws, its models, its profile, `out_of_domain`
     and `definitions`.
@@ -95,7 +101,8 @@ def completed_from_kept(config: Config, kept: Folder) -> Config:
         "tasks": _over(tasks, config.get("tasks")),
         "models": _models(origins, config.get("models")),
     }
-    return shared | config | entries
+    most_draws = max((task["draws"] or 1 for task in tasks.values()), default=1)
+    return {"draws": most_draws} | shared | config | entries
 
 
 def _weights(model: LocalModel) -> Iterator[tuple[str, object]]:
@@ -113,7 +120,7 @@ def _weights(model: LocalModel) -> Iterator[tuple[str, object]]:
 def check_same_settings(
     study: Study, task: Task, model: Model, kept: Kept, is_located: bool
 ) -> None:
-    """Raise `StudyError` if saved scores are of another task or model than the config describes.
+    """Raise `StudyError` if kept scores are of another task or model than the config describes.
 
     `is_located` says that the user wrote the model's `model` key. A folder there must then hold the
     very weights that replied, wherever it has moved. Any other place must be the recorded one.
@@ -122,12 +129,13 @@ def check_same_settings(
     shared = {key: config.get(key) for key in origin.experiment.shared}
     experiment = replace(origin.experiment, settings=task.result_fields(), shared=shared)
     ours, theirs = experiment.digests() | model_digests(model), origin.digests()
-    if is_located and is_folder(model) and isinstance(model, LocalModel):
+    if not is_located:
+        del ours[MODEL_KEY]
+    elif is_folder(model) and isinstance(model, LocalModel):
+        del ours[MODEL_KEY]
         ours |= digests_of(dict(_weights(model)), "the model's resolved `{}`")
-        del ours["the model's `model`"]
-    elif is_located and origin.location:
-        ours["the model's `model`"] = digest(model.model)
-        theirs["the model's `model`"] = origin.location
+    elif origin.location:
+        ours[MODEL_KEY], theirs[MODEL_KEY] = digest(model.model), origin.location
     if what := first_difference(ours, theirs):
         raise StudyError(
             f"{kept.path} holds scores that differ from this config in {what}. To run that model, "

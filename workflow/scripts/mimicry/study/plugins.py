@@ -106,7 +106,7 @@ def load_plugins(paths: Iterable[str | Path]) -> None:
 def extend_job(plugins: Sequence[str], notes: str, unknown_conditions: Iterable[str]) -> None:
     """Load the study's plugins inside a job, and note in the folder `notes` which files they read.
 
-    `unknown_conditions` are names in saved scores that come from a plugin which is not here. Each
+    `unknown_conditions` are names in kept scores that come from a plugin which is not here. Each
     is registered as a condition that changes nothing, so that its name is known.
     """
     if plugins:

@@ -48,7 +48,7 @@ class Schedule:
 
     @property
     def running(self) -> dict[str, Model]:
-        """Return, by name, the models that are asked for replies, not read from saved scores."""
+        """Return, by name, the models that are asked for replies, not read from kept scores."""
         return {entry.model: self.models[entry.model] for entry in self.entries if not entry.kept}
 
     def treatments(self, model: str) -> dict[str, list[Treatment]]:
@@ -64,7 +64,7 @@ class Schedule:
         return {condition for _, condition in self.task_treatments(task)}
 
     def kept(self, *, task: str | None = None, model: str | None = None) -> list[Kept]:
-        """Return the saved scores that the study uses, as a `Kept` for each task and model.
+        """Return the kept scores that the study uses, as a `Kept` for each task and model.
 
         `task` and `model` narrow the list to those names.
         """

@@ -52,16 +52,16 @@ def _chosen_draws(study: Study, task: Task) -> list[int]:
 def _runs(study: Study, model: Model, kept: Folder) -> bool:
     """Return whether a model is asked for new replies.
 
-    It is not if `kept` has saved scores of it on any task, or if the study has saved scores
+    It is not if `kept` has kept scores of it on any task, or if the study has kept scores
     and `only_kept`.
     """
     return not (any(name == model.name for _, name in kept) or (kept and study.only_kept))
 
 
 def _entry(study: Study, model: Model, task: Task, kept: Folder) -> Entry:
-    """Return a model's `Entry` on a task: its (shots, condition) pairs and any saved scores.
+    """Return a model's `Entry` on a task: its (shots, condition) pairs and any kept scores.
 
-    The pairs are chosen from its saved scores if it has some, and are otherwise those that it will
+    The pairs are chosen from its kept scores if it has some, and are otherwise those that it will
     run. There are none if the model does nothing on this task.
     """
     own, treatments = kept.get((task.name, model.name)), []
@@ -76,7 +76,7 @@ def _entry(study: Study, model: Model, task: Task, kept: Folder) -> Entry:
 
 
 def _check_draws(entry: Entry, draws: list[int]) -> None:
-    """Raise `StudyError` if an entry's saved scores lack any of `draws`, for any (shots, condition)
+    """Raise `StudyError` if an entry's kept scores lack any of `draws`, for any (shots, condition)
     pair that it has.
     """
     assert entry.kept
@@ -90,7 +90,7 @@ def _check_draws(entry: Entry, draws: list[int]) -> None:
 
 
 def _check_kept(schedule: Schedule, given: Mapping[str, Any], kept: Folder) -> None:
-    """Raise `StudyError` if a study's saved scores do not match its config or each other.
+    """Raise `StudyError` if a study's kept scores do not match its config or each other.
 
     `given` is the config as the user wrote it. Missing draws are an error only if it states `draws`
     or `only_draws`.
@@ -137,7 +137,7 @@ def _warnings(schedule: Schedule, left_out: list[Model | Task], kept: Folder) ->
 def schedule_of(given: Mapping[str, Any]) -> Schedule:
     """Validate a user's config, and return its `Schedule`: what each model does on each task.
 
-    This reads any saved scores that the config names, and loads its plugins. Raises `StudyError`
+    This reads any kept scores that the config names, and loads its plugins. Raises `StudyError`
     for any mistake in the config.
     """
     scores = given.get("scores") or []

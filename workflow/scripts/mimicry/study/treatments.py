@@ -28,7 +28,7 @@ def _chosen(
 
 
 def _shots(study: Study, held: Collection[Treatment]) -> Sequence[int]:
-    """Return the study's numbers of shots if its config states them, or else those of saved scores.
+    """Return the study's numbers of shots if its config states them, or else those of kept scores.
 
     `held` are the saved (shots, condition) pairs, whose numbers above 0 are returned with any
     repeats. If there are none, the study's default is returned.
@@ -42,7 +42,7 @@ def kept_treatments(
 ) -> list[Treatment]:
     """Return, sorted, a model's saved (shots, condition) pairs, less any that the config excludes.
 
-    `held` are the pairs that have saved scores on this task. The config excludes some by its
+    `held` are the pairs that have kept scores on this task. The config excludes some by its
     `shots` and `conditions`, or for the profile by its `modes`.
     """
     if isinstance(task, ProfileTask):
@@ -58,7 +58,7 @@ def treatments_to_run(
     """Return the sorted (shots, condition) pairs that a model is to run on a task.
 
     They come from the config's `shots` and `conditions`, less any condition that does not apply to
-    the task. `beside` are the pairs in other models' saved scores on the task, which give the
+    the task. `beside` are the pairs in other models' kept scores on the task, which give the
     defaults if there are any. For the profile, each pair is 0 and a mode.
     """
     if isinstance(task, ProfileTask):

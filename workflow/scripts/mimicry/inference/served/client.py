@@ -64,11 +64,11 @@ class Client:
             await self._failed.wait()
 
     async def _wait_for_turn(self, request: object) -> None:
-        """Wait until the next HTTP request may be sent under `requests_per_minute`, and record when
-        this try began. Raise `_Abandoned` if another request has already stopped the run.
+        """Wait until the next HTTP request may be sent, and record when this try began.
 
-        The HTTP client calls this before every try, retries included. `request` is not used. A retry
-        also waits for a pause that doubles with each try, up to 8 seconds.
+        It keeps to `requests_per_minute`, and a retry also waits for a pause that doubles with each
+        try, up to 8 seconds. Raises `_Abandoned` if another request has already stopped the run.
+        The HTTP client calls this before every try, and `request` is not used.
         """
         if tries := _TRIES.get([]):
             log.info("%s: a request failed, and is tried again.", self._model.name)

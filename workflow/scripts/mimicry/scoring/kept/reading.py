@@ -69,7 +69,7 @@ def folder_named(name: object) -> Path:
 
 
 def read_folders(names: Iterable[object]) -> Folder:
-    """Return the saved scores in the named folders, as a dict from (task, model) to `Kept`.
+    """Return the kept scores in the named folders, as a dict from (task, model) to `Kept`.
 
     Each folder holds kept scores or a finished study's results. Raises `StudyError` if one holds
     neither, if a file cannot be read, or if two files have the same task and model.
@@ -90,7 +90,7 @@ def read_folders(names: Iterable[object]) -> Folder:
 
 
 def check_same_experiment(kept: Iterable[Kept]) -> None:
-    """Raise `StudyError` if two models' saved scores on one task come from different experiments.
+    """Raise `StudyError` if two models' kept scores on one task come from different experiments.
 
     They do if any hash that both recorded differs: of the settings, the data, the
     items or the prompts.

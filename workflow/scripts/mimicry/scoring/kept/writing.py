@@ -7,8 +7,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mimicry.core.errors import StudyError
+from mimicry.prompts.conditions import shared_keys
 from mimicry.scoring.experiment import first_difference
-from mimicry.scoring.kept.publishing import may_publish, without_text
+from mimicry.scoring.kept.publishing import is_public, may_publish, without_text
 from mimicry.scoring.kept.reading import Kept, check_same_experiment, read_file
 from mimicry.scoring.reply_log import draws_held
 from mimicry.scoring.schema import SCHEMA
@@ -49,13 +50,16 @@ def _added(earlier: Kept, later: Kept) -> Kept:
 
 
 def _publishable(kept: Kept) -> Iterator[Row]:
-    """Yield every row of some saved scores, with its text removed unless it may be published.
+    """Yield every row of some kept scores, with its text removed unless it may be published.
 
     Text is removed if the prompt could hold anything from a dataset, a user's file or a plugin.
     """
     experiment = kept.origin.experiment
     task = experiment.task
+    filler = experiment.shared.get("out_of_domain")
     for row in kept.rows():
+        if filler and not is_public(filler) and shared_keys([row["condition"]]):
+            row = row | {"donor_ids": None}  # They are the addresses of the filler's paragraphs.
         yield row if may_publish(task, row["condition"], experiment.shared) else without_text(row)
 
 

@@ -12,11 +12,12 @@ from mimicry.core.errors import StudyError
 from mimicry.core.files import read_record
 from mimicry.core.records import PromptKey
 from mimicry.core.secrets import hide_texts, hide_url, without_folders
+from mimicry.core.seeding import digest
 from mimicry.data.catalog import SOURCES
 from mimicry.inference.provenance import Provenance
 from mimicry.prompts.conditions import shared_keys
 from mimicry.scoring.experiment import FILLER, Experiment, digests_of, draw_digests
-from mimicry.scoring.origin import Origin, Stage
+from mimicry.scoring.origin import Origin, Stage, without_paths
 from mimicry.scoring.reply_log import draws_held
 from mimicry.settings import Model, Task
 from mimicry.settings.profile import ProfileTask
@@ -88,7 +89,7 @@ def _stage(about: Record, provenance: Record) -> Stage:
     if "endpoint" in identity:
         identity["endpoint"] = hide_url(identity["endpoint"])
         identity["decoding"] = hide_texts(identity["decoding"])
-    run = {**provenance, "identity": identity}
+    run = without_paths({**provenance, "identity": identity})
     return Stage(about.get("date"), about.get("commit"), about.get("draws"), run)
 
 
@@ -136,7 +137,9 @@ def _origin(about: Record, rows: pd.DataFrame) -> Origin:
         settings_known=bool(design),
     )
     model = _model(design.get("models") or {}, first, stages[-1].provenance["identity"])
-    return Origin(experiment, Origin.settings_of(model), stages, draws_held(keys, task))
+    whole_id = about["stages"][-1]["provenance"]["identity"].get("model")
+    held, location = draws_held(keys, task), whole_id and digest(whole_id)
+    return Origin(experiment, Origin.settings_of(model), stages, held, location)
 
 
 def _from_provenance(path: Path, rows: pd.DataFrame) -> Record:
