@@ -45,10 +45,11 @@ def _named(entry: Any, kept: Folder) -> Any:
         return {"name": entry}
     named = with_name(entry)
     by_default = isinstance(entry, str) or (named is not entry and "name" not in entry)
-    if by_default and ids.get(named["name"]) not in (None, named["model"]):
-        # A path would put the user's folders into every table, so such a model is refused later.
-        if _HUB_ID.fullmatch(whole_id := str(named["model"])) and not Path(whole_id).is_dir():
-            return named | {"name": as_name(whole_id.lower())}
+    if not by_default or ids.get(named["name"]) in (None, named["model"]):
+        return named
+    # A path would put the user's folders into every table, so such a model is refused later.
+    if _HUB_ID.fullmatch(whole_id := str(named["model"])) and not Path(whole_id).is_dir():
+        return named | {"name": as_name(whole_id.lower())}
     return named
 
 
@@ -122,8 +123,9 @@ def check_same_settings(
 ) -> None:
     """Raise `StudyError` if kept scores are of another task or model than the config describes.
 
-    `is_located` says that the user wrote the model's `model` key. A folder there must then hold the
-    very weights that replied, wherever it has moved. Any other place must be the recorded one.
+    `is_located` is true if the user's own config says where the model is. If that is a folder, its
+    files must hash to those of the model that replied. If it is an id, it must equal the recorded
+    id. Otherwise only the other settings are compared.
     """
     origin, config = kept.origin, study.model_dump(mode="json", exclude_none=True)
     shared = {key: config.get(key) for key in origin.experiment.shared}
