@@ -110,7 +110,7 @@ def test_it_is_empty_without_options_or_an_answer_line(tmp_path):
         prompt_sets_of("entailment", ["raw"], items=1, answer_line=False),
     ):
         (row,) = score_rows("m", prompt_sets, run_model(model, prompt_sets, tmp_path, 2))
-        assert "correct_committed" not in row
+        assert row["correct_committed"] is None
 
 
 def test_a_real_model_commits_to_the_answer_that_it_wrote(tmp_path):

@@ -165,9 +165,7 @@ def test_a_new_claim_needs_only_its_entry_to_appear_everywhere(monkeypatch, tmp_
         assert row.verdict == "supported" and "Borrowing the reasoning changed" in row.evidence
     (axes,) = summary_figure(tables["claim_parts"], FigureStyle()).figure.axes
     assert "20. Another chain vs its own" in [text.get_text() for text in axes.get_yticklabels()]
-    page = render(
-        folder, {}, provenance([], {}, {"study": "s"}), Sample(0, 0, {}, {}, []), Display()
-    )
+    page = render(folder, {}, provenance([], {"study": "s"}), Sample(0, 0, {}, {}, []), Display())
     assert "20. They hurt " in page and "Borrowing the reasoning changed" in page
     terminal = " ".join(summary(tmp_path, Display()).split())
     assert "Claim 20: They hurt small models. SUPPORTED on t. Borrowing the reasoning" in terminal
