@@ -142,7 +142,7 @@ def test_it_opens_with_each_model_and_then_each_claim_once(study, open_page):
     assert "commit 0123456789" in page.inner_text("#run") and "run on 20" in page.inner_text("#run")
     assert page.locator("#claims tbody tr").count() == 12
     assert "Of the paper's 12 claims" in page.inner_text("#tally")
-    assert "verdicts of steady, fragile, taken together" in page.inner_text("#answer")
+    assert "verdicts of steady, fragile, pooled within each task" in page.inner_text("#answer")
     sixth = page.locator("#claims tbody tr").nth(5)
     assert "In small models, replacing the chain" in sixth.inner_text()
     sixth.locator("button.verdict").first.click()

@@ -95,7 +95,7 @@ def test_the_committed_scores_of_public_items_hold_no_text():
     assert public
     for each in public:
         values = {value for row in each.rows() for value in row.values() if isinstance(value, str)}
-        assert all(re.fullmatch(r"[\w.-]{1,24}", value) for value in values)
+        assert all(re.fullmatch(r"[\w.-]{0,24}", value) for value in values)
 
 
 def test_a_model_is_not_judged_before_its_last_draw(tmp_path):

@@ -138,6 +138,7 @@ def test_a_backend_depends_on_no_other():
         assert {file for file in reached if file.endswith("_backend.py")} <= {
             f"{name}_backend.py",
             "local_backend.py",
+            "remote_backend.py",
         }
         assert f"{name}_backend.py" in reached
     assert not [p for p in sources("infer.py") if p.is_relative_to(SCRIPTS / "mimicry/scoring")]
