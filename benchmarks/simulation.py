@@ -139,6 +139,7 @@ def as_items(study: Grid) -> pd.DataFrame:
         task=study.task,
         kind=study.kind,
         family="Simulated",
+        scorer="simulated",
         billions=rows.model.map(study.billions),
         chance=study.chance,
         answer=rows.correct.astype(str),

@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 from pyarrow.parquet import read_table, write_table
 
-from mimicry.analysis.frames import apart_by_scorer, as_frame
+from mimicry.analysis.frames import as_frame
 from mimicry.analysis.tabulate import tabulate
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
@@ -102,10 +102,8 @@ def rows_of_a_guesser(model):
 
 
 def tables_of(rows):
-    items, notes = apart_by_scorer(
-        as_frame(pa.Table.from_pylist(rows, SCHEMA)), {"connectives": "Mind."}
-    )
-    return tabulate(items, ClaimSettings(), notes)
+    items = as_frame(pa.Table.from_pylist(rows, SCHEMA))
+    return tabulate(items, ClaimSettings(), {"connectives": "Mind."})
 
 
 def test_removing_the_text_changes_no_number():

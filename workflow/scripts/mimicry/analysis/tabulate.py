@@ -6,6 +6,7 @@ import pandas as pd
 
 from mimicry.analysis.claims.comparisons import comparisons_table
 from mimicry.analysis.claims.verdicts import verdict_tables
+from mimicry.analysis.frames import apart_by_scorer
 from mimicry.analysis.stats.grid import grids
 from mimicry.analysis.tables.accuracy import accuracy_table
 from mimicry.analysis.tables.differences import differences_table
@@ -30,6 +31,7 @@ def tabulate(
     pairs of names of models that can differ only in their precision, and a pair is checked for
     agreement if exactly one of the two ran in float32.
     """
+    items, notes = apart_by_scorer(items, notes)
     puzzles, items = items[items.cue.notna()], items[items.cue.isna()]
     exact = set(items.model[items["dtype"] == "float32"])
     precisions = [(a, b) for a, b in same_weights if (a in exact) != (b in exact)]
