@@ -22,13 +22,24 @@ from regions import filled
 from support.workflow import finished, our_command
 
 REFERENCE = yaml.safe_load(keep_stage.CONFIG.read_bytes())
+# All that the docs copy. The report, and the figures that only it shows, are left out.
+TARGETS = [
+    "table2",
+    "provenance",
+    "figure2",
+    "figure3",
+    "figure4",
+    "figure_profile",
+    "figure_summary",
+    "published_figure4",
+]
 KEPT = read_folders(["reference"])
 
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("redrawn")
-    finished(our_command(folder, "reference", "--cores", "2"))
+    finished(our_command(folder, "reference", "--cores", "2", "--", *TARGETS))
     return folder / "results/reference"
 
 

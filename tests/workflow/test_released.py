@@ -42,7 +42,7 @@ def test_the_same_accuracies_and_no_reply_asked_for_again(tmp_path, release):
 
 @pytest.mark.parametrize(
     ("release", "target"),
-    [("e8fc277", "report_page"), ("bfe26b7", "methods"), ("0bda433", "report_page")],
+    [("e8fc277", "report_page"), ("bfe26b7", "methods"), ("0bda433", "tables")],
 )
 def test_kept_scores_are_a_whole_config_and_give_their_accuracies(tmp_path, release, target):
     kept = RELEASED / release / "kept"
