@@ -6,6 +6,7 @@ from typing import NamedTuple
 import yaml
 
 from mimicry.core.paths import RESOURCES
+from mimicry.settings.values import HUB_ID
 from mimicry.text.markup import latex
 
 
@@ -41,7 +42,7 @@ def on_the_hub(name: str, folder: str = "") -> Reference | None:
     The result is None if `name` does not have the form "owner/name". The hub is not asked whether
     the page exists. `folder` goes before the name in the URL, and is "datasets/" for a dataset.
     """
-    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
+    if not HUB_ID.fullmatch(name):
         return None
     owner, _, title = name.partition("/")
     fields = {"title": f"{{{latex(title)}}}", "author": f"{{{latex(owner)}}}"}

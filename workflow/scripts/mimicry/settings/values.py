@@ -4,6 +4,7 @@ Names and files are looked up only when a user's config is first read, because o
 validation get a context with the known names. A job gets settings that have already passed.
 """
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -20,6 +21,7 @@ from mimicry.core.errors import unknown
 from mimicry.settings.design import MOST_DRAWS
 
 Value = TypeVar("Value")
+HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+")  # An owner and a name on the Hugging Face hub.
 MOST_ITEMS = 100_000  # The most test items that a task may have, over all its draws.
 
 

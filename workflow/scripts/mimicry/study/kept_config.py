@@ -1,6 +1,5 @@
 """Complete a config from the settings that kept scores record, and check it against them."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -17,9 +16,8 @@ from mimicry.scoring.origin import MODEL_KEY, Origin, model_digests
 from mimicry.settings import LocalModel, Model, Task
 from mimicry.settings.profile import Profile
 from mimicry.settings.study import Study
+from mimicry.settings.values import HUB_ID
 from mimicry.study.defaults import Config, as_name, with_name
-
-_HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+")
 
 
 def _over(recorded: Mapping[str, Config], given: Any) -> Any:
@@ -48,7 +46,7 @@ def _named(entry: Any, kept: Folder) -> Any:
     if not by_default or ids.get(named["name"]) in (None, named["model"]):
         return named
     # A path would put the user's folders into every table, so such a model is refused later.
-    if _HUB_ID.fullmatch(whole_id := str(named["model"])) and not Path(whole_id).is_dir():
+    if HUB_ID.fullmatch(whole_id := str(named["model"])) and not Path(whole_id).is_dir():
         return named | {"name": as_name(whole_id.lower())}
     return named
 
