@@ -1,6 +1,6 @@
 """Complete a config from the settings that kept scores record, and check it against them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from mimicry.core.errors import StudyError
 from mimicry.core.records import PROFILE
 from mimicry.core.seeding import digest
 from mimicry.inference.local.checkpoints import adapters_base, is_folder, resolved
-from mimicry.scoring.experiment import digests_of, first_difference
+from mimicry.scoring.experiment import Digests, digests_of, first_difference
 from mimicry.scoring.kept.reading import Folder, Kept
 from mimicry.scoring.origin import MODEL_KEY, Origin, model_digests
 from mimicry.settings import LocalModel, Model, Task
@@ -104,36 +104,37 @@ def completed_from_kept(config: Config, kept: Folder) -> Config:
     return {"draws": most_draws} | shared | config | entries
 
 
-def _weights(model: LocalModel) -> Iterator[tuple[str, object]]:
-    """Yield ("revision", a hash of the files) for a model in a folder, as its backend records it.
+def weight_digests(model: Model) -> Digests:
+    """Return named hashes of a local model's folder, and of its adapter's base if that is one too.
 
-    For an adapter whose base model is a folder too, also yield ("adapter_merged_into", a hash of
-    that folder's files).
+    Any other model has none. This reads all of the weights, so call it once for each model.
     """
-    yield "revision", resolved(model).revision
-    base = adapters_base(model)
+    if not (isinstance(model, LocalModel) and is_folder(model)):
+        return {}
+    weights, base = {"revision": resolved(model).revision}, adapters_base(model)
     if base and is_folder(base):
-        yield "adapter_merged_into", resolved(base).revision
+        weights["adapter_merged_into"] = resolved(base).revision
+    return digests_of(weights, "the model's resolved `{}`")
 
 
 def check_same_settings(
-    study: Study, task: Task, model: Model, kept: Kept, is_located: bool
+    study: Study, task: Task, model: Model, kept: Kept, weights: Digests | None
 ) -> None:
     """Raise `StudyError` if kept scores are of another task or model than the config describes.
 
-    `is_located` is true if the user's own config says where the model is. If that is a folder, its
-    files must hash to those of the model that replied. If it is an id, it must equal the recorded
-    id. Otherwise only the other settings are compared.
+    `weights` is None unless the user's own config says where the model is. It is then the model's
+    `weight_digests`: a folder's files must hash to those of the model that replied, and an id must
+    equal the recorded id. With None, only the other settings are compared.
     """
     origin, config = kept.origin, study.model_dump(mode="json", exclude_none=True)
     shared = {key: config.get(key) for key in origin.experiment.shared}
     experiment = replace(origin.experiment, settings=task.result_fields(), shared=shared)
     ours, theirs = experiment.digests() | model_digests(model), origin.digests()
-    if not is_located:
+    if weights is None:
         del ours[MODEL_KEY]
-    elif is_folder(model) and isinstance(model, LocalModel):
+    elif weights:
         del ours[MODEL_KEY]
-        ours |= digests_of(dict(_weights(model)), "the model's resolved `{}`")
+        ours |= weights
     elif origin.location:
         ours[MODEL_KEY], theirs[MODEL_KEY] = digest(model.model), origin.location
     if what := first_difference(ours, theirs):

@@ -13,7 +13,7 @@ from mimicry.settings.profile import ProfileTask
 from mimicry.settings.study import Study
 from mimicry.settings.values import MOST_ITEMS
 from mimicry.study.config import read_study
-from mimicry.study.kept_config import check_same_settings, listed_models
+from mimicry.study.kept_config import check_same_settings, listed_models, weight_digests
 from mimicry.study.presentation import task_notes
 from mimicry.study.questions import check_comparisons
 from mimicry.study.schedule import Entry, Schedule
@@ -98,11 +98,16 @@ def _check_kept(schedule: Schedule, given: Mapping[str, Any], kept: Folder) -> N
     parts = (given, *(given.get("tasks") or ()))
     names_draws = any(key in part for part in parts for key in ("draws", "only_draws"))
     located = {entry["name"] for entry in listed_models(given, kept) or () if "model" in entry}
+    weights = {
+        name: weight_digests(model)
+        for name, model in schedule.models.items()
+        if name in located and schedule.kept(model=name)
+    }
     check_same_experiment(schedule.kept())
     for entry in schedule.entries:
         if entry.kept:
             task, model = schedule.tasks[entry.task], schedule.models[entry.model]
-            check_same_settings(schedule.study, task, model, entry.kept, entry.model in located)
+            check_same_settings(schedule.study, task, model, entry.kept, weights.get(entry.model))
             if names_draws:
                 _check_draws(entry, schedule.draws[entry.task])
 
