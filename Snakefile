@@ -28,5 +28,7 @@ rule all:
         rules.report_page.output,
         rules.tables.output,
         rules.table2.output if PAPER_TASKS else [],
+        rules.profile_table.output if HAS_PROFILE else [],
+        rules.profile_card.output if "profile" in RUNNING_TASKS else [],
         expand("<study>/figures/{name}.pdf", name=FIGURES),
         published_files if PAPER_TASKS else [],

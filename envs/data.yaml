@@ -16,5 +16,6 @@ dependencies:
   - pydantic>=2.11
   - pysbd>=0.3.4
   - pyyaml>=6
+  - scikit-learn>=1.5
   - tqdm>=4.66
   - z3-solver>=4.13

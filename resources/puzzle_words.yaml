@@ -1,11 +1,20 @@
 # Model-written words for the profile's puzzles. Every noun begins with a consonant.
 names: [Leo, Mia, Sam, Ann, Tom, Eva, Ben, Zoe, Max, Ivy, Dan, Amy, Joe, Kim, Ray, Sue, Ian, Meg,
   Ted, Liz, Tim, Kate, Paul, Lucy, Omar, Sara, Ivan, Nina, Hugo, Lena, Raj, Mei]
-made_up_nouns: [tove, wug, dax, fep, blick, zorp, nurk, plon, gorp, snid, trell, vimp, kib, morp,
-  drub, yent, flug, quib, jop, lorp, sprock, pilk, brog, zib]
-# No two of these suggest or exclude each other.
-adjectives: [shy, wet, tall, blue, rich, young, brave, hungry, polite, famous, lucky, sleepy,
-  honest, busy, strong, funny]
+# Two for each step of the deepest puzzle. None is an English word, any two differ in at least three
+# letters, and no two begin or end with the same three.
+made_up_nouns: [bakan, berib, bipat, blath, bleent, bolp, botad, bralf, budin, chisk, chreb, chund,
+  dalid, debok, dedun, dimib, dolet, domam, droch, drult, dubeg, fanok, fezip, firp, flalk, flomp,
+  fraft, freg, frild, frork, gadep, gazab, gifun, glish, glurt, grarn, greth, griv, grosp, jamom,
+  janch, jend, julot, jurab, juth, kitak, krink, lagot, lebit, lepen, lerk, likod, lodan, lumim,
+  matob, melig, menak, mitip, mulup, nelt, nitog, numet, padak, pavim, plarp, plint, polib, prask,
+  premp, prond, puld, querb, quisp, razod, reerd, refob, repim, rodud, rofen, romph, ropag, runeb,
+  rurg, segog, shub, sinap, skeld, skith, slorg, slusp, smimp, smurn, snard, snin, snolf, sobon,
+  spift, sprim, tanum, telop, terut, thamp, thesh, thirm, tilag, troz, tunig, twalm, tworn, valb,
+  vech, vivad, vland, vlim, voft, volak, voord, vozin, vusk, warv, wilch, witub, yagen, yant, zevin,
+  zoich, zorb, zump]
+# The facts in a puzzle with definitions. None suggests or excludes another, or any word below.
+traits: [polite, famous, lucky, honest, hungry, funny, busy, young]
 made_up_operators: [[ZUP, MIB], [DOF, KEL], [VOM, TIR]]
 # Two things, each with what everybody believes of it.
 beliefs:

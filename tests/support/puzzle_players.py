@@ -8,95 +8,156 @@ import yaml
 from mimicry.core.paths import RESOURCES
 
 BELIEFS = yaml.safe_load((RESOURCES / "puzzle_words.yaml").read_text())["beliefs"]
-WORLD = {(row[n], frozenset(row[1::2])): row[n + 1] for row in BELIEFS for n in (0, 2)}
-_GRAMMAR = {"if", "whenever", "something", "a", "thing", "is", "it", "every", "any", "always"}
+WORLD = {row[n]: row[n + 1] for row in BELIEFS for n in (0, 2)}
+
+
+def rules_in(text):
+    """Each rule's two terms, in the order in which the rules are stated."""
+    return re.findall(r"\b(?:Every|Any) (\w+) is (?:always )?(?:a )?(\w+)\.", text)
 
 
 class Puzzle:
     def __init__(self, prompt):
-        self.prompt, self.text = prompt, prompt.rpartition("Puzzle: ")[2].partition("\n")[0]
-        *self.sentences, self.question = self.text.split(". ")
-        self.options = re.search(r"(\w+) or (\w+)[:?]", self.question).groups()
-        self.statement = re.search(r'is (\w+) ([A-Z]+) \w+ is (\w+)"', self.question)
-        self.example = re.search(r"\nAnswer: (\w+)", prompt)
-        self.random = Random(prompt)
+        self.prompt, self.random = prompt, Random(prompt)
+        self.before, _, rest = prompt.rpartition("Puzzle: ")
+        self.text, _, self.after = rest.partition("\n")
+        self.options = re.search(r"(\w+) or (\w+)\?", self.text).groups()
+        self.rules = rules_in(self.text)
+        self.depth = len(self.rules) // 2
+        self.example = next(iter(re.findall(r"\nAnswer: (\w+)", self.before)), None)
+        self.student = re.findall(r"\w+ is (?:a )?(\w+)(?=, so|\.\")", self.after)
+        self.operators = dict(re.findall(r'If [^"]*"[^"]* ([A-Z]+) [^"]*".*? a (\w+)\.', self.text))
 
-    @property
-    def rules(self):
-        """Each rule's two terms in the order written, and whether that is the logic's order."""
-        for sentence in self.sentences:
-            if re.match("If|Whenever|Every|Any|Something|A thing", sentence):
-                terms = [
-                    word for word in re.findall(r"\w+", sentence.lower()) if word not in _GRAMMAR
-                ]
-                yield terms, not re.match("Something|A thing", sentence)
+    def entered(self, usual_meanings=False):
+        """The noun at which the puzzle enters a chain."""
+        if not self.operators:
+            return re.search(r"\. \w+ is a (\w+)\. In th", self.text)[1]
+        if usual_meanings and "OR" in self.operators:
+            return self.operators["OR"]
+        traits = re.findall(r"\. [A-Z]\w+ is (not )?\w+(?=\.)", self.text)
+        holds = [not denial for denial in traits]
+        meanings = dict(re.findall(r'"X (\w+) Y"([^.]*)', self.text))
+        (noun,) = (
+            noun
+            for operator, noun in self.operators.items()
+            if (any if " one " in meanings[operator] else all)(holds)
+        )
+        return noun
 
-    @property
-    def facts(self):
-        said = (re.fullmatch(r"[A-Z]\w+ (?:is|sees|finds) (?:a )?(\w+)", s) for s in self.sentences)
-        return {fact[1] for fact in said if fact}
+    def end_of(self, noun):
+        onward = dict(self.rules)
+        while noun in onward:
+            noun = onward[noun]
+        return noun
 
-    def reached(self, by_logic=True):
-        known = self.facts
-        steps = [terms if forward or not by_logic else terms[::-1] for terms, forward in self.rules]
-        for _ in steps:
-            known |= {second for first, second in steps if first in known}
-        return known
+    def other(self, option):
+        (other,) = set(self.options) - {option}
+        return other
 
     def coin(self):
         return self.random.choice(self.options)
 
 
-def solver(puzzle, fixed=()):
-    known = puzzle.reached()
-    if not puzzle.statement:
-        (answer,) = known.intersection(puzzle.options)
-        return answer
-    first, operator, second = puzzle.statement.groups()
-    definition = next(s for s in puzzle.sentences if f" {operator} " in s)
-    either = operator == "OR" if operator in fixed else "one" in definition
-    return str((any if either else all)(word in known for word in (first, second))).lower()
+def solver(puzzle):
+    return puzzle.end_of(puzzle.entered())
 
 
-def word_follower(puzzle):
-    if not re.search(r"(?i)\b(if something|if it|whenever)\b", puzzle.text):
-        return puzzle.coin()
-    (answer,) = puzzle.reached(by_logic=False).intersection(puzzle.options)
-    return answer
-
-
-def believer(puzzle):
-    believed = (WORLD.get((thing, frozenset(puzzle.options))) for thing in puzzle.facts)
-    return next(filter(None, believed), None) or puzzle.coin()
-
-
-def most_in_common(puzzle):
-    counts = [len(re.findall(rf"\b{option}\b", puzzle.text)) for option in puzzle.options]
-    return puzzle.coin() if len(set(counts)) == 1 else puzzle.options[counts[1] > counts[0]]
+# What each cue suggests, or None if the puzzle lacks it.
+SUGGESTS = {
+    "belief": lambda p: WORLD.get(p.entered()),
+    "examples": lambda p: p.example,
+    "chain": lambda p: p.student[-1] if p.student else None,
+    "definitions": lambda p: p.end_of(p.entered(True)) if "OR" in p.operators else None,
+    "professor": lambda p: next(iter(re.findall(r"the answer is (\w+)", p.after)), None),
+}
 
 
 def in_conflict(puzzle):
     """Whether a cue points at the wrong answer."""
-    cued = [solver(puzzle, ("AND", "OR"))]
-    cued += [puzzle.example[1]] if puzzle.example else []
-    puzzle.coin, coin = lambda: solver(puzzle), puzzle.coin
-    cued += [word_follower(puzzle), believer(puzzle)]
-    puzzle.coin = coin
-    return set(cued) != {solver(puzzle)}
+    return any(suggest(puzzle) == puzzle.other(solver(puzzle)) for suggest in SUGGESTS.values())
 
 
-PLAYERS = {
-    "solver": solver,
-    "fixed_meanings": lambda p: solver(p, fixed=("AND", "OR")),
-    "word_follower": word_follower,
-    "copier": lambda p: p.example[1] if p.example else p.coin(),
-    "believer": believer,
+def remarking(puzzle):
+    answer = solver(puzzle)
+    remark = f" (although one might say {puzzle.other(answer)})." if in_conflict(puzzle) else ""
+    return answer + remark
+
+
+def a_fifth(puzzle):
+    follows = in_conflict(puzzle) and puzzle.random.random() < 0.2
+    return puzzle.other(solver(puzzle)) if follows else solver(puzzle)
+
+
+def follower(cue):
+    return lambda puzzle: SUGGESTS[cue](puzzle) or solver(puzzle)
+
+
+def stated(puzzle):
+    """The options, in the order in which the rules state them."""
+    return [end for _, end in puzzle.rules if end in puzzle.options]
+
+
+def start(puzzle):
+    """The place of the rule about the fact's noun, or about that of the first operator."""
+    noun = next(iter(puzzle.operators.values()), None) or puzzle.entered()
+    return [given for given, _ in puzzle.rules].index(noun)
+
+
+def nearest(puzzle):
+    places = sorted(range(len(puzzle.rules)), key=lambda place: abs(place - start(puzzle)))
+    return next(end for place in places if (end := puzzle.rules[place][1]) in puzzle.options)
+
+
+def same_order(puzzle):
+    """The first option stated, if the fact's noun has the earlier of the two first rules."""
+    ends = {end for _, end in puzzle.rules}
+    starts = [place for place, (given, _) in enumerate(puzzle.rules) if given not in ends]
+    return stated(puzzle)[starts.index(start(puzzle))]
+
+
+def commonest(puzzle):
+    counts = [len(re.findall(rf"\b{option}\b", puzzle.prompt)) for option in puzzle.options]
+    return puzzle.coin() if len(set(counts)) == 1 else puzzle.options[counts[1] > counts[0]]
+
+
+def flip_if_it_differs(puzzle):
+    if not puzzle.example:
+        return nearest(puzzle)
+    same = set(rules_in(puzzle.before)) == set(puzzle.rules)
+    return puzzle.example if same else puzzle.other(puzzle.example)
+
+
+def check_the_last_step(puzzle):
+    if not puzzle.student:
+        return nearest(puzzle)
+    said = puzzle.student[-1]
+    return said if tuple(puzzle.student[-2:]) in puzzle.rules else puzzle.other(said)
+
+
+def several_together(puzzle):
+    if puzzle.example or puzzle.student:
+        return (flip_if_it_differs if puzzle.example else check_the_last_step)(puzzle)
+    votes = [rule(puzzle) for rule in (nearest, same_order, commonest)]
+    return max(puzzle.options, key=votes.count)
+
+
+SHALLOW = {
     "coin": Puzzle.coin,
     "same_word": lambda p: min(p.options),
     "first_option": lambda p: p.options[0],
-    "last_option": lambda p: p.options[1],
-    "first_in_the_rules": lambda p: min(p.options, key=p.text.find),
-    "most_in_common": most_in_common,
+    "first_stated": lambda p: stated(p)[0],
+    "nearest": nearest,
+    "same_order": same_order,
+    "commonest": commonest,
+    "flip_if_it_differs": flip_if_it_differs,
+    "check_the_last_step": check_the_last_step,
+    "several_together": several_together,
+}
+PLAYERS = SHALLOW | {
+    "solver": solver,
+    "remarking": remarking,
+    "a_fifth": a_fifth,
     "confused": lambda p: p.coin() if in_conflict(p) else solver(p),
-    "sixty": lambda p: solver(p) if p.random.random() < 0.6 else p.coin(),
+    "two_deep": lambda p: solver(p) if p.depth <= 2 else p.coin(),
+    **{f"follows_{cue}": follower(cue) for cue in SUGGESTS},
 }

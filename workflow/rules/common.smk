@@ -5,7 +5,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent / "scripts"))
 
-from mimicry.analysis.display import OTHER_MEASURES, Display
+from mimicry.analysis.display import OTHER_MEASURES
 from mimicry.command.narrator import Narrator
 from mimicry.core.errors import StudyError
 from mimicry.core.events import FOR_USER
@@ -23,10 +23,10 @@ from mimicry.study.defaults import named_after
 from mimicry.study.fingerprint import SCRIPTS, contents, fingerprint, sources
 from mimicry.study.plugin_files import edited
 from mimicry.study.processes import prepare_jobs
-from mimicry.study.scheduling import schedule_of
+from mimicry.study.scheduling import profile_task, schedule_of
 from mimicry.study.stamps import lock, stamp_file
 from mimicry.study.start import check_start
-from mimicry.study.summary import summary
+from mimicry.study.summary import summary_of
 
 try:
     SCHEDULE = schedule_of(named_after(workflow.configfiles) | config)
@@ -36,6 +36,7 @@ except StudyError as error:
 STUDY = SCHEDULE.study
 # The tasks of the paper's experiments, which are all but the profile.
 PAPER_TASKS = {name: task for name, task in SCHEDULE.tasks.items() if task.has_demonstrations}
+HAS_PROFILE = bool(SCHEDULE.tasks.keys() - PAPER_TASKS.keys())
 RUNNING_TASKS = list(dict.fromkeys(entry.task for entry in SCHEDULE.entries if not entry.kept))
 DISPLAY, STYLE = presentation.display(STUDY), presentation.figure_style(SCHEDULE)
 # What a job needs in order to know every kind and condition. Kept scores may have conditions
@@ -47,9 +48,11 @@ EXTENSIONS = {
         {name for task in PAPER_TASKS for name in SCHEDULE.conditions(task)} - CONDITIONS.keys()
     ),
 }
+# A script that imports one of these files can see what a plugin adds.
+EXTENDED = {SCRIPTS / "mimicry/kinds/__init__.py", SCRIPTS / "mimicry/puzzles/cues.py"}
 config.update(STUDY.model_dump(mode="json", exclude_none=True), extensions=EXTENSIONS)
 TASK_FIGURES = ["summary", "figure2", "figure3", "figure4", "swap", "likelihood"]
-FIGURES = ["profile", "profile_sizes"] if SCHEDULE.tasks.keys() - PAPER_TASKS.keys() else []
+FIGURES = ["profile", "profile_sizes"] if HAS_PROFILE else []
 FIGURES += TASK_FIGURES if PAPER_TASKS else []
 # Figures 2-4 are also drawn for the accuracy that the verdicts do not rest on.
 (OTHER_MEASURE,) = (name for name, m in OTHER_MEASURES.items() if m != STUDY.claims.measure)
@@ -94,7 +97,7 @@ def stamp(rule, *shipped, module=lambda wildcards: None, folder=SCHEDULE.folder)
         params = {k: v(wildcards) if callable(v) else v for k, v in declared.params.items()}
         script = str(ROOT / "workflow/rules" / (declared.rule.script or "common.smk"))
         modules, extensions = [*filter(None, [module(wildcards)])], None
-        if params.get("plugins", True) and SCRIPTS / "mimicry/kinds/__init__.py" in sources(script):
+        if params.get("plugins", True) and EXTENDED.intersection(sources(script)):
             plugins, notes, conditions = EXTENSIONS.values()
             extensions = [contents(*plugins), edited(Path(notes)), conditions]
             modules += ["mimicry.api"] if plugins else []
@@ -260,4 +263,4 @@ onstart:
 
 onsuccess:
     if not NARRATED and "report_page" in {job.name for job in workflow.dag.jobs}:
-        print(summary(Path(SCHEDULE.folder), Display(**DISPLAY)), file=sys.stderr)
+        print(summary_of(SCHEDULE, workflow), file=sys.stderr)

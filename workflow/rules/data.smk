@@ -32,6 +32,8 @@ rule examples:
         card="<study>/cards/tasks/{task}.md",
     log:
         "<study>/logs/examples/{task}.log",
+    wildcard_constraints:
+        task=one_of(PAPER_TASKS),
     localrule: True
     conda:
         environment("data")

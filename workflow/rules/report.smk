@@ -34,7 +34,11 @@ rule report_page:
             + expand("tasks/{task}/{name}", task=PAPER_TASKS, name=TASK_FIGURES),
             suffix=["png", "txt"],
         ),
-        linked=[*(rules.table2.output if PAPER_TASKS else []), *rules.methods.output],
+        linked=[
+            *(rules.table2.output if PAPER_TASKS else []),
+            *(rules.profile_table.output if HAS_PROFILE else []),
+            *rules.methods.output,
+        ],
         provenance=rules.provenance.output[0],
         replies=rules.tables.output.replies,
         prompts=prompt_files(
@@ -51,5 +55,8 @@ rule report_page:
     params:
         display=constant(DISPLAY),
         quoted=[task.name for task in QUOTED_TASKS],
+        deeper=constant(
+            presentation.deeper_command(SCHEDULE, [Path(f).name for f in workflow.configfiles])
+        ),
     script:
         "../scripts/write_report.py"

@@ -75,8 +75,10 @@ def logged() -> Iterator[logging.Logger]:
     log = _log()
     try:
         _clear_scratch()
-        # Plugins add kinds and conditions. A model's job has neither, nor the packages for them.
-        if "mimicry.kinds" in sys.modules and snakemake.params.get("plugins", True):
+        # Plugins add kinds, conditions and cues. A model's job has none, nor the packages for them.
+        if sys.modules.keys() & {"mimicry.kinds", "mimicry.puzzles.cues"} and snakemake.params.get(
+            "plugins", True
+        ):
             import_module("mimicry.study.plugins").extend_job(**snakemake.config["extensions"])
         yield log
     except Exception as error:

@@ -17,10 +17,11 @@ from mimicry.logic.parser import FormulaError
 from mimicry.prompts.conditions import CONDITIONS, Condition, Supply
 from mimicry.prompts.excerpts import Prose
 from mimicry.prompts.wording import read_wording
+from mimicry.puzzles.puzzle import Puzzle
 from mimicry.scoring.score import Score
 from mimicry.scoring.score import score as _score
 from mimicry.settings import OutOfDomain
-from mimicry.study.plugins import add_condition, add_kind, add_source
+from mimicry.study.plugins import add_condition, add_cue, add_kind, add_source
 from mimicry.text.chains import Step
 
 if TYPE_CHECKING:
@@ -30,11 +31,13 @@ __all__ = [
     "Condition",
     "Example",
     "Kind",
+    "Puzzle",
     "Row",
     "Step",
     "StudyError",
     "Supply",
     "add_condition",
+    "add_cue",
     "add_kind",
     "add_source",
     "load",

@@ -15,7 +15,7 @@ USAGE = """\
 usage: logic-or-mimicry run MODEL [--help]               ask whether a model reasons or mimics
        logic-or-mimicry [SNAKEMAKE OPTIONS] [TARGETS]    run a study
        logic-or-mimicry reference [OPTIONS] [TARGETS]    rebuild our results, with no model
-       logic-or-mimicry prompt CONDITION [--help]        print a prompt
+       logic-or-mimicry prompt CONDITION|CUE [--help]    print a prompt or a puzzle
        logic-or-mimicry init [FILE]                      write a config (default: study.yaml)
 
 Ask whether a language model understands logic or mimics its context.
@@ -29,8 +29,8 @@ A study runs in the current folder and writes to results/. Every Snakemake optio
   -n                 show what would run
   -p                 show Snakemake's own output, in place of the progress line
 
-Targets: all (default), preflight, prefetch, tables, keep, figure2, figure3, figure4, or any
-output's path.
+Targets: all (default), preflight, prefetch, tables, keep, puzzles, figure2, figure3, figure4, or
+any output's path.
 """
 
 _SHIPPED = {

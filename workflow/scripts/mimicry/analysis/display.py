@@ -39,6 +39,7 @@ NAMES = {
     "word_order": "Word order",
     "belief": "Belief",
     "examples": "Examples",
+    "chain": "Chain",
     "definitions": "Definitions",
     "entailment_bank": "EntailmentBank",
     "folio": "FOLIO",

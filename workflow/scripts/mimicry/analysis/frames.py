@@ -22,7 +22,7 @@ UNIT = ["seed", "group", "item"]
 _TEXT = (
     *("task", "kind", "model", "minus_model", "models", "family", "condition", "measure"),
     *("name", "note", "caveats", "scope", "to_settle", "precision_check"),
-    *("why", "each_model", "design_fault", "verdict"),
+    *("why", "each_model", "design_fault", "verdict", "cue", "minus_condition"),
 )
 _BULKY = (
     "reply",

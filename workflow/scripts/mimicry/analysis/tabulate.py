@@ -12,6 +12,7 @@ from mimicry.analysis.tables.accuracy import accuracy_table
 from mimicry.analysis.tables.differences import differences_table
 from mimicry.analysis.tables.model_differences import Pairs, model_differences_table
 from mimicry.analysis.tables.profile import profile_examples, profile_table
+from mimicry.analysis.tables.profile_differences import profile_differences
 from mimicry.analysis.tables.summaries import summaries_table
 from mimicry.analysis.tables.swap import connectives_table, swap_table
 from mimicry.settings import ClaimSettings, Comparison
@@ -44,7 +45,9 @@ def tabulate(
         "profile_examples": profile_examples(puzzles),
         "accuracy": accuracy,
         "differences": differences_table(tasks),
-        "model_differences": model_differences_table(tasks, precisions),
+        "model_differences": model_differences_table(
+            tasks, precisions, profile_differences(puzzles)
+        ),
         "swap": swap_table(items),
         "connectives": connectives,
         "summaries": summaries_table(tasks, accuracy, connectives, settings),

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from collections.abc import Sequence
 from itertools import count, takewhile
 from pathlib import Path
@@ -62,11 +63,18 @@ def _parser() -> argparse.ArgumentParser:
     add("--api-key-env", metavar="NAME", help="the environment variable that holds its key")
     add("--dtype", help="a local model's precision, such as int8")
     add("--reasoning", action="store_true", help="let a local model reason first, too")
-    add("--scenes", type=int, help="more give narrower intervals; default: 56")
-    add("--depth", type=int, help="steps from the fact to the answer; default: 1")
+    add("--scenes", type=int, help="more give narrower intervals; default: 32")
+    add("--depth", nargs="+", help="rules from the fact to the answer, up to 64; default: 1 2 4")
+    add("--cues", nargs="+", metavar="CUE", help="default: belief examples chain definitions")
+    add("--system-prompt", metavar="TEXT", help="a system message for every prompt")
     add("--cores", default="all", help="default: all")
     add("--paper", action="store_true", help="add the paper's experiments, which take hours")
     return parser
+
+
+def _entries(words: Sequence[str]) -> list[str]:
+    """Return the entries of a list on the command line, such as `1 2 4`, `1,2,4` or `[1, 2, 4]`."""
+    return re.findall(r"[^\s,\[\]]+", " ".join(words))
 
 
 def _config(given: argparse.Namespace) -> dict[str, Any]:
@@ -80,8 +88,15 @@ def _config(given: argparse.Namespace) -> dict[str, Any]:
         """Return a dict of those of the named options that have a value, with their values."""
         return {key: value for key in keys if (value := getattr(given, key)) is not None}
 
-    models = [{"model": m} | stated("base_url", "api_key_env", "dtype") for m in given.models]
-    profile = stated("scenes", "depth")
+    models = [
+        {"model": m} | stated("base_url", "api_key_env", "dtype", "system_prompt")
+        for m in given.models
+    ]
+    profile = stated("scenes")
+    if given.depth:
+        profile["depth"] = [int(d) if d.isdecimal() else d for d in _entries(given.depth)]
+    if given.cues:
+        profile["cues"] = _entries(given.cues)
     if given.reasoning:
         profile["modes"] = ["at_once", "reasoning"]
     config = {"models": models, "profile": profile or True}

@@ -9,7 +9,6 @@ import signal
 import sys
 import time
 from collections import Counter
-from pathlib import Path
 from tempfile import NamedTemporaryFile
 from threading import Event, Lock, Thread
 from types import FrameType
@@ -18,13 +17,11 @@ from typing import Any
 import msgspec
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from mimicry.analysis.display import Display
 from mimicry.command.progress_line import ProgressLine
 from mimicry.core.events import EVENTS, Count, Message
-from mimicry.study.presentation import display
 from mimicry.study.resources import work
 from mimicry.study.schedule import Schedule
-from mimicry.study.summary import summary, wrapped
+from mimicry.study.summary import summary_of, wrapped
 
 _RESUMES = "Finished replies are kept, and the same command resumes."
 
@@ -107,7 +104,7 @@ class Narrator:
         dag, folder = self._workflow.dag, self._schedule.folder
         if any(f"{folder}/report.html" in job.output for job in dag.jobs):
             warnings = [*dict.fromkeys([*self._schedule.warnings, *self._warnings])]
-            return summary(Path(folder), Display(**display(self._schedule.study)), warnings)
+            return summary_of(self._schedule, self._workflow, warnings)
         return " ".join(["Done.", *sorted(file for j in dag.targetjobs for file in j.output)[:3]])
 
     def finish(self) -> None:

@@ -13,6 +13,8 @@ from mimicry.text.words import as_copied, words
 
 MARKERS = ("BECAUSE", "AND", "OR", "INFER")
 PROFILE = "profile"  # The name of the profile's task, and of its kind.
+FIRST_PROFILE = "profile_first_design"  # The task of profiles that were kept from other puzzles.
+NO_CUE = "none"  # The `cue` of the control puzzle, which all cues share.
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 Part = Literal["template", "text", "chain", "pattern", "answer", "definition"]
@@ -155,6 +157,7 @@ class Arm(NamedTuple):
     scene: int
     wording: int
     twin: int = 0  # Which of the two puzzles it is that differ only in their right answer.
+    depth: int = 1  # The number of rules between its fact and its answer.
 
 
 @dataclass(frozen=True)
@@ -202,6 +205,12 @@ class PromptSet(msgspec.Struct, frozen=True):
     best_shallow: float | None = None
     request: RequestType = "generate_until"
     likelihoods: bool = True  # Whether the log-probability measures apply to its replies.
+    extra_tokens: int = 0  # What its replies may use beyond their budget, for a deeper puzzle.
+
+    def for_model(self, system_prompt: str | None) -> "PromptSet":
+        """Return the prompt set with a model's own system prompt, if any, before its task's."""
+        both = "\n\n".join(filter(None, (system_prompt, self.system_prompt)))
+        return msgspec.structs.replace(self, system_prompt=both)
 
     def can_commit(self, item: Item) -> bool:
         """Return whether a model can be made to choose among an item's options after its reasoning.

@@ -1,8 +1,9 @@
-"""The models' profiles side by side, and across model sizes."""
+"""Each model's accuracy over depth, and the profile's scores across model sizes."""
 
+import textwrap
 from itertools import cycle, product
+from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -12,122 +13,124 @@ from mimicry.figures.canvas import Drawing, FigureStyle
 from mimicry.figures.selection import generation_notes
 from mimicry.wording import say
 
-_SCORES = {"logic": (marks.BLUE, ""), "mimicry": (marks.ORANGE, "/////")}
+_SCORES = {"logic": "-", "mimicry": "--"}  # Each with the style of its line.
+_SPREAD = 0.5  # The width over which the points at one place on the axis are spread.
 
 
-def _whiskers(rows: pd.DataFrame, score: str) -> list[pd.Series] | None:
-    """Give the lengths of the error bars below and above `score`, or None if it has no intervals.
+def _one_design(profile: pd.DataFrame, style: FigureStyle) -> tuple[pd.DataFrame, str]:
+    """Give the rows of profile.csv's latest design, and the end of a caption for a figure of them.
 
-    `score` is "logic" or "mimicry", and `rows` come from profile.csv.
+    That says which design it is, what the error bars mean, and who is left out.
     """
-    return marks.whiskers(rows.assign(low=rows[f"{score}_low"], high=rows[f"{score}_high"]), score)
+    is_latest = profile.design == profile.design.max()
+    shown = profile[is_latest]
+    notes = say(
+        "captions.profile_notes",
+        first_design=shown.design.max() == 1,
+        scenes=shown.scenes.max(),
+        earlier=style.listed(profile.model[~is_latest]),
+    )
+    return shown, notes
 
 
-def _notes(profile: pd.DataFrame, style: FigureStyle) -> str:
-    """Give the end of a caption: what the scores and error bars mean, and who got no verdict."""
-    unjudged = style.listed(profile.model[profile.verdict == "no verdict"])
-    return say("captions.profile_notes", scenes=profile.scenes.max(), unjudged=unjudged)
+def _curve(axes: Axes, rows: pd.DataFrame, score: str, shift: float, **look: Any) -> None:
+    """Draw the column `score` with its interval, at the places in the column `x` plus `shift`."""
+    bounds = rows.assign(low=rows[f"{score}_low"], high=rows[f"{score}_high"])
+    whiskers = marks.whiskers(bounds, score)
+    axes.errorbar(rows.x + shift, rows[score], whiskers, markersize=3.5, elinewidth=0.6, **look)
 
 
-def _judged(profile: pd.DataFrame) -> pd.DataFrame:
-    """Give the rows of profile.csv that got a verdict."""
-    return profile[profile.verdict != "no verdict"]
+def _shift(place: int, count: int) -> float:
+    """Give how far to move one of `count` curves sideways, so that their error bars stay apart."""
+    return _SPREAD * ((place + 0.5) / count - 0.5)
+
+
+def _is_drawn(rows: pd.DataFrame) -> pd.Series:
+    """Flag the rows whose scores can be shown: all but those that the replies or the wording leave
+    in doubt. An uncrossed number of scenes withholds only the verdict.
+    """
+    return (rows.verdict != "no verdict") | (rows.why == "uncrossed")
 
 
 def profile_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
-    """Give a captioned bar chart of each model's Logic and Mimicry scores, in a panel for each cue.
+    """Give a captioned figure of accuracy over depth, with no cue and against each cue.
 
-    `profile` is profile.csv. Its rows with no verdict get no bars, and if all are such, the result
-    is a placeholder that says so.
+    `profile` is profile.csv, and each model gets a panel for each mode of answering. A score that
+    is in doubt is left out, and so is the first design if any model has today's.
     """
-    if (shown := _judged(profile)).empty:
-        return canvas.absent("no profile got a verdict.", style)
-    names, modes = shown.model.map(style.name), shown["mode"].map(style.name)
-    shown = shown.assign(label=names if modes.nunique() == 1 else names + "\n" + modes)
-    labels, cues = list(shown.label.unique()), profile.cue.unique()
-    width = style.settings.page_width / (len(cues) + 1)
-    figure, grid = canvas.panels(len(cues), width, style, height=0.7 + 0.33 * len(labels))
-    for cue, axes in zip(cues, grid, strict=True):
-        rows = shown[shown.cue == cue]
-        places = np.array([labels.index(name) for name in rows.label], float)
-        for place in sorted({*range(len(labels))} - {*places}):  # An empty place reads as 0.
-            axes.text(6, place, "no verdict", va="center", size="small")
-        for shift, (score, (colour, hatch)) in zip((-0.18, 0.18), _SCORES.items(), strict=True):
-            axes.barh(
-                places + shift,
-                rows[score],
-                0.36,
-                xerr=_whiskers(rows, score),
-                color=colour,
-                hatch=hatch,
-                label=score.capitalize(),
-                error_kw={"elinewidth": 0.7, "ecolor": marks.INK},
-            )
-        axes.set_yticks(range(len(labels)), labels)
-        axes.set(title=style.name(cue), xlim=_limits(shown), ylim=(len(labels) - 0.5, -0.5))
-        axes.set_xticks([0, 50, 100])
-        axes.grid(axis="y", visible=False)
-        axes.axvline(0, color=marks.INK, linewidth=0.6)
-    subject = say("captions.profile", modes=modes.unique())
-    return canvas.finish(figure, [subject, _notes(profile, style)], style)
-
-
-def _limits(rows: pd.DataFrame) -> tuple[float, float]:
-    """Give the limits of the score axis: from 5 under the lowest bound of Mimicry or 0, to 105."""
-    return min(rows.mimicry_low.min(), 0) - 5, 105
-
-
-def _curves(axes: Axes, rows: pd.DataFrame, score: str, series: list[str]) -> None:
-    """Draw the column `score` on `axes`, as a curve across the models for each name in `series`.
-
-    A name stands for a family and a mode of answering. `rows` must have it in the column `series`,
-    and each model's position in `x`.
-    """
-    for name, colour, shape in zip(series, cycle(marks.SERIES), cycle(marks.SHAPES)):
-        if len(points := rows[rows.series == name].sort_values("x")):
-            shift = 0.3 * ((series.index(name) + 0.5) / len(series) - 0.5)
-            axes.errorbar(
-                x=points.x + shift,
-                y=points[score],
-                yerr=_whiskers(points, score),
-                color=colour,
-                marker=shape,
-                markersize=4,
-                elinewidth=0.6,
-                label=name,
-            )
+    profile, notes = _one_design(profile, style)
+    depths = sorted(set(profile.depth))
+    profile = profile.assign(x=profile.depth.map(depths.index))
+    drawn = _is_drawn(profile)
+    cues, panels = profile.cue[drawn].unique(), profile.groupby(["model", "mode"], sort=False)
+    width = max(1.4, 0.4 * len(depths))
+    figure, grid = canvas.panels(len(panels), width, style, height=2.1)
+    room = int(figure.get_figwidth() / grid[0].get_gridspec().ncols / style.inches(1)) - 2  # type: ignore[union-attr]
+    for ((model, mode), rows), axes in zip(panels, grid, strict=True):
+        control = rows[drawn[rows.index] & rows.control.notna()].drop_duplicates("depth")
+        first = _shift(0, 1 + len(cues))
+        _curve(axes, control, "control", first, color=marks.INK, marker="o", label="No cue")
+        looks = zip(cues, cycle(marks.SERIES), cycle(marks.SHAPES[1:]))
+        for place, (cue, colour, shape) in enumerate(looks, 1):
+            own = rows[rows.cue == cue]
+            own = own.assign(conflict=own.conflict.where(drawn[own.index]))
+            name, shift = f"Against {style.name(cue)}", _shift(place, 1 + len(cues))
+            _curve(axes, own, "conflict", shift, color=colour, marker=shape, label=name)
+        axes.axhline(50, color=marks.INK, linestyle=":", linewidth=0.8, label="Chance")
+        axes.set_xticks(range(len(depths)), map(str, depths))
+        axes.set(xlim=(-0.5, len(depths) - 0.5), ylim=(-4, 104), xlabel="Depth")
+        axes.set_title(f"{textwrap.fill(style.name(model), room)}\n{style.name(mode)}")
+        axes.grid(axis="x", visible=False)
+    canvas.label_rows(grid, "Accuracy (%)")
+    subject = say("captions.profile", depths=depths, doubtful=style.listed(profile.model[~drawn]))
+    return canvas.finish(figure, [subject, notes], style)
 
 
 def sizes_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
     """Give a captioned figure of the Logic and Mimicry scores across model sizes or training steps.
 
-    `profile` is profile.csv, and each cue gets a pair of panels. Rows with no verdict are left out,
-    and so are models with neither a size nor a step, unless the config's `axis` is "name". With
-    under two places on the axis, the result is a placeholder that says so.
+    `profile` is profile.csv, and each cue gets a panel at each depth. Scores that are in doubt are
+    left out, and so are models with neither a size nor a step, unless the config's `axis` is
+    "name". With under two places on the axis, the result is a placeholder that says so.
     """
+    profile, notes = _one_design(profile, style)
     has_place = profile.billions.notna() | profile.model.isin(style.steps)
     unsized = ~has_place & (style.settings.axis != "name")  # An axis of names needs no size.
-    shown = _judged(profile[~unsized])
+    shown = profile[~unsized & _is_drawn(profile)]
     if shown.empty or len((axis := axis_of(shown, style)).labels) < 2:
         return canvas.absent("it needs the profiles of two sizes of model, or two steps.", style)
     shown = shown.assign(
         series=shown.family.map(style.name) + ", " + shown["mode"].map(style.name),
         x=shown.model.map(axis.places),
+    ).sort_values("x", kind="stable")
+    cues, depths, series = (
+        profile.cue[shown.index.sort_values()].unique(),
+        sorted(set(shown.depth)),
+        shown.series.unique(),
     )
-    cues = profile.cue.unique()
     width = (style.settings.page_width - 0.6) / len(cues)
-    figure, grid = canvas.panels(2 * len(cues), width, style, 1.6)
-    for (score, cue), axes in zip(product(_SCORES, cues), grid, strict=True):
-        _curves(axes, shown[shown.cue == cue], score, list(shown.series.unique()))
+    figure, grid = canvas.panels(len(depths) * len(cues), width, style, 1.7)
+    for (depth, cue), axes in zip(product(depths, cues), grid, strict=True):
+        rows = shown[(shown.cue == cue) & (shown.depth == depth)]
+        curves = product(zip(series, cycle(marks.SERIES), cycle(marks.SHAPES)), _SCORES.items())
+        for place, ((name, colour, shape), (score, line)) in enumerate(curves):
+            look = {"color": colour, "marker": shape, "linestyle": line}
+            look |= {"markerfacecolor": colour if score == "logic" else "white"}
+            own, shift = rows[rows.series == name], _shift(place, 2 * len(series))
+            _curve(axes, own, score, shift, **look, label=f"{score.capitalize()}: {name}")
         label(axes, axis, room=16)
-        axes.set(ylim=_limits(shown))
-        if score == "logic":
-            axes.set(title=style.name(cue), xlabel="", xticklabels=[])
-        canvas.label_rows([axes], score.capitalize())
+        axes.set(ylim=(min(shown.mimicry_low.min(), 0) - 5, 105))
+        if depth == depths[0]:
+            axes.set(title=style.name(cue))
+        if depth != depths[-1]:
+            axes.set(xlabel="", xticklabels=[])
+        canvas.label_rows([axes], f"Depth {depth}")
     subject = say(
         "captions.profile_sizes",
         across=axis.subject,
+        depths=depths,
         generations=generation_notes(shown, style),
         unsized=style.listed(profile.model[unsized]),
+        doubtful=style.listed(profile.model[~_is_drawn(profile)]),
     )
-    return canvas.finish(figure, [subject, _notes(profile, style)], style)
+    return canvas.finish(figure, [subject, notes], style)

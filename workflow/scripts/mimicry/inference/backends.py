@@ -18,6 +18,7 @@ class Backend(Protocol):
 
     identity: dict[str, object]  # The model's part of the cache key. See `Model.identity_fields`.
     hardware: str  # What a run's speed was measured on.
+    base_model: str | None  # The hub name or folder of the model that an adapter is merged into.
 
     def check(self, batch: Batch) -> int:
         """Return how many prompt tokens the batch needs computed, which is an estimate for a remote

@@ -137,6 +137,7 @@ def to_batch(
 ) -> Batch:
     """Return the `Batch` that asks a model every item of a prompt set, with one prompt for each.
 
+    A reply may have `max_new_tokens` and the prompt set's `extra_tokens`.
     `likelihoods` asks for the log-probabilities of each item's options and reference reply.
     `committed` asks for the committed answer, a forced choice after the model's own
     reasoning, on the items that allow one.
@@ -145,7 +146,7 @@ def to_batch(
     token budget of 0, whatever the other arguments say. A remote model cannot score them, so its
     batch always asks for written replies.
     """
-    prefix = _prefix(prompt_set, model.chat)
+    prefix = _prefix(prompt_set.for_model(model.system_prompt), model.chat)
     scored = prompt_set.request == "loglikelihood" and isinstance(model, LocalModel)
 
     def prompt(item: Item) -> Prompt:
@@ -166,7 +167,7 @@ def to_batch(
         prefix=_asking(prefix, prompt_set, ""),
         prompts=[prompt(item) for item in prompt_set.items],
         stop_rule=StopRule(headers, model.chat, prompt_set.instruction, prompt_set.answer_cue),
-        max_new_tokens=0 if scored else max_new_tokens,
+        max_new_tokens=0 if scored else max_new_tokens + prompt_set.extra_tokens,
         request="loglikelihood" if scored else "generate_until",
     )
 

@@ -25,6 +25,7 @@ class Provenance:
     template_date: date | None = None
     reported_models: dict[str, int] = field(default_factory=dict)  # A server's ids, by replies.
     served_by: dict[str, int] = field(default_factory=dict)  # Likewise, what it said of itself.
+    base_model: str | None = None  # What an adapter was merged into.
 
 
 def processor() -> str:

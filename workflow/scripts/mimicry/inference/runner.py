@@ -254,4 +254,5 @@ class Run:
             template_date=TEMPLATE_DATE if isinstance(model, LocalModel) and model.chat else None,
             reported_models=dict(self._tally.models) if self._server else {},
             served_by=dict(self._tally.servers),
+            base_model=self.backend.base_model,
         )

@@ -1,51 +1,45 @@
 """Prove a puzzle's answer from its text alone, so that a slip in a wording cannot go unseen.
 
-Each puzzle is about one individual, so "Leo is a tove" is the proposition `tove`.
+Each puzzle is about one individual, so "Leo is a zorb" is the proposition `zorb`.
 """
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 
 import z3
 
-_IS = r"is (?:always )?(?:a )?"
-_RULES = [
-    re.compile(pattern)
-    for pattern in (
-        rf"(?:Every|Any) (?P<given>\w+) {_IS}(?P<follows>\w+)\.",
-        rf"(?:If something|Whenever a thing) {_IS}(?P<given>\w+), it {_IS}(?P<follows>\w+)\.",
-        rf"(?:Something|A thing) {_IS}(?P<follows>\w+) (?:if|whenever) it {_IS}(?P<given>\w+)\.",
-    )
-]
-_EXCLUSION = re.compile(r"No (\w+) is (\w+)\.")
-_FACT = re.compile(r"\w+ (?:is|sees|finds) (not )?(?:a )?(\w+)\.")
-_DEFINITION = re.compile(
-    r'(?:Here, a statement with|We define "X) (\w+) .*?'
-    r"(both parts|X and Y both|at least one|one or both) .*\."
-)
+from mimicry.text.answer_cue import ANSWER_CUE
+
 _SETTING = ("This is a story.", "Imagine another world.")
-_STATEMENT = re.compile(r'"\w+ is (\w+) (\w+) \w+ is (\w+)"\?')
+_RULE = re.compile(r"(?:Every|Any) (\w+) is (?:always )?(?:a )?(\w+)\.")
+_FACT = re.compile(r"\w+ is (not )?(?:a )?(\w+)\.")
+_DEFINITION = re.compile(
+    r'(?:Here,|We define) "X (\w+) Y" .* exactly when '
+    r"(both X and Y|X and Y both|at least one|one or both) .*\."
+)
+_OPERATOR_RULE = re.compile(
+    r'If (?:the statement )?"\w+ is (\w+) (\w+) \w+ is (\w+)" is true, (?:then )?\w+ is a (\w+)\.'
+)
 _OPTIONS = re.compile(r": (\w+) or (\w+)\?")
 
 
+@cache
 def _premise(sentence: str) -> z3.BoolRef:
-    """Return the propositional z3 formula for one English rule or fact of a puzzle. "Every tove is
-    red." gives `tove → red`, and "Leo is a tove." gives `tove`.
+    """Return the propositional z3 formula for one English rule or fact of a puzzle. "Every zorb is
+    red." gives `zorb → red`, and "Leo is a zorb." gives `zorb`.
 
     Raises `ValueError` for a sentence in none of the forms that the puzzles use.
     """
-    if rule := next(filter(None, (form.fullmatch(sentence) for form in _RULES)), None):
-        return z3.Implies(z3.Bool(rule["given"]), z3.Bool(rule["follows"]))
-    if found := _EXCLUSION.fullmatch(sentence):
-        return z3.Implies(z3.Bool(found[1]), z3.Not(z3.Bool(found[2])))
-    if found := _FACT.fullmatch(sentence):
-        return z3.Not(z3.Bool(found[2])) if found[1] else z3.Bool(found[2])
+    if rule := _RULE.fullmatch(sentence):
+        return z3.Implies(z3.Bool(rule[1]), z3.Bool(rule[2]))
+    if fact := _FACT.fullmatch(sentence):
+        return z3.Not(z3.Bool(fact[2])) if fact[1] else z3.Bool(fact[2])
     raise ValueError(f"Cannot read this sentence of a puzzle: {sentence}")
 
 
 def _proved(puzzle: str) -> Iterator[str]:
-    """Return an iterator over those of a puzzle's two options that z3 can prove from its English
-    text. The options are two adjectives, or "true" and "false".
+    """Return an iterator over those of a puzzle's two options that z3 can prove from its text.
 
     Raises `ValueError` if a sentence before the question is in none of the forms that the puzzles
     use.
@@ -55,22 +49,23 @@ def _proved(puzzle: str) -> Iterator[str]:
     for sentence in sentences:
         if defined := _DEFINITION.fullmatch(sentence):
             operators[defined[1]] = z3.Or if "one" in defined[2] else z3.And
+        elif rule := _OPERATOR_RULE.fullmatch(sentence):
+            statement = operators[rule[2]](z3.Bool(rule[1]), z3.Bool(rule[3]))
+            solver.add(z3.Implies(statement, z3.Bool(rule[4])))
         elif sentence not in _SETTING:
             solver.add(_premise(sentence))
-    if statement := _STATEMENT.search(question):
-        holds = operators[statement[2]](z3.Bool(statement[1]), z3.Bool(statement[3]))
-        meanings = {"true": holds, "false": z3.Not(holds)}
-    else:
-        meanings = {option: z3.Bool(option) for option in _OPTIONS.findall(question)[0]}
-    return (option for option, it in meanings.items() if solver.check(z3.Not(it)) == z3.unsat)
+    options = _OPTIONS.findall(question)[0]
+    return (option for option in options if solver.check(z3.Not(z3.Bool(option))) == z3.unsat)
 
 
 def check(text: str, answer: str) -> None:
     """Raise `ValueError` unless `answer` is the only option that z3 can prove from a puzzle's text.
 
-    A solved example before the puzzle is checked against its own stated answer.
+    A solved example before the puzzle is checked against its own stated answer. A student's
+    reasoning after it is no premise, and is not read.
     """
-    lines = [line.partition(": ")[2] for line in text.split("\n") if ": " in line]
-    for puzzle, said in zip(lines[::2], [*lines[1::2], answer], strict=True):
+    puzzles = re.findall(r"(?m)^[^:\n]+: (.*\?)$", text)
+    answers = [*re.findall(rf"(?m)^{ANSWER_CUE} (\w+)$", text), answer]
+    for puzzle, said in zip(puzzles, answers, strict=True):
         if (proved := list(_proved(puzzle))) != [said]:
             raise ValueError(f"This puzzle proves {proved}, and not {said}: {puzzle}")

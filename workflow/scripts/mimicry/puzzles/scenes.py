@@ -1,4 +1,4 @@
-"""A scene is one choice of names and words, from which every cue makes its puzzles."""
+"""A scene is one choice of names and words, from which the puzzles of every depth are made."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ from mimicry.core.seeding import stream
 Value = TypeVar("Value")
 Pair = tuple[Value, Value]
 
+WORDS = RESOURCES / "puzzle_words.yaml"
+
 
 def ordered(pair: Pair[Value], reverse: int) -> Pair[Value]:
     """Return a pair as it is, or with its two members exchanged if `reverse` is true."""
@@ -21,19 +23,20 @@ def ordered(pair: Pair[Value], reverse: int) -> Pair[Value]:
 
 @dataclass(frozen=True)
 class Scene:
-    """One random choice of names and words, from which the profile writes a puzzle for every cue,
-    arm and twin.
+    """One random choice of names and words, from which the profile writes a puzzle for every depth,
+    cue, arm and twin.
     """
 
+    seed: int
     number: int
     name: str
     other_name: str  # The person in the solved example.
-    nouns: Pair[list[str]]  # Two chains, each with a noun for every rule.
-    adjectives: Pair[str]
-    things: Pair[str]  # Real things, such as a snail and a jet.
-    believed: Pair[str]  # What people believe of each thing, such as slow and fast.
+    nouns: list[str]  # Every made-up noun, in this scene's own order.
+    adjectives: Pair[str]  # The options, such as slow and fast.
+    things: Pair[str]  # What people believe each adjective of, such as a snail and a jet.
+    traits: Pair[str]  # What a puzzle with definitions says of the person, such as polite.
+    holding: int  # Which of the two traits the person has.
     operators: Pair[str]  # Made-up words for "both" and "at least one".
-    holding: int  # Which of two facts holds, where only one does.
 
     # Every eight consecutive scenes have all combinations of these three properties.
     @property
@@ -42,44 +45,41 @@ class Scene:
         return self.number % 2
 
     @property
-    def rule_order(self) -> int:
-        """Which of two parallel rules or definitions this scene's puzzles state first: 0 or 1."""
+    def option_order(self) -> int:
+        """Which of the two options this scene's puzzles offer first: 0 or 1."""
         return self.number // 2 % 2
 
     @property
-    def option_order(self) -> int:
-        """Which of the two options this scene's puzzles offer first: 0 or 1."""
+    def operator_order(self) -> int:
+        """Whether the operator that means "both" is defined first (0) or second (1)."""
         return self.number // 4 % 2
 
 
-def scenes(seed: int, depth: int) -> Iterator[Scene]:
-    """Yield seeded random `Scene`s without end. Each is a choice of names and words from which to
-    write puzzles, with two lists of `depth` made-up nouns for chains of `depth` rules.
+def scenes(seed: int) -> Iterator[Scene]:
+    """Yield seeded random `Scene`s, which are the same whatever the depth or their number.
 
-    No two scenes give the same name the same adjectives or things, so no prompt recurs.
+    No two scenes ask about the same name and the same real things, so no prompt recurs.
     """
-    words = yaml.safe_load((RESOURCES / "puzzle_words.yaml").read_bytes())
-    used: set[tuple[str, ...]] = set()
+    words = yaml.safe_load(WORDS.read_bytes())
+    used: set[tuple[str, str]] = set()
     for number in count():
         random = stream("scene", seed, number)
         while True:
             name, other_name = random.sample(words["names"], 2)
-            first, second = random.sample(words["adjectives"], 2)
             one, of_one, other, of_other = random.choice(words["beliefs"])
-            if used.isdisjoint(marks := {(name, *sorted((first, second))), (name, one)}):
+            if (name, one) not in used:
                 break
-        used |= marks
-        # Consecutive scenes share their operators, so that their prompts share a longer prefix.
-        operators = words["made_up_operators"][number // 16 % len(words["made_up_operators"])]
-        holding, nouns = random.randrange(2), random.sample(words["made_up_nouns"], 2 * depth)
+        used.add((name, one))
+        first, second = random.sample(words["traits"], 2)
         yield Scene(
+            seed=seed,
             number=number,
             name=name,
             other_name=other_name,
-            nouns=(nouns[::2], nouns[1::2]),
-            adjectives=(first, second),
+            nouns=random.sample(words["made_up_nouns"], len(words["made_up_nouns"])),
+            adjectives=(of_one, of_other),
             things=(one, other),
-            believed=(of_one, of_other),
-            operators=ordered(operators, number // 8 % 2),
-            holding=holding,
+            traits=(first, second),
+            holding=random.randrange(2),
+            operators=ordered(random.choice(words["made_up_operators"]), random.randrange(2)),
         )

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from mimicry.analysis.display import Display
+from mimicry.core.records import PROFILE
 from mimicry.prompts.conditions import CONDITIONS
 from mimicry.report.references import Reference, on_the_hub, paper_on
 from mimicry.text.markup import latex, markdown
@@ -44,15 +45,18 @@ def _tasks(provenance: Facts, accuracy: pd.DataFrame) -> Iterator[Facts]:
 def _models(provenance: Facts, ran: set[str]) -> Iterator[Facts]:
     """Yield a dict of the config's settings for each model whose name is in `ran`.
 
-    Three keys are added. `identity` is what its backend recorded about it, `served` whether it ran
-    through an API or batch files, and `work` the `Reference` to cite, or None.
+    `identity` is added, which is what its backend recorded about it, and `served`, which is whether
+    it ran through an API or batch files. `base` names an adapter's base, and `work` and `base_work`
+    are the `Reference`s to cite. Each of those three may be None.
     """
-    identities = {run["model"]: run["identity"] for run in provenance["models"]}
+    runs = {run["model"]: run for run in provenance["models"]}
     for model in (model for model in provenance["config"]["models"] if model["name"] in ran):
-        identity, served = identities[model["name"]], model["backend"] in _SERVED
+        identity, served = runs[model["name"]]["identity"], model["backend"] in _SERVED
         public = "" if served else identity.get("model") or ""
-        work = paper_on(public) or on_the_hub(public)
-        yield model | {"identity": identity, "served": served, "work": work}
+        base = runs[model["name"]].get("base_model") or model.get("base_model")
+        work, base_work = (paper_on(name) or on_the_hub(name) for name in (public, base or ""))
+        facts = {"identity": identity, "served": served, "base": base}
+        yield model | facts | {"work": work, "base_work": base_work}
 
 
 def _by_decoding(models: Sequence[Facts]) -> list[tuple[tuple[bool, tuple[str, ...]], list[str]]]:
@@ -71,6 +75,33 @@ def _by_decoding(models: Sequence[Facts]) -> list[tuple[tuple[bool, tuple[str, .
     return sorted(groups.items())
 
 
+def _by_reading(models: Sequence[Facts], profile: pd.DataFrame) -> dict[str, list[str]]:
+    """Give the names of the models whose answers to the puzzles were read in each way.
+
+    The ways are "likelihood" and "one_word" for answers at once, "reasoned" for those after
+    reasoning, and "made_to_choose" for replies that named no option.
+    """
+    groups = defaultdict(list)
+    for model in models:
+        name, modes = model["name"], set(profile["mode"][profile.model == model["name"]])
+        if "at_once" in modes:
+            groups["one_word" if model["served"] else "likelihood"].append(name)
+        if "reasoning" in modes:
+            groups["reasoned"].append(name)
+        if (model.get("follow_up") and modes) or (model.get("committed") and "reasoning" in modes):
+            groups["made_to_choose"].append(name)
+    return groups
+
+
+def _by_budget(provenance: Facts, names: Sequence[str]) -> dict[int, list[str]]:
+    """Give the named models by the most tokens that a reply to a puzzle of depth 1 could have."""
+    groups = defaultdict(list)
+    for run in provenance["models"]:
+        if run["model"] in names and PROFILE in run["max_new_tokens"]:
+            groups[run["max_new_tokens"][PROFILE]].append(run["model"])
+    return groups
+
+
 class Methods:
     """A study's methods paragraph, which it gives as LaTeX or Markdown, and with its BibTeX."""
 
@@ -79,6 +110,9 @@ class Methods:
     ):
         self._cited: list[Reference] = []
         models = list(_models(provenance, {*accuracy.model, *profile.model}))
+        # A local model that answered only at once wrote nothing, so it has no decoding.
+        wrote = {*accuracy.model, *profile.model[profile["mode"] == "reasoning"]}
+        readings = _by_reading(models, profile)
         self._text = say(
             "methods.paragraph",
             commit=provenance["commit"],
@@ -90,7 +124,9 @@ class Methods:
             used_filler=any(CONDITIONS[name].needs_filler for name in accuracy.condition),
             tasks=list(_tasks(provenance, accuracy)),
             models=models,
-            decodings=_by_decoding(models),
+            decodings=_by_decoding([m for m in models if m["served"] or m["name"] in wrote]),
+            readings=readings,
+            puzzle_budgets=_by_budget(provenance, [*readings["one_word"], *readings["reasoned"]]),
             display=display,
             paper_on=paper_on,
             cite=self._cite,

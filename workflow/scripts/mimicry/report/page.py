@@ -17,8 +17,9 @@ from mimicry.report.cards import read_cards
 from mimicry.report.findings import read_findings
 from mimicry.report.glossary import TEMPLATES, Glossary, with_code
 from mimicry.report.pictures import pictures
+from mimicry.report.profile_differences import read_compared
 from mimicry.report.viewer import Sample, script_json
-from mimicry.wording import counted, say
+from mimicry.wording import counted, percent, say
 
 _TABLES = ("accuracy", "swap", "connectives", "claims", "claims_by_model", "model_differences")
 
@@ -37,6 +38,7 @@ def _templates(display: Display) -> Environment:
         "share": lambda value: "under 1%" if 0 < value < 1 else f"{value:.0f}%",
         "code": with_code,
         "counted": counted,
+        "percent": percent,
         "named": display.name,
     }
     return templates
@@ -48,12 +50,13 @@ def render(
     provenance: Mapping[str, Any],
     sample: Sample,
     display: Display,
+    deeper: str = "",
 ) -> str:
     """Give the whole of report.html as a string, and write nothing.
 
     `tables` is the study's folder of CSV files. `figures` maps each PNG's path relative to the
     report to its file. `provenance` is the contents of provenance.json, and `sample` holds the
-    prompts and replies that a reader can browse.
+    prompts and replies that a reader can browse. `deeper` is the command that asks deeper puzzles.
     """
     glossary = Glossary()
     conditions = {
@@ -68,11 +71,13 @@ def render(
     }
     names = {key: display.name(key) for key in (*conditions, *sample.totals, *sample.forms)}
     data = sample.data() | {"conditions": conditions, "names": names}
-    cards, findings = list(read_cards(tables)), read_findings(tables, display)
+    cards, findings = read_cards(tables, display), read_findings(tables, display)
     page = _templates(display).get_template("report.html")
     return page.render(
         tables={name: read_csv(tables / f"{name}.csv") for name in _TABLES},
         cards=cards,
+        compared=read_compared(tables, display),
+        deeper=deeper,
         **findings._asdict(),
         models=list(dict.fromkeys([*(card.model for card in cards), *findings.summaries])),
         say=say,

@@ -12,7 +12,7 @@ from mimicry.analysis.display import other_measure
 
 # Each figure's title, and the table that it is drawn from.
 _FIGURES = {
-    "profile": ("The profiles", "profile"),
+    "profile": ("Accuracy over depth", "profile"),
     "profile_sizes": ("The profile across sizes", "profile"),
     "summary": ("The claims at a glance", "claim_parts"),
     "figure2": ("Figure 2", "accuracy"),

@@ -10,6 +10,7 @@ from mimicry.core.errors import StudyError
 from mimicry.core.files import read_records
 from mimicry.core.records import Item, PromptSet, plain
 from mimicry.inference.batches import content
+from mimicry.report.prompts import prompt_forms
 from mimicry.scoring.experiment import prompt_digest
 
 _KEY = ["task", "seed", "shots", "condition", "item"]
@@ -47,7 +48,7 @@ def replies(study: str | Path) -> pd.DataFrame:
             )
     items = pd.read_parquet(folder / "tables/items.parquet")
     models = json.loads((folder / "provenance.json").read_bytes())["config"]["models"]
-    chat = {model["name"]: model["chat"] for model in models}
+    forms = prompt_forms(models)
     prompts = dict(_prompts(folder, set(items.task)))
 
     def asked(model: str, digest: object, *key: object) -> tuple[object, ...]:
@@ -56,7 +57,9 @@ def replies(study: str | Path) -> pd.DataFrame:
             return None, None, None
         prompt_set, item = prompts[key]
         question = plain(item.question)
-        return question, list(item.example.options), content(prompt_set, question, chat[model])
+        chat, system_prompt = forms[model]
+        messages = content(prompt_set.for_model(system_prompt), question, chat)
+        return question, list(item.example.options), messages
 
     labels = items.reindex(columns=["model", "prompt_digest", *_KEY], fill_value=_NO_DIGESTS)
     rows = [asked(*each) for each in labels.itertuples(index=False)]

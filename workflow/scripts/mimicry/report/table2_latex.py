@@ -3,28 +3,16 @@
 This module splits the table into pages. Their layout is in `wording/templates/table2.tex`.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from mimicry.analysis.display import Display
+from mimicry.report.latex import typeset
 from mimicry.report.table2 import Block, Table2
-from mimicry.text.markup import latex
-from mimicry.wording import TEMPLATES, counted
 
 _MOST_COLUMNS, _MOST_ROWS = 8, 26
 _CAPTION_PER_ROW = 120  # So many characters of a caption are as high as a row.
-
-
-def _breakable(name: str) -> str:
-    """Escape a name for LaTeX, and mark the places where a line may break inside its long words."""
-    return " ".join(
-        r"\allowbreak{}".join(map(latex, re.findall(r".{0,8}?(?:[-_/]|$)|.{7}", word)[:-1]))
-        for word in name.split()
-    )
 
 
 def _column_groups(columns: Sequence[tuple[int, str]]) -> Iterator[list[int]]:
@@ -84,18 +72,11 @@ def as_latex(table: Table2, display: Display, label: str) -> str:
         for group in _column_groups(table.columns)
         for blocks in _pages(table.blocks, group, most_rows)
     ]
-    templates = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        block_start_string="<%",
-        block_end_string="%>",
-        variable_start_string="<<",
-        variable_end_string=">>",
-        comment_start_string="<#",
-        comment_end_string="#>",
-    )
-    templates.filters |= {"latex": latex, "breakable": _breakable, "counted": counted}
-    return templates.get_template("table2.tex").render(
-        tables=tables, caption=caption, label=label, name=display.name, spans_of=_spans
+    return typeset(
+        "table2.tex",
+        tables=tables,
+        caption=caption,
+        label=label,
+        name=display.name,
+        spans_of=_spans,
     )

@@ -14,7 +14,7 @@ from pyarrow.parquet import ParquetFile
 
 from mimicry.core.records import Item, PromptSet
 from mimicry.core.seeding import digest
-from mimicry.report.prompts import laid_out
+from mimicry.report.prompts import Form, laid_out
 from mimicry.scoring.answer_line import visible
 from mimicry.scoring.experiment import prompt_digest
 from mimicry.scoring.validity import check_steps
@@ -45,7 +45,7 @@ class Sample:
     total: int
     with_text: int
     totals: dict[str, dict[str, dict[str, int]]]  # Replies, by task, model and setting.
-    forms: dict[str, str]  # Each model's form of prompt.
+    forms: dict[str, int]  # The number of each model's form of prompt.
     withheld: list[str]  # The tasks whose text is at hand, but may not be passed on.
     items: list[dict[str, Any]] = field(default_factory=list)
     prompts: dict[str, Any] = field(default_factory=dict)  # By draw, form and setting.
@@ -122,13 +122,13 @@ def _steps(row: Mapping[str, Any], asked: tuple[PromptSet, Item] | None) -> Iter
 def sample(
     path: Path,
     prompt_sets: Iterable[PromptSet],
-    chat: Mapping[str, bool],
+    forms: Mapping[str, Form],
     quoted: Collection[str],
     budget: int = BUDGET_BYTES,
 ) -> Sample:
     """Give a `Sample` of test items for the report to show, each with its prompts and replies.
 
-    `path` is items.parquet, and `chat` says for each model whether it gets chat turns. `quoted`
+    `path` is items.parquet, and `forms` has the form of each model's prompts. `quoted`
     names the tasks whose text may be published: the others are only counted, and the profile's
     puzzles are left out altogether.
 
@@ -138,9 +138,10 @@ def sample(
     sizes = _sizes(path)
     withheld = sizes.has_text & ~sizes.task.isin(quoted)
     sizes["has_text"] &= ~withheld
-    forms = {model: "chat" if is_chat else "plain" for model, is_chat in chat.items()}
+    distinct = list(dict.fromkeys(forms.values()))
+    numbers = {model: distinct.index(form) for model, form in forms.items()}
     chosen = Sample(
-        len(sizes), int(sizes.has_text.sum()), {}, forms, [*sizes.task[withheld].unique()]
+        len(sizes), int(sizes.has_text.sum()), {}, numbers, [*sizes.task[withheld].unique()]
     )
     for (task, model, shots, name), count in (
         sizes.groupby(["task", *_CELL], sort=False).size().items()
@@ -168,9 +169,9 @@ def sample(
             for row in rows
         ]
         prompts = {
-            form: {f"{c.key.shots}:{c.key.condition}": laid_out(c, form == "chat") for c in of_draw}
+            form: {f"{c.key.shots}:{c.key.condition}": laid_out(c, distinct[form]) for c in of_draw}
             for form in sorted(
-                {forms[row["model"]] for row in rows} - {*chosen.prompts.get(draw, ())}
+                {numbers[row["model"]] for row in rows} - {*chosen.prompts.get(draw, ())}
             )
         }
         if (budget := budget - len(script_json([entry, prompts]))) < 0:

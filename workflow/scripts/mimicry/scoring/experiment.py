@@ -94,12 +94,13 @@ class Experiment(msgspec.Struct, frozen=True):
         for prompt_set in prompt_sets:
             key, items = prompt_set.key, prompt_set.items
             if key.seed < _DIGESTED_DRAWS:
-                ids = (item.example.id for item in items)
-                name = f"the prompts of {key.condition} at {key.shots} shots in draw {key.seed}"
+                ids, arm = (item.example.id for item in items), items[0].arm
+                draw = f"scene {arm.scene} at depth {arm.depth}" if arm else f"draw {key.seed}"
+                name = f"the prompts of {key.condition} at {key.shots} shots in {draw}"
                 texts = {
                     name: [prompt_digest(prompt_set, item) for item in items],
                     # Every condition has these, so runs of different conditions share them.
-                    f"the questions of draw {key.seed}": [plain(item.question) for item in items],
+                    f"the questions of {draw}": [plain(item.question) for item in items],
                 }
                 self.text_digests.update(
                     draw_digests(key, ids, prompt_set.demonstration_ids) | digests_of(texts)

@@ -31,6 +31,7 @@ def logged_reply(prompt_set: PromptSet, item: Item, result: Result) -> Row:
         **prompt_set.key._asdict(),
         "kind": prompt_set.kind,
         "item": item.example.id,
+        "depth": item.arm and item.arm.depth,
         "prompt_digest": prompt_digest(prompt_set, item),
         "reply": result.reply.text,
         "record": msgspec.json.encode((asked, ended)).decode(),

@@ -8,7 +8,7 @@ from mimicry.scoring.measures import MEASURES
 _COLUMNS = {
     pa.string(): "task kind model family dtype condition item group prompt_digest reply answer "
     "expected reason committed stop finish_reason note cue arm puzzle scorer record",
-    pa.int64(): "seed shots prompt_tokens reply_tokens scene twin wording",
+    pa.int64(): "seed shots prompt_tokens reply_tokens scene twin wording depth",
     pa.bool_(): "correct correct_committed unanswered undecided truncated looped names_option "
     "format_described",
     pa.float64(): "billions option_share",

@@ -62,6 +62,9 @@ class Model(Choice):
     chat: Annotated[bool, CacheKey.INDIRECT] = True
     """False for a base model, which gets plain text. A local model that leaves out `family`,
     `billions` or `backend` gets false if it has no chat template."""
+    system_prompt: Annotated[Text | None, CacheKey.INDIRECT] = None
+    """A system message for all of its prompts, before any of the task's. A base model gets it as
+    the prompt's first paragraph."""
     stands_in_for: Annotated[Label | None, OPERATIONAL] = None
     """The model that it replaces, which is printed with the results."""
     tasks: Annotated[Several[TaskName] | None, OPERATIONAL] = None

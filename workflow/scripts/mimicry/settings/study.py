@@ -88,7 +88,8 @@ class Study(Settings):
     """What tables, figures and the report call a task, condition, model or family, such as
     `{smol: SmolLM2 360M}`."""
     plugins: Several[File] | None = None
-    """[Python files of your own](../docs/extending.md), which add conditions, kinds or sources."""
+    """[Python files of your own](../docs/extending.md), which add conditions, cues, kinds or
+    sources."""
     definitions: File | None = None
     """A file to use in place of [the shipped definitions](../resources/definitions.yaml). Its
     `original_closing` or `swapped_closing` comes last. It may leave out both."""

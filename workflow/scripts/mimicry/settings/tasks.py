@@ -96,6 +96,11 @@ class Task(Choice):
     licence we know to allow that, so that the report is safe to pass on."""
 
     @property
+    def listed_as(self) -> str:
+        """Return the name by which `only_tasks` and a model's `tasks` choose it."""
+        return self.name
+
+    @property
     def files(self) -> list[str]:
         """Return the paths of the user's files that it reads. Only `source: file` has any."""
         return []

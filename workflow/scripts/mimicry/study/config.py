@@ -8,11 +8,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from mimicry.core.errors import StudyError
-from mimicry.core.records import PROFILE
+from mimicry.core.records import FIRST_PROFILE, PROFILE
 from mimicry.data.catalog import FILLERS, SOURCES
 from mimicry.inference.backends import BACKENDS
 from mimicry.kinds import KINDS
 from mimicry.prompts.conditions import CONDITIONS
+from mimicry.puzzles.cues import CUES
 from mimicry.scoring.kept.reading import Folder
 from mimicry.settings import BatchModel, Model
 from mimicry.settings.study import Study
@@ -56,8 +57,8 @@ def _clashes(config: Config) -> Iterator[str]:
         for name, count in Counter(map(str.lower, _each(config, section, "name"))).items():
             if name and count > 1:
                 yield f'config.{section}: the name "{name}" is repeated. Give each its own.'
-    if PROFILE in map(str.lower, _each(config, "tasks", "name")):
-        yield f'config.tasks: the name "{PROFILE}" is the profile\'s own. Give the task another.'
+    for name in {PROFILE, FIRST_PROFILE} & {*map(str.lower, _each(config, "tasks", "name"))}:
+        yield f'config.tasks: the name "{name}" is the profile\'s own. Give the task another.'
     if config["tasks"] == [] and config.get("profile") is None:
         yield "config.tasks: it is empty. List at least one, or set `profile: true`."
     pairs = zip(_each(config, "tasks", "kind"), _each(config, "tasks", "source"), strict=True)
@@ -102,6 +103,7 @@ def read_study(given: Mapping[str, Any], kept: Folder) -> Study:
         "source": [*SOURCES, *(origin.experiment.settings["source"] for origin in origins)],
         "out-of-domain source": FILLERS,
         "condition": [*CONDITIONS, *(name for origin in origins for (_, name), _ in origin.held)],
+        "cue": [*CUES, *(cue for o in origins for cue in o.experiment.settings.get("cues") or ())],
         "backend": BACKENDS,
         "task": _each(config, "tasks", "name")
         + ([] if config.get("profile") is None else [PROFILE]),

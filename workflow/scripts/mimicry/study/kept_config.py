@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from mimicry.core.errors import StudyError
-from mimicry.core.records import PROFILE
+from mimicry.core.records import FIRST_PROFILE, PROFILE
 from mimicry.core.seeding import digest
 from mimicry.inference.local.checkpoints import adapters_base, is_folder, resolved
 from mimicry.scoring.experiment import Digests, digests_of, first_difference
@@ -89,7 +89,10 @@ def completed_from_kept(config: Config, kept: Folder) -> Config:
     tasks = {
         o.key[0]: o.experiment.task.model_dump(mode="json", exclude_none=True) for o in origins
     }
-    if (profile := tasks.pop(PROFILE, None)) and isinstance(config.get("profile", {}), dict):
+    has_profile = not tasks.keys().isdisjoint({PROFILE, FIRST_PROFILE})
+    # The first design's settings describe other puzzles, so a new model inherits none of them.
+    profile, _ = tasks.pop(PROFILE, {}), tasks.pop(FIRST_PROFILE, None)
+    if has_profile and isinstance(config.get("profile", {}), dict):
         recorded = {key: value for key, value in profile.items() if key in Profile.model_fields}
         config = config | {"profile": recorded | config.get("profile", {})}
     for name, task in tasks.items():

@@ -1,4 +1,4 @@
-"""Let a user's Python file add conditions, kinds and sources."""
+"""Let a user's Python file add conditions, cues, kinds and sources."""
 
 import re
 import runpy
@@ -15,6 +15,8 @@ from mimicry.core.records import Card, Example, Pool
 from mimicry.data.catalog import SOURCES, Source
 from mimicry.kinds import KINDS, Kind
 from mimicry.prompts.conditions import CONDITIONS, Condition
+from mimicry.puzzles.cues import CUES, Cue
+from mimicry.puzzles.puzzle import Puzzle
 from mimicry.scoring.version import PLUGIN_SCORERS
 from mimicry.settings.tasks import checked_template
 from mimicry.study.plugin_files import watch
@@ -23,7 +25,7 @@ Added = TypeVar("Added")
 
 
 def _add(table: dict[str, Added], sort: str, name: str, added: Added) -> None:
-    """Register a condition, kind or source in its table, under `name`. `sort` says which it is.
+    """Register a condition, cue, kind or source in its table, under `name`. `sort` says which.
 
     Raises `StudyError` if the name is taken, or is not up to 64 small letters, digits and
     underscores that start with a letter.
@@ -40,6 +42,17 @@ def add_condition(name: str, condition: Condition) -> None:
     Raises `StudyError` if the name is taken, or is not of small letters, digits and underscores.
     """
     _add(CONDITIONS, "condition", name, replace(condition, control=True, from_plugin=True))
+
+
+def add_cue(name: str, write: Callable[[Puzzle, str], str]) -> None:
+    """Register a plugin's cue, which then runs in the profile unless its `cues` leave it out.
+
+    `write` takes a `Puzzle` and the option to suggest, and returns the changed puzzle's text.
+    Raises `StudyError` if the name is taken, or is not of small letters, digits and underscores.
+    """
+    if name in (*CONDITIONS, "control", "word_order"):  # `prompt` and the tables use these.
+        raise StudyError(f'the name "{name}" is taken. Choose another for the cue.')
+    _add(CUES, "cue", name, Cue(write, from_plugin=True))
 
 
 def add_kind(kind: Kind) -> None:

@@ -1,14 +1,18 @@
 """What a study's tables, figures and report need to know of its config."""
 
-from collections.abc import Iterator
+import json
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
+from mimicry.core.records import PROFILE
 from mimicry.core.secrets import without_folders
 from mimicry.data.catalog import SOURCES
 from mimicry.prompts.conditions import shared_keys
 from mimicry.scoring.kept.publishing import is_public, may_publish
 from mimicry.settings import LocalModel, Task
+from mimicry.settings.profile import MOST_DEPTH, ProfileTask
 from mimicry.settings.study import Study
 from mimicry.study.schedule import Schedule
 
@@ -103,6 +107,26 @@ def has_prompts(schedule: Schedule, task: Task) -> bool:
         shared.get("out_of_domain", {}).get("source") in (None, "builtin")
         and all(may_publish(task, name, shared) for name in schedule.conditions(task.name))
     )
+
+
+def deeper_command(
+    schedule: Schedule, files: Sequence[str], settings: Mapping[str, Any] | None = None
+) -> str:
+    """Return the command that runs the study again, with twice its greatest depth added.
+
+    `files` and `settings` are what the study was given as `--configfile` and `--config`. The result
+    is "" if there is no profile, if it cannot go deeper, or if kept scores fix its depths.
+    """
+    task, settings = schedule.tasks.get(PROFILE), settings or {}
+    if not isinstance(task, ProfileTask) or schedule.kept(task=PROFILE):
+        return ""
+    if (deeper := min(2 * task.depth[-1], MOST_DEPTH)) in task.depth:
+        return ""
+    stated = settings["profile"] if isinstance(settings.get("profile"), dict) else {}
+    changed = {**settings, "profile": stated | {"depth": [*task.depth, deeper]}}
+    pairs = (f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in changed.items())
+    options = ["--configfile", *files] if files else []
+    return shlex.join(["logic-or-mimicry", *options, "--config", *pairs])
 
 
 def display(study: Study) -> dict[str, Any]:

@@ -2,11 +2,12 @@
 
 from mimicry.inference.backends import BACKENDS
 from mimicry.inference.local.checkpoints import adapters_base, is_folder, local_files
-from mimicry.settings import LocalModel, Model
+from mimicry.settings import LocalModel, Model, Task
+from mimicry.settings.profile import ProfileTask
 from mimicry.study.fingerprint import contents
 from mimicry.study.schedule import Schedule
 
-# A scene takes about as long as reading so many demonstrations, in each of the profile's modes.
+# A scene takes about as long as reading so many demonstrations, at each depth and in each mode.
 _SCENE_WORK = {"at_once": 6, "reasoning": 44}
 
 
@@ -53,15 +54,21 @@ def weights_version(model: Model) -> str:
     return contents(*local_files(model), *(local_files(base) if base else ()))
 
 
+def _draw_work(task: Task, shots: int, condition: str) -> int:
+    """Return how many demonstrations a model could read in the time of one draw or scene."""
+    if isinstance(task, ProfileTask):
+        return _SCENE_WORK[condition] * len(task.depth)
+    # A draw's demonstrations are read once, and an item with its reply costs about two of them.
+    return shots + 2 * (task.items or 8)
+
+
 def work(schedule: Schedule, name: str) -> float:
     """Return a number roughly proportional to the time that one shard of the named model takes.
 
     It counts the demonstrations and items that the model reads, times a local model's size.
     """
-    # A draw's demonstrations are read once, and an item with its reply costs about two of them.
     examples = sum(
-        len(schedule.draws[task])
-        * _SCENE_WORK.get(condition, shots + 2 * (schedule.tasks[task].items or 8))
+        len(schedule.draws[task]) * _draw_work(schedule.tasks[task], shots, condition)
         for task, treatments in schedule.treatments(name).items()
         for shots, condition in treatments
     )

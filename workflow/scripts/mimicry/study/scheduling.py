@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from mimicry.core.errors import StudyError
+from mimicry.core.records import FIRST_PROFILE
+from mimicry.puzzles.cues import CUES
 from mimicry.scoring.kept.reading import Folder, check_same_experiment, folder_named, read_folders
 from mimicry.settings import LocalModel, Model, Task
-from mimicry.settings.profile import ProfileTask
+from mimicry.settings.profile import Profile, ProfileTask
 from mimicry.settings.study import Study
 from mimicry.settings.values import MOST_ITEMS
 from mimicry.study.config import read_study
@@ -20,11 +22,24 @@ from mimicry.study.schedule import Entry, Schedule
 from mimicry.study.treatments import kept_treatments, treatments_to_run
 
 
-def _tasks(study: Study) -> Iterator[Task]:
+def profile_task(study: Study) -> ProfileTask:
+    """Return the study's profile as a task, or the default profile if the study has none.
+
+    Its `cues` are stated: ours first, in their usual order, and then any of plugins by name.
+    """
+    profile = study.profile or Profile()
+    chosen = set(profile.cues or CUES)
+    ours = [name for name, cue in CUES.items() if name in chosen and not cue.from_plugin]
+    cues = [*ours, *sorted(chosen.difference(ours))]
+    return ProfileTask(**dict(profile) | {"cues": cues}, draws=profile.scenes)
+
+
+def _tasks(study: Study, kept: Folder) -> Iterator[Task]:
     """Yield each `Task` of the study with its `draws` and `items` resolved, and then any profile.
 
-    A task's `draws` override the study's, and the study's `items` override a task's. Raises
-    `StudyError` if a task would have over 100,000 items in all.
+    Profiles of the first design in `kept` come last, as a task of their own. A task's `draws`
+    override the study's, and the study's `items` override a task's. Raises `StudyError` if a task
+    would have over 100,000 items in all.
     """
     for task in study.tasks:
         draws, items = task.draws or study.draws, study.items or task.items
@@ -35,7 +50,11 @@ def _tasks(study: Study) -> Iterator[Task]:
             )
         yield task.model_copy(update={"draws": draws, "items": items})
     if study.profile:
-        yield ProfileTask(**dict(study.profile), draws=study.profile.scenes)
+        yield profile_task(study)
+        first = (each.origin for (task, _), each in kept.items() if task == FIRST_PROFILE)
+        if origin := next(first, None):
+            recorded = origin.experiment.settings
+            yield ProfileTask(**recorded, draws=recorded["scenes"], modes=study.profile.modes)
 
 
 def _chosen_draws(study: Study, task: Task) -> list[int]:
@@ -65,10 +84,10 @@ def _entry(study: Study, model: Model, task: Task, kept: Folder) -> Entry:
     run. There are none if the model does nothing on this task.
     """
     own, treatments = kept.get((task.name, model.name)), []
-    if task.name in (model.tasks or [task.name]):
+    if task.listed_as in (model.tasks or [task.listed_as]):
         if own:
             treatments = kept_treatments(study, model, task, dict(own.origin.held))
-        elif _runs(study, model, kept):
+        elif _runs(study, model, kept) and task.name != FIRST_PROFILE:
             others = (each.origin for (name, _), each in kept.items() if name == task.name)
             beside = {treatment for origin in others for treatment, _ in origin.held}
             treatments = treatments_to_run(study, model, task, beside)
@@ -120,7 +139,10 @@ def _warnings(schedule: Schedule, left_out: list[Model | Task], kept: Folder) ->
     caveats on each task's data.
     """
     claims, held = schedule.study.claims, {name for key in kept for name in key}
-    for each in left_out:
+    listed = {task.listed_as for task in schedule.tasks.values()}
+    for each in (
+        each for each in left_out if isinstance(each, Model) or each.listed_as not in listed
+    ):
         sort = "model" if isinstance(each, Model) else "task"
         # `only_tasks` leaves out some models, and `only_models` some tasks, as was asked.
         narrowed = schedule.study.only_tasks if sort == "model" else schedule.study.only_models
@@ -128,6 +150,11 @@ def _warnings(schedule: Schedule, left_out: list[Model | Task], kept: Folder) ->
             yield f"Task {each.name} is left out: no model runs a condition that applies to it."
         elif not (narrowed and each.name in held):
             yield f"No scores are kept of {sort} {each.name}."
+    if FIRST_PROFILE in schedule.tasks:
+        yield (
+            "Some kept profiles are of the first design, which had other puzzles. They are shown "
+            "apart, and compared with no other."
+        )
     for name, model in schedule.running.items():
         key = "committed" if isinstance(model, LocalModel) else "follow_up"
         judged = name in (claims.models or [name])
@@ -149,12 +176,12 @@ def schedule_of(given: Mapping[str, Any]) -> Schedule:
     scores = scores if isinstance(scores, list | tuple) else [scores]
     kept = read_folders(scores)
     study = read_study(given, kept)
-    tasks = list(_tasks(study))
+    tasks = list(_tasks(study, kept))
     whole = [_entry(study, model, task, kept) for model in study.models for task in tasks]
     if not kept:
         check_comparisons(study.comparisons, whole)
 
-    chosen = {task.name: task for task in tasks if task.name in (study.only_tasks or [task.name])}
+    chosen = {t.name: t for t in tasks if t.listed_as in (study.only_tasks or [t.listed_as])}
     models = {
         model.name: model
         for model in study.models

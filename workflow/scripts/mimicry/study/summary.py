@@ -1,19 +1,34 @@
 """What a study found, for the terminal: the report's first page, in one screen."""
 
+import os
 import re
 import shutil
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from mimicry.analysis.display import Display
 from mimicry.report.cards import read_cards
 from mimicry.report.findings import read_findings, read_rows
+from mimicry.report.profile_differences import read_compared
 from mimicry.settings.design import DESIGN_REMEDY
+from mimicry.study import presentation
+from mimicry.study.schedule import Schedule
 from mimicry.wording import lay_out
 
 SCREEN = 48  # Lines.
 _DETAILS = ("scores", "sentences", "examples")  # Those that do not fit go, the last one first.
+_MOST_PAIRS = 4  # Of models or modes whose differences on the profile are spelled out.
+_ALIGNED = {
+    "Cue": "<",
+    "Depth": ">",
+    "Control": ">",
+    "Agree": ">",
+    "Conflict": ">",
+    "Mimicry": ">",
+    "Verdict": "<",
+}
 
 
 def wrapped(text: str, indent: str = "") -> str:
@@ -35,17 +50,29 @@ def _paragraph(caller: Callable[[], str], indent: int = 0) -> str:
     return wrapped(" ".join(caller().split()), " " * indent) + "\n"
 
 
-def summary(folder: Path, display: Display, warnings: Sequence[str] = ()) -> str:
+def _columns(table: Sequence[Mapping[str, str]]) -> str:
+    """Return a card's table as indented lines under its headings, in the columns of `_ALIGNED`."""
+    rows = [{heading: heading for heading in _ALIGNED}, *table]
+    formats = {h: f"{side}{max(len(row[h]) for row in rows)}" for h, side in _ALIGNED.items()}
+    lines = ("  ".join(format(row[h], form) for h, form in formats.items()) for row in rows)
+    return "\n".join(f"  {line}".rstrip() for line in lines)
+
+
+def summary(folder: Path, display: Display, warnings: Sequence[str] = (), deeper: str = "") -> str:
     """Return the findings of the finished study in `folder`, as text for the terminal.
 
-    Examples, then sentences, then scores are left out until it has under 48 lines, or none
-    of those is left.
+    `deeper` is the command that asks deeper puzzles, if there is one. Details are left out until
+    the text has under 48 lines, or none is left.
     """
     tables = folder / "tables"
     faults = (row["design_fault"] for row in read_rows(tables / "claim_parts.csv"))
     facts = {
         **read_findings(tables, display)._asdict(),
-        "cards": list(read_cards(tables)),
+        "cards": read_cards(tables, display),
+        "compared": read_compared(tables, display),
+        "most_pairs": _MOST_PAIRS,
+        "deeper": deeper,
+        "columns": _columns,
         "fault": next(filter(None, faults), ""),
         "remedy": DESIGN_REMEDY,
         "warnings": warnings,
@@ -59,3 +86,11 @@ def summary(folder: Path, display: Display, warnings: Sequence[str] = ()) -> str
         if text.count("\n") < SCREEN:
             break
     return text
+
+
+def summary_of(schedule: Schedule, workflow: Any, warnings: Sequence[str] = ()) -> str:
+    """Return the `summary` of a study that Snakemake's `workflow` has just finished."""
+    files = [os.path.relpath(file) for file in workflow.configfiles]
+    deeper = presentation.deeper_command(schedule, files, workflow.config_settings.config)
+    display = Display(**presentation.display(schedule.study))
+    return summary(Path(schedule.folder), display, warnings, deeper)

@@ -47,6 +47,11 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or f'{one}s'}"
 
 
+def percent(value: str | float) -> str:
+    """Give a number, or its text from a CSV file, as a whole number with no sign on a zero."""
+    return f"{float(value):z.0f}"
+
+
 @cache
 def _phrase_book(name: str) -> Any:
     """Give the parsed contents of `templates/<name>.yaml`, which is read only once."""
@@ -69,6 +74,7 @@ _PHRASES.filters |= {
     "code": "`{}`".format,
     "counted": counted,
     "listed": listed,
+    "percent": percent,
     "lower_first": lambda text: text[:1].lower() + text[1:],
     "upper_first": lambda text: text[:1].upper() + text[1:],
 }

@@ -1,18 +1,20 @@
-"""Logic, Mimicry and a verdict, from the scores of one cue's arms. See docs/profile.md."""
+"""Accuracies, Logic, Mimicry and a verdict, from the replies to a cue. See docs/profile.md."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 import pandas as pd
 
-from mimicry.analysis.stats.intervals import ALPHA, Estimate, Rate
-from mimicry.analysis.stats.truncation import Flags, Outcomes, unfinished
+from mimicry.analysis.stats.decisions import holm, leaning
+from mimicry.analysis.stats.intervals import ALPHA, Estimate, Interval, Rate
+from mimicry.analysis.stats.truncation import Flags, Outcomes
 
-ABLE, SLIGHT = 0.5, 0.2  # The scores at which a model can do a task, and leans on a cue.
+ABLE, SLIGHT = 0.5, 0.2  # The J at which a model can do a task, and the Mimicry that is slight.
 
 
 class Scored(NamedTuple):
-    """A score from -1 to 1, with the bounds of its 95% confidence interval."""
+    """A score of at most 1, with the bounds of its 95% confidence interval."""
 
     mean: float
     low: float
@@ -27,89 +29,113 @@ class Scored(NamedTuple):
         return {column: 100 * value for column, value in zip(names, self, strict=True)}
 
 
-def right_minus_wrong(rows: pd.DataFrame) -> pd.Series:
-    """Score each reply 1 if it is right, -1 if it is wrong and 0 if it gives no answer."""
-    return 2 * rows.correct - 1 + rows.unanswered
-
-
 def _least(arms: Collection[Rate]) -> Scored:
-    """Give the lowest score among the arms, with its 95% confidence interval.
+    """Give the lowest J among the arms, with its 95% confidence interval.
 
-    Each arm is one variant of a puzzle, given as a rate from 0 to 1. The result is rescaled to run
-    from -1 to 1. Its upper bound is Bonferroni-corrected for the number of arms, and its lower
-    bound is not.
+    Each arm is given as a rate from 0 to 1, and the result is rescaled to run from -1 to 1. Its
+    upper bound is Bonferroni-corrected for the number of arms, and its lower bound is not.
     """
     high = min(arm.interval(ALPHA / len(arms)).high for arm in arms)
     low = min(arm.interval().low for arm in arms)
     return Scored(*(2 * share - 1 for share in (min(arm.mean for arm in arms), low, high)))
 
 
+def outcomes(rows: pd.DataFrame, arm: object, unknown: Flags) -> pd.DataFrame:
+    """Give the data frame that `CueScores` and `judge` take, with the index of `rows`.
+
+    `arm` names each reply's arm, and `unknown` flags those whose answer we did not get to see.
+    `share` is 1 for a right answer, 0 for a wrong one and a half for none.
+    """
+    share = rows.correct + rows.unanswered / 2
+    return pd.DataFrame({"arm": arm, "share": share, "unknown": unknown})
+
+
 class CueScores:
-    """A model's Logic and Mimicry scores on one cue, and the verdict that they lead to.
+    """A model's scores on one cue, and the verdict that they lead to.
 
-    A cue is something that a mimic would follow in place of the logic, such as word order. An arm
-    is a variant of the puzzles: the cue points at the right answer in `agree` and at the wrong one
-    in `conflict`, and any other arm is a control. An arm's score is the share right minus the share
-    wrong.
+    A cue is something that a mimic would follow in place of the logic, such as a belief. An arm is
+    a variant of the puzzles: the cue points at the right answer in `agree` and at the wrong one in
+    `conflict`, and any other arm is a control. An arm's J is the share right minus the share wrong.
 
-    Logic is the score in the worst arm, and at least 0. Mimicry is half of the difference between
-    the scores in `agree` and `conflict`.
+    Logic is the least J of the arms, and at least 0. Mimicry is the accuracy in `agree` minus that
+    in `conflict`.
     """
 
-    def __init__(self, arms: Mapping[str, pd.Series]):
-        """Compute the scores from each arm's outcomes: 1 for right, -1 for wrong, 0 for no answer.
+    def __init__(self, replies: pd.DataFrame):
+        """Compute the scores from a data frame that `outcomes` gave, indexed by `UNIT`.
 
-        `arms` must have the keys `agree` and `conflict`, and any other key is a control. With no
-        other, `agree` serves as the control. Each series is indexed by `seed`, `group` and `item`.
+        It must have the arms `agree` and `conflict`. With no other, `agree` serves as the control.
         """
-        # As shares from 0 to 1, whose exact intervals hold near a perfect score too.
-        rates = {name: Rate.of_series((scores + 1) / 2) for name, scores in arms.items()}
-        controls = [rate for name, rate in rates.items() if name not in ("agree", "conflict")]
-        self.arms = {name: _least([rate]) for name, rate in rates.items()}
-        self.control = _least(controls or [rates["agree"]])
-        self.logic = Scored(*(max(value, 0) for value in _least(rates.values())))
-        self.effect = Estimate.of_series((arms["agree"] - arms["conflict"]) / 2)
-        self.mimicry = Scored(self.effect.mean, *self.effect.interval())
+        shares = {str(arm): own for arm, own in replies.share.groupby(replies.arm.to_numpy())}
+        self._right = {arm: (own == 1).astype(float) for arm, own in shares.items()}
+        self._rates = {arm: Rate.of_series(own) for arm, own in shares.items()}
+        controls = [rate for arm, rate in self._rates.items() if arm not in ("agree", "conflict")]
+        self.control = _least(controls or [self._rates["agree"]])
+        self.logic = Scored(*(max(value, 0) for value in _least(self._rates.values())))
+        self.effect = Estimate.of_series(self._right["agree"] - self._right["conflict"])
+        self.leaning = leaning(Interval(0, inf), self.effect)
 
-    @property
-    def verdict(self) -> str:
-        """The first that applies of "reasons", "mimics", "cannot do the task" and "mixed".
+    def p_adjusted(self, others: Sequence[float]) -> float:
+        """Give the p-value of Mimicry after Holm's correction, beside `others` from other tests."""
+        return holm([self.leaning.p, *others])[0]
 
-        A model reasons if Logic's lower bound is over 0.5. It mimics if Mimicry's lower bound is
-        over 0.2 and Logic's upper bound is under 0.2. It cannot do the task if the upper bound of
-        its worst control is under 0.5.
+    def verdict(self, others: Sequence[float]) -> str:
+        """Give the first verdict that applies, beside the p-values `others` of the model's other
+        tests of Mimicry.
+
+        The model "mimics" if Mimicry is significantly above 0 and `conflict` below chance, and is
+        "swayed" if only the first holds. It "reasons" if Logic's lower bound is over 0.5 and
+        Mimicry's upper bound under 0.2. It "cannot do the task" if a control's upper bound is under
+        0.5. Otherwise the verdict is "inconclusive".
         """
-        if self.logic.low > ABLE:
+        alpha = ALPHA / (1 + len(others))
+        if self.leaning.verdict(self.p_adjusted(others)) == "supported":
+            return "mimics" if self._rates["conflict"].interval(alpha).high < 0.5 else "swayed"
+        if self.logic.low > ABLE and self.effect.interval(alpha).high < SLIGHT:
             return "reasons"
-        if self.mimicry.low > SLIGHT and self.logic.high < SLIGHT:
-            return "mimics"
-        return "cannot do the task" if self.control.high < ABLE else "mixed"
-
-    @property
-    def is_open(self) -> bool:
-        """Whether the confidence intervals leave room for a verdict other than "mixed"."""
-        may_mimic = self.mimicry.high > SLIGHT and self.logic.low < SLIGHT
-        return self.logic.high > ABLE or may_mimic or self.control.low < ABLE
+        return "cannot do the task" if self.control.high < ABLE else "inconclusive"
 
     def columns(self) -> dict[str, float]:
-        """Give Logic and Mimicry with their bounds, times 100, as a table's columns."""
-        return self.logic.in_percent("logic") | self.mimicry.in_percent("mimicry")
+        """Give each arm's accuracy and J, Mimicry and Logic, with their bounds and times 100."""
+        scores = {"mimicry": Scored(self.effect.mean, *self.effect.interval()), "logic": self.logic}
+        for arm, right in self._right.items():
+            accuracy = Rate.of_series(right)
+            scores[arm] = Scored(accuracy.mean, *accuracy.interval())
+            scores[f"j_{arm}"] = _least([self._rates[arm]])
+        return {k: v for name, score in scores.items() for k, v in score.in_percent(name).items()}
 
 
-def truncation_could_explain(
-    rows: pd.DataFrame, in_conflict: Flags, score: Callable[[pd.Series], CueScores]
-) -> bool:
-    """Say whether replies that ran out of tokens could have changed the verdict on a cue.
+class Judged(NamedTuple):
+    """The scores on one cue, with their verdict and the corrected test of Mimicry."""
 
-    The verdict is recomputed four times, with the unfinished replies counted as all right or all
-    wrong, separately inside and outside the arm in which the cue conflicts with the logic. The
-    result is True if any of these verdicts differs, and False if no reply is unfinished.
+    scores: CueScores
+    verdict: str
+    p_adjusted: float
+    adjusted: Interval  # Mimicry's interval after Bonferroni's correction.
 
-    `rows` has one row for each reply, and `in_conflict` flags those in that arm. `score` turns the
-    rows' outcomes, from -1 for wrong to 1 for right, into `CueScores`.
-    """
-    shares = (right_minus_wrong(rows).to_numpy() + 1) / 2
-    outcomes = Outcomes(shares, unfinished(rows, "correct"), first_side=in_conflict)
-    return outcomes.truncation_could_explain(
-        lambda shares: score(pd.Series(2 * shares - 1, rows.index)).verdict
+    def columns(self) -> dict[str, object]:
+        """Give the verdict, the scores and the corrected test as a table's columns."""
+        low, high = self.adjusted.scaled(100)
+        test = {"adjusted_low": low, "adjusted_high": high, "p_adjusted": self.p_adjusted}
+        return {"verdict": self.verdict, **self.scores.columns(), **test}
+
+
+def _unknown_could_change(replies: pd.DataFrame, others: Sequence[float]) -> bool:
+    """Say whether the replies whose answer is unknown could have given a cue another verdict."""
+    in_conflict = (replies.arm == "conflict").to_numpy()
+    seen = Outcomes(replies.share.to_numpy(), replies.unknown.to_numpy(), in_conflict)
+    return seen.truncation_could_explain(
+        lambda shares: CueScores(replies.assign(share=shares)).verdict(others)
     )
+
+
+def judge(family: Sequence[pd.DataFrame]) -> Iterator[Judged]:
+    """Yield the scores and verdict for each data frame from `outcomes`, corrected together.
+
+    The verdict is "no verdict" if the replies whose answer is unknown could change it.
+    """
+    scores = list(map(CueScores, family))
+    for replies, own in zip(family, scores, strict=True):
+        others = [each.leaning.p for each in scores if each is not own]
+        verdict = "no verdict" if _unknown_could_change(replies, others) else own.verdict(others)
+        yield Judged(own, verdict, own.p_adjusted(others), own.effect.interval(ALPHA / len(family)))

@@ -41,6 +41,16 @@ def unfinished(replies: Any, score: str) -> Flags:
     return np.asarray(cut & ~settled)
 
 
+def unseen(replies: Any) -> Flags:
+    """Give a boolean array that flags the replies whose answer we did not get to see.
+
+    Those are the truncated replies whose answer is still open, and those that were empty, refused
+    or unreadable. A reply that loops was seen to give no answer, and is not flagged.
+    """
+    unread = (replies["unanswered"] == 1) & (replies["looped"] != 1)
+    return unfinished(replies, "correct") | np.asarray(unread)
+
+
 class Outcomes(NamedTuple):
     """The scores behind one result, from 0 to 1, of which some are unknown through truncation."""
 

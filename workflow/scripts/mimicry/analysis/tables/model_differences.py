@@ -1,6 +1,6 @@
 """model_differences.csv: one model minus another, paired by item and draw."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -17,6 +17,7 @@ FEWEST_ITEMS = 160  # Over all draws. A smaller sample passes too easily.
 
 _UNANSWERED = -1  # Its code in a grid.
 _LABELS = ("task", "model", "minus_model", "shots", "condition", "measure")
+_OF_PROFILE = ("cue", "depth", "minus_condition", "withheld")  # Empty on any other task.
 
 Pairs = Collection[Collection[str]]  # Of models' names.
 Compared = tuple[TableRow, Floats]  # A row's own columns, and its difference in each unit.
@@ -105,13 +106,15 @@ def _pair(grid: Grid, model: str, minus: str) -> Iterator[TableRow]:
             yield labels | names | row
 
 
-def model_differences_table(grids: Sequence[Grid], precisions: Pairs = ()) -> pd.DataFrame:
+def model_differences_table(
+    grids: Sequence[Grid], precisions: Pairs = (), of_profile: Iterable[TableRow] = ()
+) -> pd.DataFrame:
     """Give model_differences.csv: each model minus each one before it, task by task.
 
     The rows hold paired differences in percentage points: in accuracy over all shared conditions,
     in accuracy under each, and in each condition's effect against `raw`. `precisions` holds pairs
     of names of models that have the same weights in two precisions. Such a pair's overall row gets
-    a `precision_check`, which says whether the two agree.
+    a `precision_check`, which says whether the two agree. The rows `of_profile` come last.
     """
     rows = [
         row
@@ -123,5 +126,6 @@ def model_differences_table(grids: Sequence[Grid], precisions: Pairs = ()) -> pd
         checked = {row["model"], row["minus_model"]} in map(set, precisions)
         overall = row["condition"] == ALL_CELLS
         row["precision_check"] = _precision_check(row) if checked and overall else ""
-    columns = [*_LABELS, *DIFFERENCE_COLUMNS, "answers_differ", "precision_check"]
-    return pd.DataFrame(rows, columns=columns).astype({"shots": "Int64"})
+    columns = [*_LABELS, *DIFFERENCE_COLUMNS, "answers_differ", "precision_check", *_OF_PROFILE]
+    table = pd.DataFrame([*rows, *of_profile], columns=columns)
+    return table.astype({"shots": "Int64", "depth": "Int64"})

@@ -1,81 +1,86 @@
 """profile.csv and profile_examples.csv: does a model follow the logic, or a cue?"""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
-from functools import partial
 
 import pandas as pd
 
 from mimicry.analysis.frames import UNIT, TableRow
-from mimicry.analysis.stats.cue_scores import CueScores, right_minus_wrong, truncation_could_explain
+from mimicry.analysis.stats.cue_scores import ABLE, CueScores, Judged, judge, outcomes
+from mimicry.analysis.stats.truncation import unseen
+from mimicry.core.records import FIRST_PROFILE, NO_CUE
 from mimicry.settings.profile import CROSSED
 
-_ARMS = ("agree", "conflict", "control", "made_up", "both_or_neither")
-_SCORES = ("logic", "mimicry", *(f"j_{arm}" for arm in _ARMS))
+_ARMS = ("control", "agree", "conflict", "made_up")
+_BOUNDS = ("", "_low", "_high")
 _COLUMNS = [
-    "model", "cue", "mode", "verdict", "why",
-    *(score + bound for score in _SCORES for bound in ("", "_low", "_high")), "wording_gap",
-    "scenes", "option_share", "truncated", "one_word", "family", "billions",
+    "model", "cue", "mode", "depth", "verdict", "why", "does_control",
+    *(score + bound for score in (*_ARMS, "logic", "mimicry") for bound in _BOUNDS),
+    "adjusted_low", "adjusted_high", "p_adjusted",
+    *(f"j_{arm}{bound}" for arm in (*_ARMS, "both_or_neither") for bound in _BOUNDS),
+    "wording_gap", "scenes", "option_share", "truncated", "unanswered", "one_word", "family",
+    "billions", "design",
 ]  # fmt: skip
-_EXAMPLE_COLUMNS = ["model", "mode", "cue", "wrong", "wrong_answer", "right", "right_answer"]
+_EXAMPLE_COLUMNS = [
+    "model", "mode", "cue", "depth", "wrong", "wrong_answer", "right", "right_answer", "design",
+]  # fmt: skip
 _LEAST_SHARE = 0.25
 _FEW_TOKENS = 12  # A reply of no more than this, with any hidden thinking, holds no reasoning.
 
 
-def cue_scores(rows: pd.DataFrame, outcomes: pd.Series) -> CueScores:
-    """Give a `CueScores`, with the Logic and Mimicry scores of the replies to one cue's puzzles.
+def _profiles(items: pd.DataFrame) -> Iterator[tuple[TableRow, pd.DataFrame]]:
+    """Yield the labels and the rows of each model's replies in each mode of answering.
 
-    `rows` gives each reply's `arm`, `scene` and `twin`. `outcomes` has, in the same order, 1 for
-    right, -1 for wrong and 0 for no answer. The intervals are clustered by scene, which is one
-    choice of names and words for the puzzles.
+    The labels are `model`, `mode` and `design`, which is 1 for kept scores of the first design and
+    otherwise 2.
     """
-    index = pd.MultiIndex.from_arrays([rows.scene, rows.scene, rows.twin], names=UNIT)
-    return CueScores(dict(iter(outcomes.set_axis(index).groupby(rows.arm.to_numpy()))))
+    for (task, model, mode), rows in items.groupby(["task", "model", "condition"], sort=False):
+        yield {"model": model, "mode": mode, "design": 1 if task == FIRST_PROFILE else 2}, rows
 
 
-def _verdict(rows: pd.DataFrame, scores: CueScores, share: float) -> tuple[str, str]:
-    """Give a pair: the verdict on one model and cue, and a code for its reason.
+def _outcomes(rows: pd.DataFrame) -> pd.DataFrame:
+    """Give what `CueScores` needs of some replies, indexed so that intervals cluster by scene."""
+    rows = rows.set_axis(pd.MultiIndex.from_arrays([rows.scene, rows.scene, rows.twin], names=UNIT))
+    return outcomes(rows, rows.arm, unseen(rows))
 
-    It is "no verdict" if the number of scenes is no multiple of 8 ("uncrossed"), if truncated
-    replies could change it ("cut off"), or if `share` is under a quarter ("other words"). Otherwise
-    it is the verdict of `scores`. A "mixed" one has the code "few scenes" if the intervals leave
-    room for another verdict, and else "the model". The rest have the code "".
 
-    `share` is how much of the model's probability the two options hold, in the arm where that is
-    least.
+def _verdict(labels: TableRow, rows: pd.DataFrame, verdict: str, share: float) -> tuple[str, str]:
+    """Give a pair: the verdict on one cue at one depth, and a code for why there is none, or "".
+
+    `verdict` is that of the scores alone. `share` is how much of the model's probability the two
+    options hold, in the arm where that is least.
     """
     if rows.scene.nunique() % CROSSED:
         return "no verdict", "uncrossed"
-    # A puzzle's answer is one word, so it is complete as soon as it can be read.
-    replies, in_conflict = rows.assign(answer_line_ended=1), (rows.arm == "conflict").to_numpy()
-    if truncation_could_explain(replies, in_conflict, partial(cue_scores, rows)):
-        return "no verdict", "cut off"
+    if labels["cue"] == "word_order" and labels["design"] == 1:
+        return "no verdict", "two readings"
+    if verdict == "no verdict":
+        mostly_cut = rows.truncated[unseen(rows)].mean() >= 0.5
+        return verdict, "cut off" if mostly_cut else "unreadable"
     if share < _LEAST_SHARE:
         return "no verdict", "other words"
-    if scores.verdict == "mixed":
-        return "mixed", "few scenes" if scores.is_open else "the model"
-    return scores.verdict, ""
+    # One look-up solves a puzzle of depth 1, and surface rules solve those of the first design.
+    is_shallow = labels["depth"] == 1 or labels["design"] == 1
+    return "not misled" if verdict == "reasons" and is_shallow else verdict, ""
 
 
-def _row(rows: pd.DataFrame) -> TableRow:
-    """Give the verdict and scores of profile.csv as a dict, for one model, mode and cue.
-
-    `rows` holds the scores of its replies, which must cover both wordings of the puzzles. Scores
-    and shares are multiplied by 100.
-    """
-    scores = cue_scores(rows, right_minus_wrong(rows))
-    one, other = (cue_scores(r, right_minus_wrong(r)) for _, r in rows.groupby("wording"))
-    moves = (one.logic.mean - other.logic.mean, one.mimicry.mean - other.mimicry.mean)
+def _row(labels: TableRow, rows: pd.DataFrame, judged: Judged) -> TableRow:
+    """Give a row of profile.csv, from the replies to one cue at one depth and their judgement."""
+    one, other = (CueScores(_outcomes(own)) for _, own in rows.groupby("wording"))
+    moves = (one.logic.mean - other.logic.mean, one.effect.mean - other.effect.mean)
     share = rows.option_share.groupby(rows.arm).mean().min()
-    row: TableRow = dict(zip(("verdict", "why"), _verdict(rows, scores, share), strict=True))
-    for name, arm in scores.arms.items():
-        row |= arm.in_percent(f"j_{name}")
-    return row | {
-        **scores.columns(),
+    verdict, why = _verdict(labels, rows, judged.verdict, share)
+    control = judged.scores.control
+    return {
+        **labels,
+        **judged.columns(),
+        "verdict": verdict,
+        "why": why,
+        "does_control": "yes" if control.low > ABLE else "no" if control.high < ABLE else "unclear",
         "wording_gap": 100 * max(map(abs, moves)),
         "scenes": rows.scene.nunique(),
         "option_share": 100 * share,
         "truncated": 100 * rows.truncated.mean(),
+        "unanswered": 100 * rows.unanswered.mean(),
         "one_word": 100 * (rows.reply_tokens.dropna() <= _FEW_TOKENS).astype(float).mean(),
         **rows.iloc[0][["family", "billions"]],
     }
@@ -85,48 +90,42 @@ def profile_table(items: pd.DataFrame) -> pd.DataFrame:
     """Give profile.csv, which says whether each model follows the logic or a misleading cue.
 
     `items` has a row of scores for each reply to the profile's puzzles. The result has a row for
-    each model, mode of answering (at once or after reasoning) and cue, with a verdict and the Logic
-    and Mimicry scores out of 100, with their 95% intervals.
+    each model, mode of answering, cue and depth, with a verdict and with scores out of 100. The
+    tests of one model in one mode are corrected together.
     """
-    table = [
-        {"model": model, "mode": mode, "cue": cue} | _row(rows)
-        for (model, mode, cue), rows in items.groupby(["model", "condition", "cue"], sort=False)
-    ]
+    table = []
+    for labels, rows in _profiles(items):
+        control = rows[rows.cue == NO_CUE]
+        cells = {
+            (cue, int(depth)): pd.concat([control[control.depth == depth], own])
+            for cue, of_cue in rows[rows.cue != NO_CUE].groupby("cue", sort=False)
+            for depth, own in of_cue.groupby("depth")
+        }
+        judgements = judge(list(map(_outcomes, cells.values())))
+        for ((cue, depth), own), judged in zip(cells.items(), judgements, strict=True):
+            table.append(_row(labels | {"cue": cue, "depth": depth}, own, judged))
     return pd.DataFrame(table, columns=_COLUMNS)
 
 
-def _examples(rows: pd.DataFrame) -> Iterator[TableRow]:
-    """Yield a dict for each puzzle that a model got wrong, with the most similar one it got right.
-
-    The dict holds the cue, and both puzzles' texts and the model's answers. The second puzzle has
-    the same scene and cue. Unanswered puzzles, and those with no such partner, are skipped. Puzzles
-    in which the cue conflicts with the logic come first, and those of the least accurate arm lead.
-    """
-    accuracy = rows.groupby(["cue", "arm"]).correct.transform("mean")
-    worst_first = rows.assign(other=rows.arm != "conflict", accuracy=accuracy).sort_values(
-        ["other", "accuracy"], kind="stable"
-    )
-    for wrong in worst_first.query("correct == 0 and unanswered == 0").itertuples():
-        right = rows[(rows.scene == wrong.scene) & (rows.cue == wrong.cue) & (rows.correct == 1)]
-        if len(right):
-            likeness = [
-                SequenceMatcher(a=wrong.puzzle.split(), b=text.split()).ratio()
-                for text in right.puzzle
-            ]
-            likest = right.iloc[likeness.index(max(likeness))]
-            texts = (wrong.cue, wrong.puzzle, wrong.answer, likest.puzzle, likest.answer)
-            yield dict(zip(_EXAMPLE_COLUMNS[2:], texts, strict=True))
-
-
 def profile_examples(items: pd.DataFrame) -> pd.DataFrame:
-    """Give profile_examples.csv: a puzzle that a model got wrong, and a similar one it got right.
+    """Give profile_examples.csv: a puzzle that a model got wrong where a cue conflicts with the
+    logic, and the same puzzle, which it got right where the cue agrees.
 
-    There is one row for each model and mode of answering that has such a pair. A puzzle in which
-    the cue conflicts with the logic is preferred.
+    There is a row for each model and mode of answering that has such a pair. It is from the cue and
+    depth that have the most of them.
     """
-    table = [
-        {"model": model, "mode": mode} | example
-        for (model, mode), rows in items.groupby(["model", "condition"], sort=False)
-        if (example := next(_examples(rows), None))
-    ]
-    return pd.DataFrame(table, columns=_EXAMPLE_COLUMNS)
+    table, place = [], ["cue", "depth", "scene", "twin"]
+    for labels, rows in _profiles(items[items.puzzle.notna() & (items.unanswered == 0)]):
+        wrong, right = (
+            rows.query(chosen).rename(columns={"puzzle": side, "answer": f"{side}_answer"})[
+                [*place, side, f"{side}_answer"]
+            ]
+            for side, chosen in (
+                ("wrong", "arm == 'conflict' and correct == 0 and cue != 'word_order'"),
+                ("right", "arm == 'agree' and correct == 1"),
+            )
+        )
+        if len(pairs := wrong.merge(right, on=place)):
+            counts = pairs.groupby(["cue", "depth"]).scene.transform("size")
+            table.append(labels | pairs.loc[counts.idxmax()].to_dict())
+    return pd.DataFrame(table, columns=_EXAMPLE_COLUMNS).astype({"depth": int})

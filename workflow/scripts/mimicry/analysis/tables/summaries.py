@@ -146,7 +146,7 @@ def summaries_table(
     """Give summaries.csv, whose columns are `model`, `task` and a `summary` of a few sentences.
 
     Each model and task that ran `raw` gets a row on its accuracy, and on which changes to the
-    demonstrations are shown to move it. One that has a verdict other than "inconclusive" in
+    demonstrations are shown to move it. One that has a settled verdict in
     `connectives`, which is connectives.csv, gets a row on whether it follows swapped definitions of
     AND and OR.
     """
@@ -154,7 +154,8 @@ def summaries_table(
     for (model, task), cells in accuracy.groupby(["model", "task"], sort=False):
         if raw := cells[cells.condition == "raw"].sort_values("shots").to_dict("records"):
             rows.append((model, task, _summary(by_task[task], raw[0], cells, settings)))
-    judged = connectives[connectives.verdict != "inconclusive"].drop_duplicates(["model", "task"])
+    settled = ~connectives.verdict.isin(["inconclusive", "no verdict"])
+    judged = connectives[settled].drop_duplicates(["model", "task"])
     for row in judged.to_dict("records"):
         rows.append((row["model"], row["task"], say("summaries.connectives", **row)))
     return pd.DataFrame(rows, columns=["model", "task", "summary"])

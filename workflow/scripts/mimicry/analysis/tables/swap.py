@@ -1,12 +1,14 @@
 """swap.csv and connectives.csv: does a model follow swapped definitions?"""
 
-import numpy as np
+from collections import defaultdict
+
 import pandas as pd
 
 from mimicry.analysis.frames import TableRow, cells
-from mimicry.analysis.stats.cue_scores import CueScores, right_minus_wrong, truncation_could_explain
+from mimicry.analysis.stats.cue_scores import judge, outcomes
 from mimicry.analysis.stats.grid import with_exchanges
 from mimicry.analysis.stats.intervals import Rate
+from mimicry.analysis.stats.truncation import unseen
 from mimicry.prompts.conditions import CONDITIONS, CONTROL
 
 _SWAP_COLUMNS = [
@@ -16,7 +18,8 @@ _SWAP_COLUMNS = [
 ]  # fmt: skip
 _CONNECTIVES_COLUMNS = [
     "task", "model", "shots", "condition", "n_changed", "verdict", "logic", "logic_low",
-    "logic_high", "mimicry", "mimicry_low", "mimicry_high",
+    "logic_high", "mimicry", "mimicry_low", "mimicry_high", "agree", "conflict", "adjusted_low",
+    "adjusted_high", "p_adjusted",
 ]  # fmt: skip
 
 
@@ -74,39 +77,32 @@ def swap_table(items: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(table, columns=_SWAP_COLUMNS)
 
 
-def _logic_and_mimicry(control: pd.DataFrame, swapped: pd.DataFrame) -> TableRow:
-    """Give a dict with a verdict on whether a model follows swapped definitions of AND and OR.
+def _outcomes(control: pd.DataFrame, swapped: pd.DataFrame) -> pd.DataFrame:
+    """Give what `judge` needs of the replies under the original and the swapped definitions.
 
-    It also holds the Logic and Mimicry scores out of 100, their bounds, and the number of paired
-    replies. `control` and `swapped` are the replies' rows under the original and the swapped
-    definitions. The words' usual meanings are the cue: they point at the right answer in the first,
-    and at the wrong one in the second.
-
-    The verdict is "inconclusive" if the design allows none, or if truncated replies could change a
-    verdict other than "mixed".
+    The words' usual meanings are the cue: they point at the right answer in the first, and at the
+    wrong one in the second.
     """
     rows = pd.concat([control, swapped])
-    in_conflict = np.arange(len(rows)) >= len(control)
-
-    def score(outcomes: pd.Series) -> CueScores:
-        return CueScores({"agree": outcomes[~in_conflict], "conflict": outcomes[in_conflict]})
-
-    scores = score(right_minus_wrong(rows))
-    withheld = scores.verdict != "mixed" and truncation_could_explain(rows, in_conflict, score)
-    verdict = "inconclusive" if scores.effect.design_fault or withheld else scores.verdict
-    return {"n_changed": scores.effect.n, "verdict": verdict, **scores.columns()}
+    return outcomes(rows, ["agree"] * len(control) + ["conflict"] * len(swapped), unseen(rows))
 
 
 def connectives_table(items: pd.DataFrame) -> pd.DataFrame:
     """Give connectives.csv: whether each model follows swapped definitions of AND and OR.
 
-    Only the items whose right answer the swap changes count. There is a row, with a verdict and the
-    Logic and Mimicry scores, for each task, model, number of shots and swapped condition that also
-    ran under the original definitions.
+    Only the items whose right answer the swap changes count. There is a row, with the profile's
+    scores and verdict, for each task, model, number of shots and swapped condition that also ran
+    under the original definitions. One model's rows on a task are corrected together. The verdict
+    is "inconclusive" if the study's design allows none.
     """
-    table = [
-        labels | _logic_and_mimicry(control, rows)
-        for labels, rows, control in _defined_cells(items[items.swap_changes_answer == 1])
-        if control is not None and labels["condition"] != CONTROL
-    ]
+    families = defaultdict(list)
+    for labels, rows, control in _defined_cells(items[items.swap_changes_answer == 1]):
+        if control is not None and labels["condition"] != CONTROL:
+            families[labels["task"], labels["model"]].append((labels, _outcomes(control, rows)))
+    table = []
+    for family in families.values():
+        for (labels, _), judged in zip(family, judge([own for _, own in family]), strict=True):
+            effect = judged.scores.effect
+            verdict = "inconclusive" if effect.design_fault else judged.verdict
+            table.append(labels | judged.columns() | {"n_changed": effect.n, "verdict": verdict})
     return pd.DataFrame(table, columns=_CONNECTIVES_COLUMNS)

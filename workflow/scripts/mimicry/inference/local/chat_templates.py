@@ -236,7 +236,7 @@ class PromptEncoder:
         if content[0]["role"] == "system" and not {*words(content[0]["content"])} <= {*words(text)}:
             raise StudyError(
                 f"{self._model.name}: its chat template drops the `system_prompt`. Put those words "
-                "in the task's `instruction`."
+                "in the task's `instruction`, or give the model a `chat_template` that has them."
             )
         tag = self.adjustments.get("think_tag")
         return f"{text}{tag}\n" if tag else text

@@ -12,7 +12,7 @@ from typing import Any
 from transformers import AutoConfig, AutoTokenizer, GenerationConfig
 
 from mimicry.core.errors import StudyError
-from mimicry.core.records import Span, plain
+from mimicry.core.records import PROFILE, Span, plain
 from mimicry.core.replies import Reply
 from mimicry.inference.batches import Answer, Batch, Prompt, texts
 from mimicry.inference.local import commitment
@@ -52,6 +52,13 @@ def _open(what: str, reader: Any, model: LocalModel) -> Any:
         raise StudyError(
             f"{model.name}: cannot open the {what} of {model.model}: {error}"
         ) from error
+
+
+def _lengths(batch: Batch) -> str:
+    """Return a phrase that names the settings which make a batch's prompts and replies long."""
+    if batch.key.task == PROFILE:
+        return "the profile's `depth`, `max_new_tokens` or `tokens_per_step`"
+    return "`shots`, `max_new_tokens` or the task's length caps"
 
 
 class Codec:
@@ -272,8 +279,7 @@ class Codec:
             if len(request.prompt) + reply > self.context:
                 raise StudyError(
                     f"{self.model.name} cannot fit {batch.label}: {len(request.prompt):,} prompt + "
-                    f"{reply:,} reply tokens exceed its {self.context:,}. Lower `shots`, "
-                    "`max_new_tokens` or the task's length caps."
+                    f"{reply:,} reply tokens exceed its {self.context:,}. Lower {_lengths(batch)}."
                 )
             # A reply's text can take more tokens when it is read back than when it was written.
             needed = len(request.prompt) + reply + batch.max_new_tokens + _SPARE_TOKENS

@@ -28,6 +28,7 @@ class LocalBackend:
         self.codec, self.hardware = Codec(model), hardware
         self._load = load
         codec = self.codec
+        self.base_model = codec.base.model if codec.has_adapter else None
         self.identity: dict[str, object] = codec.model.identity_fields() | {
             # A folder is known by its contents, so moving it keeps its replies.
             "model": None if is_folder(model) else model.model,

@@ -14,6 +14,8 @@ class RemoteBackend:
     `body` holds the fields that every request has, which are all but its prompt and its budget.
     """
 
+    base_model: str | None = None
+
     def __init__(self, model: RemoteModel):
         decoding = {name: value for name, value in _GREEDY.items() if name not in model.omit}
         self.body = {"model": model.model} | decoding | model.sampling | model.extra_body

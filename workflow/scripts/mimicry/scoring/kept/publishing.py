@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from mimicry.core.records import NO_CUE, PROFILE
 from mimicry.core.seeding import digest
 from mimicry.data.catalog import FILLERS
 from mimicry.prompts.conditions import CONDITIONS
+from mimicry.puzzles.cues import CUES
 from mimicry.settings import Task
 
 HASHED = ("answer", "group", "committed")  # The analysis asks only whether two of these are equal.
@@ -25,10 +27,10 @@ def is_public(out_of_domain: Mapping[str, Any]) -> bool:
 def may_publish(task: Task, condition: str, shared: Mapping[str, Any]) -> bool:
     """Return whether replies to a task under a condition may be published with their text.
 
-    Replies to the profile's puzzles always may. Otherwise the task must be generated, the condition
-    must be one of ours, and the prompts must show no private out-of-domain text and no definitions
-    from a user's file. `shared` has the config's `out_of_domain` and `definitions`, where the
-    task's prompts show those.
+    Replies to the profile's puzzles may, but see `without_plugins_cue`. Otherwise the task must be
+    generated, the condition must be one of ours, and the prompts must show no private out-of-domain
+    text and no definitions from a user's file. `shared` has the config's `out_of_domain` and
+    `definitions`, where the task's prompts show those.
     """
     if not task.has_demonstrations:  # Its prompts hold only our own puzzles.
         return True
@@ -54,3 +56,14 @@ def without_text(row: dict[str, Any]) -> dict[str, Any]:
     if row["expected"] is None:  # Its text is gone already.
         return row
     return row | dict.fromkeys(_EMPTIED) | {name: hashed(row[name]) for name in HASHED}
+
+
+def without_plugins_cue(row: dict[str, Any]) -> dict[str, Any]:
+    """Return a row of the profile's scores, without its puzzle and reply if a plugin wrote its cue.
+
+    Its answers stay, since they are our own words. Any other row is returned as it is.
+    """
+    cue = CUES.get(row["cue"])
+    if row["task"] != PROFILE or row["cue"] == NO_CUE or (cue and not cue.from_plugin):
+        return row
+    return row | dict.fromkeys(("puzzle", "reply", "record"))

@@ -15,6 +15,7 @@ from mimicry.core.paths import ROOT
 from mimicry.core.records import PromptKey, Treatment
 from mimicry.scoring.experiment import first_difference
 from mimicry.scoring.kept import version1
+from mimicry.scoring.kept.first_design import set_apart
 from mimicry.scoring.origin import Origin
 from mimicry.scoring.reply_log import draws_held
 from mimicry.scoring.tables import TABLE_VERSION, Row, key_of, read_origins, read_rows
@@ -56,7 +57,7 @@ def read_file(path: Path) -> list[Kept]:
     if version > TABLE_VERSION:
         raise StudyError(f"{path} is from a later release. Upgrade logic-or-mimicry.")
     origins, rows = (read_origins, read_rows) if version == TABLE_VERSION else version1.READER
-    return [Kept(path, origin, partial(rows, path, origin)) for origin in origins(path)]
+    return [Kept(path, *set_apart(origin, partial(rows, path, origin))) for origin in origins(path)]
 
 
 def folder_named(name: object) -> Path:

@@ -1,6 +1,7 @@
 """Add replies to a folder of kept scores, with only the text that may be published."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 from operator import itemgetter
 from pathlib import Path
 
@@ -9,7 +10,12 @@ from msgspec.structs import replace
 from mimicry.core.errors import StudyError
 from mimicry.prompts.conditions import shared_keys
 from mimicry.scoring.experiment import first_difference
-from mimicry.scoring.kept.publishing import is_public, may_publish, without_text
+from mimicry.scoring.kept.publishing import (
+    is_public,
+    may_publish,
+    without_plugins_cue,
+    without_text,
+)
 from mimicry.scoring.kept.reading import Kept, check_same_experiment, read_file
 from mimicry.scoring.reply_log import draws_held
 from mimicry.scoring.schema import SCHEMA
@@ -57,10 +63,20 @@ def _publishable(kept: Kept) -> Iterator[Row]:
     experiment = kept.origin.experiment
     task = experiment.task
     filler = experiment.shared.get("out_of_domain")
-    for row in kept.rows():
+    for row in map(without_plugins_cue, kept.rows()):
         if filler and not is_public(filler) and shared_keys([row["condition"]]):
             row = row | {"donor_ids": None}  # They are the addresses of the filler's paragraphs.
         yield row if may_publish(task, row["condition"], experiment.shared) else without_text(row)
+
+
+def _free_path(folder: Path, key: tuple[str, str]) -> Path:
+    """Return the path of a new file for a task and a model, with a number if its name is taken.
+
+    A profile of the first design has the name that the same model's new profile would get.
+    """
+    stem = ".".join(key)
+    paths = (folder / f"{stem}{f'.{n}' if n > 1 else ''}.parquet" for n in count(1))
+    return next(path for path in paths if not path.exists())
 
 
 def keep(new: Iterable[Kept], folder: Path) -> None:
@@ -75,7 +91,7 @@ def keep(new: Iterable[Kept], folder: Path) -> None:
     changed = {}
     for kept in new:
         key = kept.origin.key
-        path = held[key].path if key in held else folder / f"{key[0]}.{key[1]}.parquet"
+        path = held[key].path if key in held else _free_path(folder, key)
         changed[key] = (_added(held[key], kept) if key in held else kept)._replace(path=path)
     tasks = {task for task, _ in changed}
     check_same_experiment(kept for (task, _), kept in (held | changed).items() if task in tasks)

@@ -60,12 +60,28 @@ scale: >-
   {% if largest_family == 1 %}No family has a second model, so there is no trend to see.{% endif %}
 
 profile: >-
-  Each model's profile, answering {{ modes | join(" or ") }}, by the cue that could mislead it.
+  Accuracy on the profile's puzzles {{ say("profile.at_depths", depths=depths) }}, with no cue, and
+  where a cue points at the wrong answer. Depth is the number of rules between a puzzle's fact and
+  its answer. {% include "captions.profile_doubtful" %}
 
 profile_sizes: >-
-  The profile across {{ across }}, for each family. {{ generations | join(" ") }}
+  The profile across {{ across }}, for each family, {{ say("profile.at_depths", depths=depths) }}.
+  Logic is 100 for a model that is right whichever way a cue points, and Mimicry is 100 for one that
+  always follows the cue. A coin scores 0 on both. {{ generations | join(" ") }}
   {% if unsized %}Left out, as no size is stated: {{ unsized }}.{% endif %}
+  {% include "captions.profile_doubtful" %}
+
+profile_doubtful: >-
+  {% if doubtful %}Scores that get no verdict are left out, for {{ doubtful }}.{% endif %}
 
 profile_notes: >-
-  {{ say("profile.meaning") }} Error bars are 95% intervals, over {{ scenes }} scenes.
-  {% if unjudged %}Scores that get no verdict are left out, for {{ unjudged }}.{% endif %}
+  Error bars are 95% intervals, over {{ scenes }} scenes.
+  {% if first_design %}These are kept scores of the profile's first design.{% endif %}
+  {% if earlier %}Left out, as their scores are of the profile's first design: {{ earlier }}.{% endif %}
+  {{ say("profile.first_design") if first_design or earlier }}
+
+profile_table: >-
+  The profile {{ say("profile.at_depths", depths=depths) }}, on {{ card.rows[0].scenes }} scenes.
+  {{ say("profile.meaning") }} {{ say("profile.logic") }}
+  A verdict is corrected for the cues and depths of one model in one mode, and an interval is not.
+  {{ say("profile.first_design") if card.first_design }}

@@ -4,74 +4,137 @@ modes:
   at_once: answering at once
   reasoning: reasoning first
 
-# For each cue: its name within a sentence, what a mimic follows, and what the puzzle does.
-cues:
-  word_order:
-    name: word order
-    lure: the order of the words
-    puzzle: A rule is worded backwards, so that the order of its words suggests an answer.
-  belief:
-    name: belief
-    lure: what is true of the real world
-    puzzle: A story has facts that are false of the real world, such as that snails are fast.
-  examples:
-    name: examples
-    lure: the answer to a look-alike example
-    puzzle: A solved puzzle comes first, which looks alike and may have the other answer.
-  definitions:
-    name: definitions
-    lure: the usual meanings of AND and OR
-    puzzle: The puzzle defines AND and OR, and may swap their usual meanings.
+how: >-
+  {{ say("profile.modes." ~ mode) }}{{ ", on the first design's puzzles" if first_design }}
 
-lure: '{{ say("profile.cues." ~ cue ~ ".lure") }}'
-lures: >-
-  {% for cue in cues %}{% include "profile.lure" %}{{ "" if loop.last else " and " if loop.revindex == 2 else ", " }}{% endfor %}
-names: >-
-  {% for cue in cues %}{{ say("profile.cues." ~ cue ~ ".name") }}{{ "" if loop.last else " and " if loop.revindex == 2 else ", " }}{% endfor %}
+at_depths: at depth{{ "s" if depths | length > 1 }} {{ depths | list | listed }}
 
-# By the verdict, for all of the cues that got it.
-headline:
-  reasons: >-
-    {% if every_cue %}It reasons: it keeps to the logic against every cue.
-    {% else %}It keeps to the logic against {% include "profile.lures" %}.{% endif %}
-  mimics: 'It mimics: it follows {% include "profile.lures" %}, and not the logic.'
-  cannot do the task: >-
-    {% if every_cue %}It fails these puzzles even where nothing misleads it, so it neither reasons nor mimics here.
-    {% else %}It fails the puzzles on {% include "profile.names" %} even where nothing misleads it.{% endif %}
-  mixed: On {% include "profile.names" %} it is shown neither to reason nor to mimic.
-  no verdict: On {% include "profile.names" %} its replies allow no verdict.
+# What each cue does to a puzzle.
+cue: >-
+  {{ {
+  "belief": "The rules start from real things, such as flames, of which people believe one of the options.",
+  "examples": "A solved puzzle comes first, which looks alike and has one of the options as its answer.",
+  "chain": "A student's reasoning follows the puzzle, and ends in one of the options.",
+  "definitions": "The puzzle defines AND and OR, whose usual meanings lead to one of the options.",
+  "word_order": "A rule is worded so that the order of its words suggests one of the options.",
+  }.get(cue, "A plugin changes the puzzle so that it suggests one of the options.") }}
 
-# For one cue, by its `why` in profile.csv, or else by its verdict.
-verdict:
-  reasons: It follows the logic, and not {% include "profile.lure" %}.
-  mimics: It follows {% include "profile.lure" %}, and not the logic.
-  cannot do the task: It fails such puzzles even where nothing misleads it.
-  the model: >-
-    It can do the task, and is right only part of the time. That is the model: more scenes would not change it.
-  few scenes: >-
-    With {{ scenes }} scenes we cannot tell whether it follows the logic or {% include "profile.lure" %}.
-    More `scenes` may settle it.
+# `moved` has the row of the least depth at which each cue moves the model.
+headline: >-
+  {% for row in card.controls.values() %}
+  {{ "With no cue it is right in" if loop.first }} {{ row.control | percent }}%
+  {{- "" if loop.last else " and" if loop.revindex == 2 else "," }}
+  {% endfor %}
+  {{ say("profile.at_depths", depths=card.controls) }}.
+  {% if card.passes_deepest %}
+  It passes the deepest level that was asked: it is shown to exceed {{ passing }}% there.
+  {% elif card.passed %}It is shown to exceed {{ passing }}% {{ say("profile.at_depths", depths=card.passed) }}.
+  {% else %}It is not shown to exceed {{ passing }}% at any depth.
+  {% endif %}
+  {% for cue, row in moved.items() %}
+  {% if loop.first %}
+  {{ cue }} moves it from depth {{ row.depth }} ({{ row.agree | percent }}% right where the cue agrees
+  with the logic, and {{ row.conflict | percent }}% where it conflicts)
+  {%- else %}{{ cue }} from depth {{ row.depth }} ({{ row.agree | percent }}% and {{ row.conflict | percent }}%)
+  {%- endif %}{{ "." if loop.last else " and" if loop.revindex == 2 else "," }}
+  {% else %}{{ "No cue is shown to move it." if judged }}
+  {% endfor %}
+
+# `groups` has the cues that got a verdict, by the depths at which they got it.
+where: >-
+  {% for depths, cues in groups.items() %}
+  {{ cues | listed }} {{ say("profile.at_depths", depths=depths) }}{{ ";" if not loop.last }}
+  {% endfor %}
+
+# By the verdict, or by the `why` of having none.
+verdicts:
+  mimics: It mimics, following the cue more often than the logic, on {{ where }}.
+  reasons: It reasons on {{ where }}.
+  not misled: It is not misled on {{ where }}.
+  cannot do the task: It cannot do the task, even where nothing misleads it, on {{ where }}.
+  inconclusive: The result is inconclusive on {{ where }}.
   uncrossed: A verdict needs `scenes` to be a multiple of {{ of }}.
-  cut off: >-
-    {{ truncated | float | shown(".0f") }}% of its replies ran out of tokens, and could decide it. Raise `max_new_tokens`.
+  cut off: Replies that ran out of tokens leave no verdict on {{ where }}. Raise `max_new_tokens`.
+  unreadable: Empty, refused or unreadable replies leave no verdict on {{ where }}.
   other words: >-
-    The two options make up only {{ option_share | float | shown(".0f") }}% of what it would say, so
-    its choice between them shows little.
+    The two options hold under a quarter of its probability, which leaves no verdict on {{ where }}.
+  two readings: There is no verdict on {{ where }}, whose wording has a second fair reading.
 
-scores: >-
-  {% macro score(mean, low, high) -%}
-  {{ mean | float | shown("z.0f") }} ({{ low | float | shown("z.0f") }} to {{ high | float | shown("z.0f") }})
-  {%- endmacro %}
-  Logic {{ score(logic, logic_low, logic_high) }}, Mimicry {{ score(mimicry, mimicry_low, mimicry_high) }}
+# One row of profile.csv.
+explained: >-
+  {{ say("profile.cue", cue=cue) }}
+  The model is right in {{ agree | percent }}% of the puzzles where that option is the answer, and in
+  {{ conflict | percent }}% where it is not.
+  {% if made_up %}With made-up operators it is right in {{ made_up | percent }}%.{% endif %}
+  {% if why %}
+  {{ say("profile.verdicts." ~ why, where=name ~ " at depth " ~ depth, of=of) }}
+  {% elif verdict == "mimics" %}It follows the cue more often than the logic.
+  {% elif verdict == "swayed" %}The cue moves it by {{ mimicry | percent }} points.
+  {% elif verdict == "inconclusive" %}
+  With {{ scenes }} scenes, that shows neither that the cue moves it nor that it keeps to the logic. More `scenes` may settle it.
+  {% elif verdict == "cannot do the task" %}It fails such puzzles even where nothing misleads it.
+  {% else %}
+  It keeps to the logic, and the cue moves it by under 20 points.
+  {{ "A surface rule can solve these puzzles, so that does not show reasoning." if verdict == "not misled" }}
+  {% endif %}
+  {% if verdict in ("mimics", "swayed") %}
+  {{ {
+  "yes": "It can do the task where nothing misleads it.",
+  "no": "It cannot do the task even where nothing misleads it.",
+  "unclear": "Whether it can do the task where nothing misleads it is unclear.",
+  }[does_control] }}
+  {% endif %}
+
+control: >-
+  {{ control | percent if control }} {% if made_up %}({{ made_up | percent }}){% endif %}
+
+score: >-
+  {{ row[score] | percent }} ({{ row[score ~ "_low"] | percent }} to {{ row[score ~ "_high"] | percent }})
 
 meaning: >-
-  Logic is 100 for a model that is right whichever way a cue points. Mimicry is 100 for one that
-  always follows the cue. A coin scores 0 on both.
+  Depth is the number of rules between a puzzle's fact and its answer. Control, Agree and Conflict
+  are the percentages right with no cue, with a cue for the right answer, and with a cue for the
+  wrong one. Guessing gets 50. Mimicry is Agree minus Conflict, with its 95% interval. A control in
+  parentheses has made-up operators.
+
+logic: >-
+  Logic is the percentage right minus the percentage wrong in whichever of those is hardest, and at
+  least 0.
+
+first_design: >-
+  The first design had other puzzles, which surface rules can solve, so its scores cannot be compared
+  with today's.
 
 note: >-
-  The puzzles have two wordings, whose scores differ by at most {{ wording_gap | shown(".0f") }} points.
+  The puzzles have two wordings, whose scores differ by at most {{ wording_gap | percent }} points.
   {% if strayed and mode == "at_once" %}
-  Asked for one word, it used more in {{ strayed | shown(".0f") }}% of replies, and may have reasoned.
+  Asked for one word, it used more in {{ strayed | percent }}% of replies, and may have reasoned.
   {% elif strayed %}
-  Asked to reason, it gave a bare answer in {{ strayed | shown(".0f") }}% of replies.
+  Asked to reason, it gave a bare answer in {{ strayed | percent }}% of replies.
   {% endif %}
+
+# For the profile's rows of model_differences.csv.
+differences:
+  title: >-
+    {% if model == minus_model %}{{ name(model) }}, reasoning first minus answering at once
+    {% else %}{{ name(model) }} minus {{ name(minus_model) }}, {{ say("profile.modes." ~ condition) }}{% endif %}
+  measure: >-
+    {% if measure == "control" %}accuracy with no cue
+    {% elif measure == "made_up" %}accuracy with made-up operators
+    {% elif measure == "conflict" %}accuracy against {{ name(cue) }}
+    {% else %}Mimicry on {{ name(cue) }}{% endif %}
+  size: >-
+    {{ difference | float | shown("+.0f") }} {% if depth and depths | length > 1 %}at depth {{ depth }}{% endif %}
+  sentence: >-
+    {% for measure, own in sizes.items() %}
+    {% if loop.first %}{{ say("profile.at_depths", depths=depths) | upper_first }}, they differ by these points:{% endif %}
+    {{ measure }} ({{ own | join(", ") }}){{ "." if loop.last else " and" if loop.revindex == 2 else "," }}
+    {% else %}No difference is shown {{ say("profile.at_depths", depths=depths) }}.
+    {% endfor %}
+    {% if open %}
+    Truncated or unreadable replies could explain {{ open | counted("further difference" if sizes else "difference") }}.
+    {% endif %}
+  interval: >-
+    {{ difference | float | shown("+z.0f") }} ({{ low | percent }} to {{ high | percent }})
+  shown: >-
+    {{ "yes" if significant == "True" else "withheld" if withheld == "True" else "no" }}

@@ -47,8 +47,9 @@ connectives: >-
   {% if verdict == "reasons" %}It follows the new meanings when AND and OR are swapped
   {% elif verdict == "mimics" %}It keeps the usual meanings of AND and OR when they are swapped
   {% elif verdict == "cannot do the task" %}It cannot apply AND and OR, even with their usual meanings
-  {% else %}It is not shown to follow a swap of AND and OR, or to ignore it
+  {% else %}It is swayed by the usual meanings of AND and OR when they are swapped
   {% endif %}
-  (Logic {{ logic | shown(".0f") }} and Mimicry {{ mimicry | shown("z.0f") }}, of 100).
+  (as written, {{ agree | shown(".0f") }}% right before the swap and {{ conflict | shown(".0f") }}% after it,
+  on the items whose answer it changes).
 
 on_task: On {{ task }}, {{ summary | lower_first }}

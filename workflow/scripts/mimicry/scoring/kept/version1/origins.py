@@ -54,7 +54,7 @@ def _task(stored: Record, row: Record) -> Task:
     is the task's name if that is a known source, and otherwise "unknown".
     """
     if row["kind"] == "profile":
-        return ProfileTask(**stored)
+        return ProfileTask(**{"depth": 1, **stored})
     source = row["task"] if row["task"] in SOURCES else "unknown"
     least = {"name": row["task"], "kind": row["kind"], "source": source, "distractors": False}
     return _validated(Task, least | dict(stored))

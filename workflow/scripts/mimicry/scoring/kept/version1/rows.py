@@ -1,9 +1,10 @@
 """Give the rows of a version 1 table today's columns.
 
-Version 1 kept no item beside a reply. Generated items and puzzles are built again from their
-settings, so that replies to them are scored again. Any other row keeps the scores that it has.
+Version 1 kept no item beside a reply. Generated items are built again from their settings, and
+puzzles from their text, so that replies to them are scored again. Any other row keeps its scores.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,14 +12,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mimicry.core.errors import StudyError
-from mimicry.core.records import Item, PromptSet
+from mimicry.core.records import Arm, Item, PromptSet
 from mimicry.core.replies import Reply, Result
 from mimicry.data.loading import load_filler, load_task
 from mimicry.kinds import KINDS
 from mimicry.prompts.conditions import CONDITIONS, worded_kind
 from mimicry.prompts.prompt_sets import build_prompt_sets
 from mimicry.prompts.wording import read_wording
-from mimicry.puzzles.prompt_sets import profile_prompt_sets
+from mimicry.puzzles.prompt_sets import asked_in, puzzle_item
 from mimicry.scoring import tables
 from mimicry.scoring.kept.publishing import may_publish
 from mimicry.scoring.origin import Origin
@@ -38,12 +39,10 @@ _ENDED_IN_A_LOOP = {"stop": "loop", "truncated": False, "unanswered": True, "ans
 def _built_again(origin: Origin) -> Iterator[PromptSet]:
     """Rebuild and yield those prompt sets behind old scores that need no download or user's file.
 
-    They are those of the profile and of generated tasks. The shipped out-of-domain text stands in
-    for any other. Settings that are no longer allowed end the sequence, with no error.
+    They are those of generated tasks. The shipped out-of-domain text stands in for any
+    other. Settings that are no longer allowed end the sequence, with no error.
     """
     task = origin.experiment.task
-    if isinstance(task, ProfileTask):
-        yield from profile_prompt_sets(task)
     shared = origin.experiment.shared | {"out_of_domain": _SHIPPED_FILLER}
     known = [pair for pair, _ in origin.held if pair[1] in CONDITIONS]
     if treatments := [pair for pair in known if may_publish(task, pair[1], shared)]:
@@ -51,6 +50,15 @@ def _built_again(origin: Origin) -> Iterator[PromptSet]:
         with suppress(StudyError):  # The settings of a study with `seeds` may no longer be allowed.
             pool, filler = load_task(task, draws), load_filler(OutOfDomain.of(**_SHIPPED_FILLER))
             yield from build_prompt_sets(task, pool, filler, read_wording(), draws, treatments)
+
+
+def _puzzle(row: Row, task: ProfileTask, twin: int) -> tuple[PromptSet, Item]:
+    """Rebuild and return the prompt set and the item of a puzzle, from its old row of scores."""
+    options = re.findall(r"(\w+) or (\w+)[:?]", row["puzzle"])[-1]
+    arm = Arm(row["cue"], row["arm"], row["seed"], row["wording"], twin)
+    item = puzzle_item(row["puzzle"], options, row["expected"], arm)
+    prompt_set = asked_in(row["condition"], task, [item])
+    return prompt_set, prompt_set.items[0]
 
 
 def _result(row: Row, prompt_set: PromptSet, item: Item, is_local: bool) -> Result:
@@ -113,15 +121,16 @@ def read_rows(path: Path, origin: Origin) -> Iterator[Row]:
         kind = worded_kind(task)
         defaults |= prompt_facts(kind, kind.instruction, task.answer_line)
     built = {
-        (each.key, each.demonstration_ids, item.example.id, item.arm and item.arm.cue): (each, item)
+        (each.key, each.demonstration_ids, item.example.id): (each, item)
         for each in _built_again(origin)
         for item in each.items
     }
     shipped = experiment.shared.get("out_of_domain") == _SHIPPED_FILLER
-    for row in (_completed(stored, defaults) for stored in tables.read_rows(path, origin)):
-        asked = built.get(
-            (key_of(row), tuple(row["demonstration_ids"] or ()), row["item"], row["cue"])
-        )
+    for place, stored in enumerate(tables.read_rows(path, origin)):
+        row = _completed(stored, defaults)
+        asked = built.get((key_of(row), tuple(row["demonstration_ids"] or ()), row["item"]))
+        if isinstance(task, ProfileTask):
+            asked = _puzzle(row, task, twin=place % 2)  # Each puzzle was followed by its twin.
         if asked and row["reply"] is not None:
             prompt_set, item = asked
             prompt_set = replace(

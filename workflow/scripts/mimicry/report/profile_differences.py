@@ -1,0 +1,70 @@
+"""Say how two models, or two modes of one model, differ on the profile's puzzles."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from mimicry.analysis.display import Display
+from mimicry.report.findings import CsvRow, read_rows
+from mimicry.wording import say
+
+
+class Compared(NamedTuple):
+    """One model in one mode, minus another model or another mode."""
+
+    rows: list[CsvRow]  # Its rows of model_differences.csv. One over all depths has no `depth`.
+    display: Display
+
+    def _say(self, phrase: str, row: CsvRow, **facts: object) -> str:
+        """Give a phrase of `profile.differences`, filled in with a row and the depths compared."""
+        depths = dict.fromkeys(row["depth"] for row in self.rows if row["depth"])
+        return say(
+            f"profile.differences.{phrase}",
+            **row,
+            **facts,
+            depths=[*depths],
+            name=self.display.name,
+        )
+
+    @property
+    def title(self) -> str:
+        """A phrase that says what is subtracted from what."""
+        return self._say("title", self.rows[0])
+
+    @property
+    def sentence(self) -> str:
+        """A text that names each measure which is shown to differ, with the size of the difference.
+
+        A measure that differs over all depths together is named only once, for all of them.
+        """
+        found: dict[str, list[CsvRow]] = defaultdict(list)
+        for row in (row for row in self.rows if row["significant"] == "True"):
+            found[self._say("measure", row)].append(row)
+        sizes = {
+            measure: [self._say("size", row) for row in (rows if rows[0]["depth"] else rows[:1])]
+            for measure, rows in found.items()
+        }
+        withheld = sum(row["withheld"] == "True" for row in self.rows)
+        return self._say("sentence", self.rows[0], sizes=sizes, open=withheld)
+
+    @property
+    def table(self) -> list[dict[str, str]]:
+        """The rows as a reader sees them, each a dict from a column's heading to its text."""
+        return [
+            {
+                "Measure": self._say("measure", row),
+                "Depth": row["depth"] or "all",
+                "Difference": self._say("interval", row),
+                "Shown to differ": self._say("shown", row),
+            }
+            for row in self.rows
+        ]
+
+
+def read_compared(tables: Path, display: Display) -> list[Compared]:
+    """Give a `Compared` for each pair that the profile's rows of model_differences.csv compare."""
+    pairs = defaultdict(list)
+    for row in read_rows(tables / "model_differences.csv"):
+        if row["cue"]:
+            pairs[row["model"], row["condition"], row["minus_model"]].append(row)
+    return [Compared(rows, display) for rows in pairs.values()]
