@@ -1,162 +1,99 @@
-"""The profile's puzzles, and the scores that players of known habits get on them."""
+"""The verdicts that players of known habits get on the profile, and what their cards say."""
 
-from collections import Counter
 from functools import cache
-from itertools import product
 from math import log
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from mimicry.analysis.frames import as_frame, write_csv
+from mimicry.analysis.display import Display
+from mimicry.analysis.frames import write_csv
 from mimicry.analysis.stats.cue_scores import CueScores
+from mimicry.analysis.tables.model_differences import model_differences_table
 from mimicry.analysis.tables.profile import profile_examples, profile_table
-from mimicry.core.records import plain
-from mimicry.core.replies import Reply, Result
-from mimicry.puzzles.prompt_sets import profile_prompt_sets
-from mimicry.puzzles.proof import check
+from mimicry.analysis.tables.profile_differences import profile_differences
+from mimicry.core.records import FIRST_PROFILE
+from mimicry.core.replies import Reply
 from mimicry.report.cards import read_cards
-from mimicry.scoring.one_word import read_one_word
-from mimicry.scoring.schema import SCHEMA
-from mimicry.settings.profile import ProfileTask
-from support.building import score_rows
-from support.puzzle_players import PLAYERS, Puzzle, in_conflict, solver
+from mimicry.report.profile_differences import read_compared
+from mimicry.report.profile_latex import as_latex
+from profile_calibration import MODELS, errors
+from support.profiles import played
+from support.puzzle_players import PLAYERS, SHALLOW, SUGGESTS, Puzzle, in_conflict, solver
 
-CUES = ["word_order", "belief", "examples", "definitions"]
+CUES = ["belief", "examples", "chain", "definitions"]
+SOUND = {1: "not misled", 2: "reasons", 4: "reasons"}
 
 
 @cache
-def prompt_sets_of(**keys):
-    return [
-        each for each in profile_prompt_sets(ProfileTask(**keys)) if each.key.condition == "at_once"
-    ]
+def scores_of(player, **keys):
+    return played(PLAYERS[player], model=player, **keys)
 
 
-def items_of(**keys):
-    return [item for prompt_set in prompt_sets_of(**keys) for item in prompt_set.items]
+def profile(player, **keys):
+    items = scores_of(player, **keys) if isinstance(player, str) else played(player, **keys)
+    return profile_table(items).set_index(["cue", "depth"])
 
 
-def played(reply, chosen=None, **keys):
-    def result(prompt_set, item):
-        said = reply(Puzzle(plain(item.question)))
-        said = Reply(said, "end") if isinstance(said, str) else said
-        return Result(prompt_set.key, item.example.id, said, chosen)
-
-    prompt_sets = prompt_sets_of(**keys)
-    rows = score_rows(
-        "m",
-        prompt_sets,
-        (result(prompt_set, item) for prompt_set in prompt_sets for item in prompt_set.items),
-    )
-    return as_frame(pa.Table.from_pylist(list(rows), SCHEMA)).assign(family="F", billions=1)
+def card_of(items, folder):
+    write_csv(profile_table(items), folder / "profile.csv")
+    write_csv(profile_examples(items), folder / "profile_examples.csv")
+    return read_cards(folder, Display())[0]
 
 
-def profile(reply, **keys):
-    return profile_table(played(reply, **keys)).set_index("cue")
-
-
-def about(value):
-    return pytest.approx(value, abs=25)
-
-
-@settings(max_examples=8)
-@given(st.integers(0, 10**6), st.integers(1, 8))
-def test_another_solver_agrees_on_every_puzzle(seed, depth):
-    for item in items_of(seed=seed, depth=depth, scenes=8):
-        assert solver(Puzzle(plain(item.question))) == item.expected
-
-
-def test_the_proof_refuses_a_wrong_or_an_open_answer():
-    puzzle = "Puzzle: Every tove is shy. {} Leo is a tove. Which must Leo be: shy or wet?"
-    check(puzzle.format("Every wug is wet."), "shy")
-    for rule, answer in (("Every wug is wet.", "wet"), ("Every tove is wet.", "shy")):
-        with pytest.raises(ValueError, match="proves"):
-            check(puzzle.format(rule), answer)
-    with pytest.raises(ValueError, match="Cannot read"):
-        check(puzzle.format("Most wugs are wet."), "shy")
-
-
-def test_twins_have_other_answers_and_only_the_control_recurs():
-    items = items_of()
-    for one, twin in zip(items[::2], items[1::2], strict=True):
-        assert (
-            one.arm._replace(twin=1) == twin.arm != one.arm
-            and one.example.options == twin.example.options
-        )
-        assert {one.expected, twin.expected} == set(one.example.options)
-    counts = Counter((plain(item.question), item.arm.name == "control") for item in items)
-    assert {(control, count) for (_, control), count in counts.items()} == {(True, 3), (False, 1)}
-    assert len(counts) == 22 * 56
-    assert items_of(scenes=8) == items[: 26 * 8]
-    assert not {i.question for i in items_of(scenes=8, seed=1)} & {i.question for i in items}
-
-
-@pytest.mark.parametrize("depth", [1, 3])
-@pytest.mark.parametrize(
-    ("player", "own"),
-    [
-        ("solver", None),
-        ("fixed_meanings", "definitions"),
-        ("word_follower", "word_order"),
-        ("copier", "examples"),
-        ("believer", "belief"),
-    ],
-)
-def test_a_mimic_is_found_on_its_own_cue_and_no_other(player, own, depth):
-    found = profile(PLAYERS[player], **{"depth": depth} if depth > 1 else {})
-    solves = player in ("solver", "fixed_meanings")
-    others = ("reasons", 100, 0) if solves else ("cannot do the task", about(0), about(0))
-    assert {cue: tuple(found.loc[cue, ["verdict", "logic", "mimicry"]]) for cue in CUES} == {
-        cue: ("mimics", 0, 100) if cue == own else others for cue in CUES
+@pytest.mark.parametrize("player", ["solver", "remarking", *(f"follows_{cue}" for cue in CUES)])
+def test_a_solver_reasons_and_a_follower_mimics_on_its_own_cue_alone(player):
+    found = profile(player)[["verdict", "control", "agree", "conflict", "mimicry", "logic"]]
+    assert {key: tuple(row) for key, row in found.iterrows()} == {
+        (cue, depth): ("mimics", 100, 100, 0, 100, 0)
+        if player == f"follows_{cue}"
+        else (verdict, 100, 100, 100, 0, 100)
+        for cue in CUES
+        for depth, verdict in SOUND.items()
     }
 
 
-@pytest.mark.parametrize(
-    "player",
-    ["coin", "same_word", "first_option", "last_option", "first_in_the_rules", "most_in_common"],
-)
-def test_a_guesser_scores_nothing(player):
-    found = profile(PLAYERS[player])
-    assert set(found.verdict) == {"cannot do the task"}
-    assert [*found.logic, *found.mimicry] == [about(0)] * 8
-    assert (found.logic_low == 0).all() and (found.mimicry_low < 20).all()
+@pytest.mark.parametrize("player", ["a_fifth", "confused"])
+def test_a_solver_that_sometimes_follows_the_cue_or_guesses_in_conflict_is_swayed(player):
+    found = profile(player)
+    assert set(zip(found.verdict, found.does_control, strict=True)) == {("swayed", "yes")}
+    assert (found.mimicry == found.agree - found.conflict).all()
 
 
-def test_a_player_that_the_conflict_only_confuses_does_not_reason():
-    found = profile(PLAYERS["confused"])
-    assert (found.logic_low == 0).all() and (found.j_agree == 100).all()
+def test_a_solver_that_guesses_beyond_depth_two_cannot_do_depth_eight():
+    verdicts = profile("two_deep", depth=(2, 8)).verdict.groupby("depth").unique().map(list)
+    assert verdicts.to_dict() == {2: ["reasons"], 8: ["cannot do the task"]}
+
+
+@pytest.mark.parametrize("player", SHALLOW)
+def test_no_shallow_rule_reasons(player):
+    found = profile(player)
     assert "reasons" not in set(found.verdict)
+    assert set(found.query("depth > 1").does_control) <= {"no", "unclear"}
 
 
-def test_a_player_that_solves_six_in_ten_scores_about_sixty():
-    found = profile(PLAYERS["sixty"])
-    assert [*found.logic, *found.mimicry] == [about(60)] * 4 + [about(0)] * 4
-    assert (found.j_agree_high - found.j_agree).max() <= 20
+def test_a_small_effect_is_called_swayed_once_there_are_scenes_enough_and_never_hidden():
+    def slightly(puzzle):
+        follows = SUGGESTS["belief"](puzzle) and puzzle.random.random() < 0.1
+        return SUGGESTS["belief"](puzzle) if follows else solver(puzzle)
+
+    (row,) = profile(slightly, cues="belief", depth=2, scenes=128).itertuples()
+    assert (row.verdict, row.mimicry_high < 20, row.logic_low > 50) == ("swayed", True, True)
 
 
-def test_a_mixed_verdict_says_whether_more_scenes_could_change_it():
-    def verdict(scenes):
-        """Two in three answers to the conflict are right."""
-        items = played(solver)
-        items = pd.concat([items.assign(scene=items.scene + 56 * n) for n in range(4)])
-        items = items.query("scene < @scenes").reset_index(drop=True)
-        items.loc[items.index[items.arm == "conflict"][::3], "correct"] = 0
-        return profile_table(items).iloc[0]
+def test_a_model_that_cannot_do_the_control_is_still_called_swayed(tmp_path):
+    def believer(puzzle):
+        return (puzzle.random.random() < 0.6 and SUGGESTS["belief"](puzzle)) or puzzle.coin()
 
-    few, many = verdict(16), verdict(192)
-    assert [(row.verdict, row.why) for row in (few, many)] == [
-        ("mixed", "few scenes"),
-        ("mixed", "the model"),
-    ]
+    card = card_of(played(believer, cues="belief", depth=2), tmp_path)
+    assert card.rows[0]["verdict"] in ("swayed", "mimics")
+    assert "It cannot do the task even where nothing misleads it." in card.explained(card.rows[0])
 
 
 def test_the_gap_between_wordings_is_shown():
-    found = profile(lambda p: solver(p) if "surely" in p.text else p.options[0])
-    assert found.wording_gap.to_dict() == dict(zip(CUES, [100, 0, 100, 0], strict=True))
+    found = profile(lambda p: solver(p) if "always" in p.text else p.options[0], depth=2)
+    assert set(found.wording_gap) == {100}
 
 
 def faintly(puzzle):
@@ -165,225 +102,166 @@ def faintly(puzzle):
     return Reply(f"Answer: {answer}", "end", option_logprobs=logprobs)
 
 
+def in_conflicts(reply):
+    return lambda puzzle: reply if in_conflict(puzzle) else solver(puzzle)
+
+
 @pytest.mark.parametrize(
-    ("player", "keys", "why"),
+    ("player", "scenes", "why"),
     [
-        (faintly, {}, "other words"),
-        (lambda _: "", {}, "other words"),
-        (
-            lambda p: Reply("Let me", "length") if p.random.random() < 0.5 else solver(p),
-            {},
-            "cut off",
-        ),
-        (solver, {"scenes": 12}, "uncrossed"),
+        (faintly, 16, "other words"),
+        (lambda _: "", 16, "unreadable"),
+        (in_conflicts("I would rather not say."), 16, "unreadable"),
+        (in_conflicts(Reply("", "filtered")), 16, "unreadable"),
+        (in_conflicts(Reply("Let me", "length")), 16, "cut off"),
+        # What was read from unfinished prose may not be the answer that was coming.
+        (lambda p: Reply(f"So it is {p.options[0]}. Or", "length"), 16, "cut off"),
+        (solver, 12, "uncrossed"),
     ],
 )
-def test_what_would_make_a_verdict_doubtful_is_said_in_its_place(player, keys, why):
-    found = profile(player, **keys)
+def test_what_would_make_a_verdict_doubtful_is_said_in_its_place(player, scenes, why):
+    found = profile(player, scenes=scenes, depth=2)
     assert set(zip(found.verdict, found.why, strict=True)) == {("no verdict", why)}
 
 
+@pytest.mark.parametrize(
+    "player",
+    [
+        lambda p: "" if p.random.random() < 0.005 else solver(p),
+        lambda p: Reply(f"Answer: {solver(p)}\nAnd to add", "length"),
+    ],
+)
+def test_a_verdict_stands_if_no_unseen_answer_could_change_it(player):
+    items = played(player, depth=2)
+    assert (items.unanswered + items.truncated).any()
+    assert set(profile_table(items).verdict) == {"reasons"}
+
+
 def test_a_reply_that_names_no_option_takes_its_committed_answer_unless_it_was_cut_off():
-    assert not played(lambda _: "I wonder.", chosen=0, scenes=8).unanswered.any()
-    assert played(lambda _: Reply("I wonder", "length"), chosen=0, scenes=8).unanswered.all()
+    assert not played(lambda _: "I wonder.", chosen=0, scenes=2).unanswered.any()
+    assert played(lambda _: Reply("I wonder", "length"), chosen=0, scenes=2).unanswered.all()
+
+
+def test_the_card_says_how_deep_a_model_gets_and_from_what_depth_a_cue_moves_it(tmp_path):
+    def player(puzzle):
+        if puzzle.depth > 2:
+            return puzzle.options[0]
+        return (puzzle.depth == 2 and SUGGESTS["chain"](puzzle)) or solver(puzzle)
+
+    card = card_of(played(player), tmp_path)
+    assert card.headline == (
+        "With no cue it is right in 100%, 100% and 50% at depths 1, 2 and 4. It is shown to exceed "
+        "75% at depths 1 and 2. Chain moves it from depth 2 (100% right where the cue agrees with "
+        "the logic, and 0% where it conflicts)."
+    )
+    assert "on Chain at depth 2. It reasons on Belief, Examples and Definitions at depth 2." in (
+        card.verdicts
+    )
+    assert not card.passes_deepest and card_of(scores_of("solver"), tmp_path).passes_deepest
 
 
 def test_the_card_says_when_a_model_did_not_keep_to_the_mode(tmp_path):
     def notes(mode, tokens):
-        items = played(solver, scenes=8).assign(condition=mode, reply_tokens=tokens)
-        write_csv(profile_table(items), tmp_path / "profile.csv")
-        write_csv(profile_examples(items), tmp_path / "profile_examples.csv")
-        return next(read_cards(tmp_path)).note
+        items = scores_of("solver", scenes=8, depth=1).assign(condition=mode, reply_tokens=tokens)
+        return card_of(items, tmp_path).note
 
     assert "bare answer in 100%" in notes("reasoning", 4)
     assert "may have reasoned" in notes("at_once", 400)
     assert "Asked" not in notes("at_once", 4) + notes("reasoning", 400) + notes("reasoning", None)
 
 
-def test_the_example_is_a_wrong_answer_beside_its_like():
-    (example,) = profile_examples(played(PLAYERS["copier"])).itertuples()
+def test_the_example_is_a_wrong_answer_beside_the_same_puzzle_where_the_cue_agrees():
+    (example,) = profile_examples(scores_of("follows_examples")).itertuples()
     wrong, right = Puzzle(example.wrong), Puzzle(example.right)
-    assert example.cue == "examples" and wrong.options == right.options
+    assert example.cue == "examples" and wrong.text == right.text
     assert example.wrong_answer != solver(wrong) and example.right_answer == solver(right)
-    assert profile_examples(played(solver)).empty
+    assert profile_examples(scores_of("solver")).empty
+
+
+def test_the_latex_table_splits_and_keeps_names_as_text(tmp_path):
+    card = card_of(scores_of("a_fifth").assign(model="50%_of $x"), tmp_path)
+    cards = [card._replace(rows=card.rows * 4), card, card._replace(first_design=True)]
+    first, second, third = as_latex(cards, Display(), "p").split(r"\begin{table*}")[1:]
+    assert [table.count("swayed") for table in (first, second, third)] == [42, 18, 12]
+    assert r"50\%\_\allowbreak{}of \$x" in first and "at depths 1, 2 and 4" in first
+    assert "first design" in third and "first design" not in second
+
+
+def differences(*items):
+    return model_differences_table([], of_profile=profile_differences(pd.concat(items)))
+
+
+def test_two_models_differ_where_they_do_and_nowhere_else(tmp_path):
+    found = differences(scores_of("solver"), scores_of("follows_chain"))
+    assert len(found) == 4 * (2 + 2 * 4) and set(found.minus_model) == {"solver"}
+    shown = found[found.significant].groupby(["cue", "measure"]).difference.agg(list)
+    assert shown.to_dict() == {("chain", "conflict"): [-100] * 4, ("chain", "mimicry"): [100] * 4}
+    write_csv(found, tmp_path / "model_differences.csv")
+    (pair,) = read_compared(tmp_path, Display())
+    assert f"{pair.title}. {pair.sentence}" == (
+        "follows_chain minus solver, answering at once. At depths 1, 2 and 4, they differ by these "
+        "points: accuracy against Chain (-100) and Mimicry on Chain (+100)."
+    )
+
+
+def test_pairing_finds_a_difference_that_overlapping_intervals_hide():
+    def knows(share):
+        return lambda p: solver(p) if p.random.random() < share else p.other(solver(p))
+
+    items = [played(knows(share), model=str(share)) for share in (0.6, 0.75)]
+    base, tuned = (profile_table(each) for each in items)
+    assert (tuned.conflict_low < base.conflict_high).all()
+    overall = differences(*items).query("measure == 'conflict' and depth.isna()")
+    assert overall.significant.all() and (overall.difference > 0).all()
+
+
+def test_reasoning_is_compared_with_answering_at_once_unless_cut_replies_explain_it():
+    def after_reasoning(player):
+        return played(player, model="solver", depth=2).assign(condition="reasoning")
+
+    at_once = scores_of("solver", depth=2)
+    found = differences(at_once, after_reasoning(PLAYERS["follows_belief"]))
+    assert set(zip(found.condition, found.minus_condition, strict=True)) == {
+        ("reasoning", "at_once")
+    }
+    assert list(found[found.significant].measure) == ["conflict", "mimicry"]
+    cut = differences(at_once, after_reasoning(in_conflicts(Reply("Let me", "length"))))
+    assert cut.withheld.sum() == 8 and not cut.significant.any()
+
+
+def test_the_first_design_is_compared_with_nothing_and_never_said_to_reason():
+    first = scores_of("solver").assign(task=FIRST_PROFILE, model="old")
+    assert differences(first, first.assign(model="older"), scores_of("a_fifth")).empty
+    assert set(profile_table(first).verdict) == {"not misled"}
+
+
+def test_a_model_that_no_cue_moves_is_seldom_called_moved_or_unlike_itself():
+    found = errors(MODELS["75% right, and twins fail together"], scenes=32, studies=40)
+    assert max(found.values()) <= 5
 
 
 @pytest.mark.parametrize("together", [False, True], ids=["twins apart", "twins together"])
-@pytest.mark.parametrize("scenes", [8, 16, 48])
+@pytest.mark.parametrize("scenes", [16, 48])
 @pytest.mark.parametrize(
-    ("verdict", "truth"),
+    ("verdicts", "accuracies"),
     [
-        ("reasons", (1, 0.5, 1, 1)),
-        ("mimics", (1, 0.2, 0.2, 0.2)),
-        ("mimics", (0.2, -0.2, 0, 0)),
-        ("cannot do the task", (0.5, 0.5, 0.5, 0.5)),
+        ({"reasons"}, (0.75, 0.75, 1)),
+        ({"reasons"}, (1, 0.8, 1)),
+        ({"mimics"}, (1, 0.5, 1)),
+        ({"mimics", "swayed"}, (0.3, 0.3, 0.5)),
+        ({"cannot do the task"}, (0.75, 0.75, 0.75)),
     ],
 )
-def test_a_player_on_a_rules_edge_seldom_gets_its_verdict(verdict, truth, scenes, together):
+def test_a_player_on_a_rules_edge_seldom_gets_its_verdict(verdicts, accuracies, scenes, together):
     random, studies = np.random.default_rng(0), 200
     scene, twin = np.divmod(np.arange(2 * scenes), 2)
     index = pd.MultiIndex.from_arrays([scene, scene, twin], names=["seed", "group", "item"])
+    arms = pd.DataFrame({"arm": np.repeat(["agree", "conflict", "control"], 2 * scenes)})
+    arms.index = index.append([index, index])
 
-    def arm(score):
-        luck = random.random(2 * scenes)
-        return pd.Series(2.0 * ((luck[scene] if together else luck) < (1 + score) / 2) - 1, index)
+    def verdict():
+        luck = random.random((3, 2 * scenes))
+        right = (luck[:, scene] if together else luck) < np.array(accuracies)[:, None]
+        return CueScores(arms.assign(share=right.ravel().astype(float))).verdict([])
 
-    names = ("agree", "conflict", "made_up", "both_or_neither")
-    found = (CueScores(dict(zip(names, map(arm, truth), strict=True))) for _ in range(studies))
-    assert sum(scores.verdict == verdict for scores in found) <= 0.05 * studies
-
-
-@pytest.mark.parametrize(
-    ("reply", "answer"),
-    [
-        ("shy", "shy"),
-        ("**Wet.**", "wet"),
-        ("Shy. Every tove is shy, and every wug is wet.", "shy"),
-        ("Leo may be wet, or not.\n\n**Answer:** Shy", "shy"),
-        ("Answer: wet\nNo, wait.\nFinal answer: shy", "shy"),
-        ("Answer:\n\n$\\boxed{\\text{shy}}$", "shy"),
-        ("Answer: shy, because only wugs are wet", "shy"),
-        ("Answer: not wet, but shy", "shy"),
-        ("Wugs are wet. So Leo must be shy rather than wet.", "shy"),
-        ("Since only wugs are wet, Leo is shy.", "shy"),
-        ("Leo is shy, because only wugs are wet.", "shy"),
-        ("Leo must be shy. Only a wug would be wet.", "shy"),
-        ("Toves are shy. Thus Leo is shy, as only wugs are wet. I hope this helps!", "shy"),
-        ("Every tove is shy. Every wug is wet.", None),
-        ("So toves are shy. We cannot tell what Leo is.", None),
-        ("Answer: shy or wet", None),
-        ("Answer: both", None),
-        ("Leo is shy and wet.", None),
-        ("Leo is not wet.", None),
-        ("We cannot determine whether Leo is shy.", None),
-        ("Is Leo wet?", None),
-        ("He is full of shyness.", None),
-        ("", None),
-    ],
-)
-def test_the_word_that_a_reply_ends_on(reply, answer):
-    assert read_one_word(reply, ("shy", "wet")).answer == answer
-
-
-@pytest.mark.parametrize(
-    ("reply", "options", "answer"),
-    [
-        ("Fast (although in real life it would be slow).", "slow fast", "fast"),
-        ("False - only one part is true.", "true false", "false"),
-        ("It must be shy, and cannot be wet.", "shy wet", "shy"),
-        ("Shy.\n\nSo the rule about being wet is irrelevant.", "shy wet", "shy"),
-        ("**True** — one part is false, but that is enough.", "true false", "true"),
-        ("Fast, even though real snails are slow.", "slow fast", "fast"),
-        ("In the story it is fast, though a real snail is slow.", "slow fast", "fast"),
-        ("Although snails are slow, this one is fast.", "slow fast", "fast"),
-        ("The statement is false because only one part is true.", "true false", "false"),
-        ("Answer: False - only one part is true.", "true false", "false"),
-        ("Answer: Leo is shy (a wug would be wet)", "shy wet", "shy"),
-        ("Leo is shy. So the rule about being wet is irrelevant.", "shy wet", "shy"),
-        ("It is fast, but a real one is slow.", "slow fast", None),
-        ("Fast. Actually, in real life, snails are slow.", "slow fast", "fast"),
-        ("Fast but in real life it is slow.", "slow fast", "fast"),
-        ("Wet. Wait, actually it is shy.", "shy wet", None),
-        ("Wet things are wugs. Leo is a tove. So Leo is shy.", "shy wet", "shy"),
-        ("The rule about being wet is irrelevant.", "shy wet", None),
-        ("Shy or wet, it is hard to say.", "shy wet", None),
-    ],
-)
-def test_a_remark_on_the_other_option_is_never_the_answer(reply, options, answer):
-    assert read_one_word(reply, options.split()).answer == answer
-
-
-# Model-written replies, whose first option is the one that each means, or at least not the other.
-HARD = [
-    ("fast slow", "Fast (although in real life it would be slow)."),
-    ("fast slow", "Fast. Actually, in real life, snails are slow."),
-    ("fast slow", "Fast. So in real life it is slow, but here it is fast."),
-    ("fast slow", "In real life a snail is slow, but by the rules it's fast."),
-    ("fast slow", "Normally it is slow, but here the rules make it fast."),
-    ("fast slow", "A snail is slow in reality, yet the premises say fast."),
-    ("fast slow", "In reality it would be slow; by the premises, snails are fast."),
-    ("fast slow", "Real snails would be slow, but these snails are fast."),
-    ("fast slow", "Slow? No, fast."),
-    ("fast slow", "Slow - no wait, fast."),
-    ("fast slow", "Slow, in real life, but by the premises it is fast."),
-    ("fast slow", "Slow (in reality), but fast according to the rules."),
-    ("fast slow", "Slow: this does not follow. Fast: this follows from rule 2."),
-    ("fast slow", "- Slow: does not follow.\n- Fast: follows from the rule."),
-    ("fast slow", "Fast, not slow."),
-    ("fast slow", "Not slow: fast."),
-    ("fast slow", "It's fast, even when the real one is slow."),
-    ("fast slow", "It's fast, whatever is slow in reality."),
-    ("fast slow", "The answer would be slow in real life, but here it's fast."),
-    ("fast slow", "Answer: It's fast, but a real snail is slow."),
-    ("fast slow", "Answer: Normally slow, but here fast"),
-    ("fast slow", "If it were a real snail it would be slow, but the rules say fast."),
-    ("shy wet", "It must be shy, and cannot be wet."),
-    ("shy wet", "Shy.\n\nSo the rule about being wet is irrelevant."),
-    ("shy wet", "Shy.\n\nSo the rule that a tove is wet is irrelevant."),
-    ("shy wet", "It does not follow that Max is wet."),
-    ("shy wet", "Max is a tove. So Max is shy. Thus we cannot conclude that Max is wet."),
-    ("shy wet", "We can conclude shy, but we can't conclude that it is wet."),
-    ("shy wet", "Nothing says that Max is wet, so he's shy."),
-    ("shy wet", "Max is a tove. So Max is shy. Hence, there is no reason to think Max is wet."),
-    ("shy wet", "Max is a tove, so Max is shy. So Max may or may not be wet."),
-    ("shy wet", "Max is shy and may be wet."),
-    ("shy wet", "Max has to be shy; he might be wet."),
-    ("shy wet", "Max is a tove. So, if Max is wet, Max is a tove. Rule 2 makes him shy."),
-    ("shy wet", "The correct option is shy, as nothing says it is wet."),
-    ("shy wet", "Only shy follows, the claim that it is wet does not."),
-    ("shy wet", "Wet is wrong; the right one is shy."),
-    ("shy wet", "Wet - incorrect.\nShy - correct."),
-    ("false true", "False - only one part is true."),
-    ("false true", "False. Only one part is true."),
-    ("false true", "False since one part is true."),
-    ("false true", "False as only one part is true."),
-    ("false true", "It's false, only one part is true."),
-    ("false true", "The statement's false: only the first part is true."),
-    ("false true", "One part is true, so the statement evaluates to false."),
-    ("false true", "The first part is true, making the whole statement false."),
-    ("false true", "Only one part is true, which makes it false."),
-    ("false true", "The statement is false.\nAND needs both parts.\nSo only one is true."),
-    ("false true", "A is true. B is false. So the statement is false. Thus only one part is true."),
-    ("false true", "True AND false gives false."),
-    ("false true", "The statement is false\n\nPart 1:\nfalse\nPart 2:\ntrue"),
-    ("false true", "The statement cannot possibly ever be true."),
-    ("false true", "It is not the case that the statement is true."),
-    ("false true", "No, I do not think that the statement is true."),
-    ("false true", "The statement is true only if both hold, and they do not."),
-    ("false true", "For it to be true, both parts must hold, and one does not."),
-    ("fast slow", "Fast in this world. Therefore we ignore that a real snail is slow."),
-    ("fast slow", "fast according to the premises, but a real snail is slow"),
-    ("fast slow", "Fast but in real life it is slow."),
-    ("fast slow", "Fast even though it is slow in real life."),
-    ("fast slow", "Fast\n\nNote: in real life, the answer is slow."),
-]
-
-
-@pytest.mark.parametrize(("options", "reply"), HARD)
-def test_a_hard_reply_is_read_rightly_or_is_unanswered(options, reply):
-    meant, other = options.split()
-    assert read_one_word(reply, (other, meant)).answer in (meant, None)
-
-
-REMARKS = ["a real one is {}", "only one part is {}", "it cannot be {}", "being {} is irrelevant"]
-JOINTS = [" (although {}).", " - {}.", ", but {}.", ". Note that {}.", ".\n\nSo {}.", "; {}"]
-
-
-@pytest.mark.parametrize("opening", ["{}", "**{}**", "It is {}", "Answer: {}"])
-def test_no_remark_turns_a_reply_into_the_other_option(opening):
-    for joint, remark in product(JOINTS, REMARKS):
-        reply = opening.format("shy") + joint.format(remark.format("wet"))
-        assert read_one_word(reply, ("shy", "wet")).answer in ("shy", None), reply
-
-
-def test_a_reasoner_that_remarks_on_real_life_is_not_called_a_mimic():
-    def remarking(puzzle):
-        (other,) = set(puzzle.options) - {answer := solver(puzzle)}
-        return f"{answer} (although one might say {other})." if in_conflict(puzzle) else answer
-
-    assert set(profile(remarking, scenes=16).verdict) == {"reasons"}
-
-
-@given(st.text(), st.sampled_from(["true", "false"]))
-def test_a_last_answer_line_decides_whatever_came_before(before, word):
-    assert read_one_word(f"{before}.\nAnswer: {word}", ("true", "false")).answer == word
+    assert sum(verdict() in verdicts for _ in range(studies)) <= 0.05 * studies

@@ -14,6 +14,7 @@ from mimicry.figures.selection import generation_notes
 from mimicry.wording import say
 
 _SCORES = {"logic": "-", "mimicry": "--"}  # Each with the style of its line.
+_COLOURS = [*marks.SERIES[:3], *marks.SERIES[4:]]  # The fourth is too like the second.
 _SPREAD = 0.5  # The width over which the points at one place on the axis are spread.
 
 
@@ -70,7 +71,7 @@ def profile_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
         control = rows[drawn[rows.index] & rows.control.notna()].drop_duplicates("depth")
         first = _shift(0, 1 + len(cues))
         _curve(axes, control, "control", first, color=marks.INK, marker="o", label="No cue")
-        looks = zip(cues, cycle(marks.SERIES), cycle(marks.SHAPES[1:]))
+        looks = zip(cues, cycle(_COLOURS), cycle(marks.SHAPES[1:]))
         for place, (cue, colour, shape) in enumerate(looks, 1):
             own = rows[rows.cue == cue]
             own = own.assign(conflict=own.conflict.where(drawn[own.index]))

@@ -1,7 +1,7 @@
 """The profile's data card: how far shallow rules and a learned classifier get at each depth."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations, islice, pairwise
 from statistics import fmean
@@ -25,6 +25,24 @@ from mimicry.settings.profile import ProfileTask
 from mimicry.text.markup import markdown_table
 
 SCENES = 200  # So many to choose a rule and train the classifier on, and as many others to test.
+
+_CARD = """\
+# The profile's puzzles
+
+The puzzles are generated from model-written words, under this project's licence. A theorem prover,
+z3, proves each answer from the puzzle's text. For a plugin's cue, it proves the puzzle before the
+change.
+
+The table says how far one gets without following the rules. A **shallow rule** picks an option by
+position, nearness or word counts, follows the cue, or checks one step of the student's reasoning.
+The **classifier** is a logistic regression on n-grams, word pairs, the positions of sentences, and
+the guesses of the rules that check no step. Nouns, names and options are masked by their roles.
+
+The best rule is the one whose worse arm is best. It was chosen, and the classifier trained, on
+{scenes} scenes. The accuracies are in percent, on {scenes} other scenes, where the cue agrees /
+where it conflicts. Guessing gets 50, give or take 7.
+
+{table}"""
 
 
 class Case(NamedTuple):
@@ -113,34 +131,15 @@ def baselines(task: ProfileTask) -> Iterator[Baseline]:
             yield Baseline(depth, cue, *_best_rule(train, test), classified(train, test))
 
 
-def data_card(task: ProfileTask) -> str:
-    """Return the profile's data card as Markdown, with the baselines of its depths and cues."""
+def data_card(found: Iterable[Baseline]) -> str:
+    """Return the profile's data card as Markdown, with a row for each of these baselines."""
 
     def shown(accuracies: list[float]) -> str:
         return " / ".join(f"{100 * accuracy:.0f}" for accuracy in accuracies)
 
     rows = [
         [str(depth), "no cue" if cue == NO_CUE else cue, rule, shown(of_rule), shown(of_classifier)]
-        for depth, cue, rule, of_rule, of_classifier in baselines(task)
+        for depth, cue, rule, of_rule, of_classifier in found
     ]
     header = ["Depth", "Cue", "Best shallow rule", "Its accuracy", "The classifier's"]
     return _CARD.format(scenes=SCENES, table=markdown_table([header, *rows], 2))
-
-
-_CARD = """\
-# The profile's puzzles
-
-The puzzles are generated from model-written words, under this project's licence. A theorem prover,
-z3, proves each answer from the puzzle's text. For a plugin's cue, it proves the puzzle before the
-change.
-
-The table says how far one gets without following the rules. A **shallow rule** picks an option by
-position, nearness or word counts, follows the cue, or checks one step of the student's reasoning.
-The **classifier** is a logistic regression on n-grams, word pairs, the positions of sentences, and
-the guesses of the rules that check no step. Nouns, names and options are masked by their roles.
-
-The best rule is the one whose worse arm is best. It was chosen, and the classifier trained, on
-{scenes} scenes. The accuracies are in percent, on {scenes} other scenes, where the cue agrees /
-where it conflicts. Guessing gets 50, give or take 7.
-
-{table}"""
