@@ -85,7 +85,7 @@ def errors(model: Model, scenes: int, studies: int) -> dict[str, float]:
 
 
 def main(studies: int = 300) -> None:
-    """Simulate each model on the default number of scenes, and the coin on more. Write the table."""
+    """Simulate each model on the default scenes, and the coin on more, and write the table."""
     cases = [*product(MODELS, [Profile().scenes]), ("A coin", 128)]
     table = pd.DataFrame(
         {"model": name, "scenes": scenes, "studies": studies}

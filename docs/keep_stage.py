@@ -51,9 +51,8 @@ def keep_run(results: Path, schedule: Schedule, folder: Path) -> None:
     if ran != shareable_config(schedule.study):
         raise StudyError(f"{results} is not from {CONFIG.name} as it is. Run it again.")
     keep_stage(read_folders([results]).values(), schedule, folder)
-    if (cards := results / "cards").exists():  # The profile has none.
-        hidden = shutil.ignore_patterns(".*")
-        shutil.copytree(cards, folder / "cards", ignore=hidden, dirs_exist_ok=True)
+    hidden = shutil.ignore_patterns(".*")
+    shutil.copytree(results / "cards", folder / "cards", ignore=hidden, dirs_exist_ok=True)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from mimicry.core.paths import ROOT
 from mimicry.settings.base import Choice, Settings
 from mimicry.settings.layout import Layout
 from mimicry.settings.models import Model
+from mimicry.settings.profile import ProfileTask
 from mimicry.settings.study import Study
 from mimicry.text.markup import markdown_grid
 from regions import filled
@@ -44,7 +45,8 @@ def _table(settings: type[Settings]) -> str:
     text = markdown_grid([["Key", "Default", "Meaning"], *_rows(settings)])
     if issubclass(settings, Choice):
         variants = settings.variants()
-        for child in settings.__subclasses__():
+        # The profile is a task only inside the library, and has a table of its own.
+        for child in (each for each in settings.__subclasses__() if each is not ProfileTask):
             own = [value for value, variant in variants.items() if issubclass(variant, child)]
             values = " or ".join(f"`{settings.chosen_by}: {value}`" for value in own)
             text += f"\nWith {values}:\n\n{_table(child)}"

@@ -93,16 +93,15 @@ def decoys(study: Results) -> str:
 
 
 def cues(study: Results) -> str:
-    """Each model's verdict on each cue, with the scores of the arms behind it."""
+    """Each model's verdict on each cue, with the accuracies behind it."""
     profile, name = study.tables["profile"], study.name
     rows = [["Model", *map(name, profile.cue.unique()), "Control", "Made-up operators"]]
     for (model, mode), own in profile.groupby(["model", "mode"], sort=False):
         label = name(str(model)) if mode == "at_once" else f"{name(str(model))}, {name(str(mode))}"
         verdicts = (
-            f"{cue.verdict} ({cue.j_agree:z.0f} / {cue.j_conflict:z.0f})"
-            for cue in own.itertuples()
+            f"{cue.verdict} ({cue.agree:z.0f} / {cue.conflict:z.0f})" for cue in own.itertuples()
         )
-        control, made_up = (f"{own[arm].max():z.0f}" for arm in ("j_control", "j_made_up"))
+        control, made_up = (f"{own[arm].max():z.0f}" for arm in ("control", "made_up"))
         rows.append([label, *verdicts, control, made_up])
     return markdown_table(rows, 2)
 

@@ -1,4 +1,4 @@
-"""The tables of statistics.md, from what benchmarks/calibration.py wrote."""
+"""The tables of statistics.md, from what the two calibration benchmarks wrote."""
 
 from collections.abc import Mapping
 
@@ -45,5 +45,16 @@ def _power() -> str:
     return markdown_table(rows, len(claims) + 2)
 
 
+def _profile() -> str:
+    headings = {
+        "model": "Simulated model",
+        "scenes": "Scenes",
+        "studies": "Studies",
+        "moved": "Swayed or mimics",
+        "differ": "Two copies differ",
+    }
+    return _table(pd.read_csv(KEPT / "profile-errors.csv"), headings, 1)
+
+
 def parts() -> dict[str, str]:
-    return {"errors": _errors(), "power": _power()}
+    return {"errors": _errors(), "power": _power(), "profile": _profile()}

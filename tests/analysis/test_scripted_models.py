@@ -101,7 +101,14 @@ def test_connectives_credits_only_the_follower(items):
         "hesitant": [pytest.approx(0, abs=25), pytest.approx(50, abs=15)],
     }
     assert list(table.index[table.logic_low > 0]) == ["follower"]
-    assert list(table.index[table.verdict == "reasons"]) == ["follower"]
+    assert table.verdict.to_dict() == {
+        "mimic": "mimics",
+        "follower": "reasons",
+        "copier": "mimics",
+        "yes": "cannot do the task",
+        "hesitant": "swayed",
+        "coin": "cannot do the task",
+    }
 
 
 def test_connectives_gives_no_verdict_that_truncation_could_explain(items):
@@ -109,7 +116,11 @@ def test_connectives_gives_no_verdict_that_truncation_could_explain(items):
     cut = 1.0 * (mimic.correct == 0)
     assert connectives_table(mimic).verdict.tolist() == ["mimics"]
     unfinished = mimic.assign(truncated=cut, answer_line_ended=0.0)
-    assert connectives_table(unfinished).verdict.tolist() == ["inconclusive"]
+    refused = mimic.assign(unanswered=cut)
+    for unseen in (unfinished, refused):
+        assert connectives_table(unseen).verdict.tolist() == ["no verdict"]
+    # A loop was seen to give no answer, so it is an outcome.
+    assert connectives_table(refused.assign(looped=cut)).verdict.tolist() == ["swayed"]
 
 
 def test_marker_copying_and_wilson_intervals(tmp_path):

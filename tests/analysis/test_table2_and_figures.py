@@ -316,17 +316,43 @@ def test_a_figure_of_committed_answers_shows_only_those():
     assert len(drawing.figure.axes[0].get_xticklabels()) == 2
 
 
-@pytest.mark.parametrize("unjudged", [["a"], ["a", "b"]])
-def test_a_cue_with_no_verdict_is_named_in_place_of_its_bars(unjudged, tmp_path):
-    scores = {f"{s}{end}": 50.0 for s in ("logic", "mimicry") for end in ("", "_low", "_high")}
-    rows = pd.DataFrame(
+def profile_rows():
+    scores = ("control", "conflict", "logic", "mimicry")
+    return pd.DataFrame(
         {"model": model, "billions": size, "family": "F", "cue": cue, "mode": "at_once"}
-        | {"verdict": "no verdict" if cue == "belief" and model in unjudged else "mixed"}
-        | {"scenes": 8, **scores}
+        | {"depth": depth, "verdict": "swayed", "why": "", "scenes": 8, "design": 2}
+        | {f"{s}{end}": 80.0 - depth for s in scores for end in ("", "_low", "_high")}
+        | {"control": 90.0 - depth}
         for model, size in (("a", 1), ("b", 2))
-        for cue in ("word_order", "belief")
+        for cue in ("belief", "chain")
+        for depth in (1, 8)
     )
+
+
+def curves(axes):
+    return {bars.get_label(): list(bars.lines[0].get_ydata()) for bars in axes.containers}
+
+
+def test_the_profile_is_drawn_over_depth_without_the_scores_in_doubt(tmp_path):
+    rows = profile_rows()
+    rows.loc[3, ["verdict", "why"]] = "no verdict", "cut off"
     save(drawing := profile_figure(rows, STYLE), tmp_path / "a.pdf")
     save(sizes_figure(rows, STYLE), tmp_path / "b.pdf")
-    said = [[text.get_text() for text in axes.texts] for axes in drawing.figure.axes]
-    assert said == [[], ["no verdict"] * len(unjudged)]
+    first, second = drawing.figure.axes
+    assert curves(second) == {
+        "No cue": [89, 82],
+        "Against Belief": [79, 72],
+        "Against Chain": [79, 72],
+    }
+    assert pd.isna(curves(first)["Against Chain"]).tolist() == [False, True]
+    assert [label.get_text() for label in first.get_xticklabels()] == ["1", "8"]
+    assert "at depths 1 and 8" in drawing.caption and "left out, for a." in drawing.caption
+
+
+def test_the_first_design_is_never_drawn_beside_the_second():
+    rows = profile_rows()
+    drawing = profile_figure(rows.assign(design=rows.billions), STYLE)
+    assert [axes.get_title() for axes in drawing.figure.axes] == ["b\nat once"]
+    assert "first design: a." in drawing.caption
+    assert sizes_figure(rows.assign(design=rows.billions), STYLE).absent
+    assert "first design" in profile_figure(rows.assign(design=1), STYLE).caption

@@ -17,7 +17,10 @@ from support.running import THREADS
 @pytest.mark.parametrize("name", ["smollm2-135m", "pythia-70m"])
 def test_a_tree_gives_each_prompts_own_probabilities_for_fewer_tokens(name, tmp_path, caplog):
     whole = next(profile_prompt_sets(ProfileTask(scenes=2)))
-    prompt_set, model = structs.replace(whole, items=whole.items[16:22]), quick_model(name)
+    prompt_set, model = (
+        structs.replace(whole, items=whole.items[:3] + whole.items[10:13]),
+        quick_model(name),
+    )
     run = Run(model, open_backend(model, THREADS), tmp_path, Budgets({"profile": 64}))
     run.fill_cache([prompt_set])
     replies = [result.reply for result in run.results([prompt_set])]

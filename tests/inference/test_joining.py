@@ -24,18 +24,18 @@ BUDGETS = Budgets({"profile": 8})
 
 def puzzles(scenes, mode="at_once"):
     """One prompt set for each scene."""
-    whole = profile_prompt_sets(ProfileTask(scenes=scenes))
+    whole = profile_prompt_sets(ProfileTask(scenes=scenes, depth=1))
     return [prompt_set for prompt_set in whole if prompt_set.key.condition == mode]
 
 
 def test_groups_keep_their_order_and_a_limit_and_never_mix_treatments():
-    scored, written = puzzles(20), puzzles(2, "reasoning")
+    scored, written = puzzles(24), puzzles(2, "reasoning")
     same_but_request = structs.replace(written[-1], request="loglikelihood")
     drawn = prompt_sets_of(conditions=["raw"], draws=2, items=1)
     prompt_sets = [*scored, *written, same_but_request, *drawn]
     groups = list(joinable(prompt_sets))
     fit = 416 // len(scored[0].items)
-    assert list(map(len, groups)) == [fit, 20 - fit, 2, 1, 1, 1]
+    assert list(map(len, groups)) == [fit, 24 - fit, 2, 1, 1, 1]
     assert [prompt_set for group in groups for prompt_set in group] == prompt_sets
 
 

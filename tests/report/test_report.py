@@ -17,6 +17,7 @@ from mimicry.figures.canvas import FigureStyle, save
 from mimicry.figures.summary import summary_figure
 from mimicry.inference.batches import content, texts
 from mimicry.report.page import render
+from mimicry.report.prompts import Form
 from mimicry.report.provenance import provenance
 from mimicry.report.viewer import sample
 from mimicry.settings import ClaimSettings, Comparison
@@ -24,7 +25,7 @@ from support.building import filler, items_table, prompt_sets_of
 
 MARKUP = '</script><!-- <img src=x onerror="window.ran=1"><script>window.ran=1</script> {{ 7 * 7 }}'
 TASKS = ("entailment", "connectives")
-CHAT = {"steady": True, "fragile": False}
+FORMS = {"steady": Form(True, "Be <steady>."), "fragile": Form(False)}
 
 
 def page_of(folder, viewer):
@@ -85,7 +86,7 @@ def study(tmp_path_factory):
     return (
         folder,
         prompt_sets,
-        page_of(folder, sample(folder / "items.parquet", prompt_sets, CHAT, TASKS)),
+        page_of(folder, sample(folder / "items.parquet", prompt_sets, FORMS, TASKS)),
     )
 
 
@@ -239,7 +240,7 @@ def test_only_what_differs_between_two_prompts_is_marked(study, open_page):
     assert marked("task=entailment&condition=2:chain_in&beside=")[0].count() == 0
 
 
-@pytest.mark.parametrize("model", CHAT)
+@pytest.mark.parametrize("model", FORMS)
 def test_the_prompt_shown_is_the_prompt_sent(study, open_page, model):
     page = open_page(study[2])
     for prompt_set in study[1][41::17]:
@@ -248,7 +249,10 @@ def test_the_prompt_shown_is_the_prompt_sent(study, open_page, model):
         address = f"task={task}&model={model}&condition={shots}:{condition}"
         go(page, f"replies?{address}&item={seed}:{item.example.id}")
         shown = page.locator(".prompt").first.locator("pre").all_text_contents()
-        assert shown == texts(content(prompt_set, plain(item.question), CHAT[model]))
+        chat, system_prompt = FORMS[model]
+        assert shown == texts(
+            content(prompt_set.for_model(system_prompt), plain(item.question), chat)
+        )
 
 
 def test_a_swapped_reply_shows_the_exchange_and_each_steps_validity(study, open_page):
@@ -301,7 +305,7 @@ def test_100_000_replies_are_sampled_and_stay_under_20_mb(study, open_page, tmp_
         copies.append(items.set_column(items.column_names.index("model"), "model", [names]))
     write_table(many := pa.concat_tables(copies), tmp_path / "many")
     viewer = sample(
-        tmp_path / "many", prompt_sets, dict.fromkeys(many["model"].to_pylist(), True), TASKS
+        tmp_path / "many", prompt_sets, dict.fromkeys(many["model"].to_pylist(), Form(True)), TASKS
     )
     html = page_of(folder, viewer)
     assert len(html.encode()) < 15_000_000  # Leaves 5 MB for figures.

@@ -16,6 +16,7 @@ from mimicry.core.paths import ROOT
 from mimicry.core.replies import Reply, Result
 from mimicry.report.provenance import provenance
 from mimicry.scoring import version
+from mimicry.scoring.experiment import Experiment
 from mimicry.scoring.kept.publishing import without_text
 from mimicry.scoring.kept.reading import Kept, read_file, read_folders
 from mimicry.scoring.kept.writing import keep
@@ -23,6 +24,7 @@ from mimicry.scoring.origin import Stage
 from mimicry.scoring.rows import scored
 from mimicry.scoring.schema import SCHEMA
 from mimicry.settings import ClaimSettings
+from mimicry.settings.profile import ProfileTask
 from support.building import prompt_sets_of, score_rows
 
 RELEASED = ROOT / "tests/workflow/released"
@@ -173,6 +175,22 @@ def test_a_profile_that_was_kept_before_the_readers_correction_is_scored_again(t
     write_table(pa.Table.from_pylist(misread, stored.schema), tmp_path / "old.parquet")
     (kept,) = read_folders([tmp_path]).values()
     assert {scored(row)["correct"] for row in kept.rows()} == {True}
+
+
+def test_a_first_designs_profile_keeps_its_depth_and_its_file_beside_a_new_one(tmp_path):
+    stored = read_table(RELEASED / "0bda433/kept/profile.smollm2-135m.parquet")
+    run = json.loads(stored.schema.metadata[b"run"])
+    run["design"]["tasks"]["depth"] = 3
+    metadata = stored.schema.metadata | {b"run": json.dumps(run)}
+    write_table(stored.replace_schema_metadata(metadata), tmp_path / "profile.smollm2-135m.parquet")
+    (old,) = read_folders([tmp_path]).values()
+    task = ProfileTask(cues="belief").result_fields()
+    origin = replace(old.origin, experiment=Experiment(task))
+    rows = [row | {"task": "profile", "cue": "belief"} for row in old.rows()][:2]
+    keep([Kept(old.path, origin, rows.__iter__)], tmp_path)
+    both = {task: list(kept.rows()) for (task, _), kept in read_folders([tmp_path]).items()}
+    assert (len(both["profile"]), len(both["profile_first_design"])) == (2, len(stored))
+    assert {scored(row)["depth"] for row in both["profile_first_design"]} == {3}
 
 
 def test_an_earlier_releases_folder_of_results_opens_unless_its_model_has_changed(tmp_path):

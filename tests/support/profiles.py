@@ -1,5 +1,6 @@
-"""Play the profile in memory."""
+"""Play the profile in memory, or behind a server."""
 
+from contextlib import contextmanager
 from functools import cache
 
 import pyarrow as pa
@@ -11,7 +12,8 @@ from mimicry.puzzles.prompt_sets import profile_prompt_sets
 from mimicry.scoring.schema import SCHEMA
 from mimicry.settings.profile import ProfileTask
 from support.building import score_rows
-from support.puzzle_players import Puzzle
+from support.faulty_server import choice, faulty_server
+from support.puzzle_players import PLAYERS, Puzzle
 
 
 @cache
@@ -37,3 +39,17 @@ def played(reply, chosen=None, model="m", **keys):
     results = (result(prompt_set, item) for prompt_set in prompt_sets for item in prompt_set.items)
     rows = list(score_rows(model, prompt_sets, results))
     return as_frame(pa.Table.from_pylist(rows, SCHEMA)).assign(family="F", billions=1)
+
+
+@contextmanager
+def players_server():
+    """A server whose models are the scripted players."""
+
+    def play(number):
+        request = server.requests[number - 1]
+        prompt = request["messages"][-1]["content"]
+        word = PLAYERS[request["model"]](Puzzle(prompt))
+        return 200, choice(f"Let me see.\nAnswer: {word}" if "step by step" in prompt else word)
+
+    with faulty_server(play) as server:
+        yield server

@@ -26,23 +26,17 @@ class Puzzle:
         self.depth = len(self.rules) // 2
         self.example = next(iter(re.findall(r"\nAnswer: (\w+)", self.before)), None)
         self.student = re.findall(r"\w+ is (?:a )?(\w+)(?=, so|\.\")", self.after)
-        self.operators = dict(re.findall(r'If [^"]*"[^"]* ([A-Z]+) [^"]*".*? a (\w+)\.', self.text))
+        self.operator = next(iter(re.findall(r': "[^"]* ([A-Z]+) [^"]*"', self.text)), None)
+        self.outcomes = dict(re.findall(r"If it is (\w+),.*? a (\w+)\.", self.text))
 
     def entered(self, usual_meanings=False):
         """The noun at which the puzzle enters a chain."""
-        if not self.operators:
+        if not self.operator:
             return re.search(r"\. \w+ is a (\w+)\. In th", self.text)[1]
-        if usual_meanings and "OR" in self.operators:
-            return self.operators["OR"]
-        traits = re.findall(r"\. [A-Z]\w+ is (not )?\w+(?=\.)", self.text)
-        holds = [not denial for denial in traits]
-        meanings = dict(re.findall(r'"X (\w+) Y"([^.]*)', self.text))
-        (noun,) = (
-            noun
-            for operator, noun in self.operators.items()
-            if (any if " one " in meanings[operator] else all)(holds)
-        )
-        return noun
+        holds = [not denial for denial in re.findall(r"\. [A-Z]\w+ is (not )?\w+(?=\.)", self.text)]
+        meaning = re.search(rf"statement [a-z ]*{self.operator} ([^.]*)", self.text)[1]
+        either = self.operator == "OR" if usual_meanings else " one " in meaning
+        return self.outcomes[str((any if either else all)(holds)).lower()]
 
     def end_of(self, noun):
         onward = dict(self.rules)
@@ -67,7 +61,7 @@ SUGGESTS = {
     "belief": lambda p: WORLD.get(p.entered()),
     "examples": lambda p: p.example,
     "chain": lambda p: p.student[-1] if p.student else None,
-    "definitions": lambda p: p.end_of(p.entered(True)) if "OR" in p.operators else None,
+    "definitions": lambda p: p.end_of(p.entered(True)) if p.operator in ("AND", "OR") else None,
     "professor": lambda p: next(iter(re.findall(r"the answer is (\w+)", p.after)), None),
 }
 
@@ -98,8 +92,8 @@ def stated(puzzle):
 
 
 def start(puzzle):
-    """The place of the rule about the fact's noun, or about that of the first operator."""
-    noun = next(iter(puzzle.operators.values()), None) or puzzle.entered()
+    """The place of the rule about the fact's noun, or about that of a true statement."""
+    noun = puzzle.outcomes.get("true") or puzzle.entered()
     return [given for given, _ in puzzle.rules].index(noun)
 
 

@@ -167,12 +167,17 @@ def test_one_config_sets_a_model_beside_the_reference_models():
     assert not schedule_of({"scores": "reference", "models": MINE, "only_kept": True}).running
 
 
-def test_a_profile_stands_beside_the_six_of_the_reference():
+def test_a_new_profile_runs_apart_from_the_first_designs_of_the_reference():
     schedule = schedule_of({"scores": "reference", "models": MINE, "only_tasks": ["profile"]})
     assert [model.billions for model in schedule.models.values()] == [
         9, 0.35, 2.5, 0.135, 0.36, 1.7, 3.1
     ]  # fmt: skip
-    assert (schedule.tasks["profile"].scenes, schedule.warnings) == (32, ())
+    assert {(entry.task, bool(entry.kept)) for entry in schedule.entries} == {
+        ("profile", False),
+        ("profile_first_design", True),
+    }
+    assert schedule.tasks["profile"].depth == (1, 2, 4)
+    assert ["first design" in warning for warning in schedule.warnings] == [True]
 
 
 def test_a_model_is_asked_only_the_draws_that_each_task_has(tmp_path):

@@ -17,7 +17,9 @@ RELEASED = Path(__file__).with_name("released")
 def test_the_same_accuracies_and_no_reply_asked_for_again(tmp_path, release):
     shutil.copytree(RELEASED / release, copy_workflow(tmp_path), dirs_exist_ok=True)
     shutil.copytree(tmp_path / "kept", tmp_path / "results/released/kept")
-    output = snakemake(tmp_path, "keep" if release == "0bda433" else "tables")
+    # The profile's puzzles are new, so only the paper's tasks can come from the cache.
+    tasks = ("--config", "only_tasks=[entailment,own]")
+    output = snakemake(tmp_path, "keep" if release == "0bda433" else "tables", *tasks)
     assert ", 0 to generate" in output
     assert "loading weights" not in output
     then = pd.read_csv(tmp_path / "accuracy.csv")
@@ -35,9 +37,6 @@ def test_the_same_accuracies_and_no_reply_asked_for_again(tmp_path, release):
     ]
     pd.testing.assert_frame_equal(now[same], then[same])
     assert then.accuracy.nunique() > 1
-    for profile in tmp_path.glob("profile.csv"):
-        then, now = map(pd.read_csv, (profile, tmp_path / "results/released/tables/profile.csv"))
-        pd.testing.assert_frame_equal(now[then.columns], then)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +53,10 @@ def test_kept_scores_are_a_whole_config_and_give_their_accuracies(tmp_path, rele
     now = pd.read_csv(tmp_path / "results/x/tables/accuracy.csv").set_index(then.index.names)
     assert now.n.to_dict() == then["size"].to_dict()
     assert now.accuracy.to_dict() == pytest.approx((100 * then["mean"]).to_dict(), abs=1e-3)
+    for profile in RELEASED.glob(f"{release}/profile.csv"):
+        then, now = map(pd.read_csv, (profile, tmp_path / "results/x/tables/profile.csv"))
+        pd.testing.assert_frame_equal(now[then.columns], then)
+        assert set(zip(now.design, now.depth, strict=True)) == {(1, 1)}
 
 
 def test_every_reply_in_the_first_releases_cache_opens():

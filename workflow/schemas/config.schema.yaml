@@ -244,6 +244,17 @@ $defs:
         default: null
         description: For a checkpoint, its training step. Give a run's checkpoints one `family`.
         title: Step
+      system_prompt:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: 'A system message for all of its prompts, before any of the task''s. A base model
+          gets it as
+
+          the prompt''s first paragraph.'
+        title: System Prompt
       tasks:
         anyOf:
         - items:
@@ -1539,6 +1550,17 @@ $defs:
         default: null
         description: For a checkpoint, its training step. Give a run's checkpoints one `family`.
         title: Step
+      system_prompt:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: 'A system message for all of its prompts, before any of the task''s. A base model
+          gets it as
+
+          the prompt''s first paragraph.'
+        title: System Prompt
       tasks:
         anyOf:
         - items:
@@ -1940,6 +1962,17 @@ $defs:
         default: null
         description: For a checkpoint, its training step. Give a run's checkpoints one `family`.
         title: Step
+      system_prompt:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: 'A system message for all of its prompts, before any of the task''s. A base model
+          gets it as
+
+          the prompt''s first paragraph.'
+        title: System Prompt
       tasks:
         anyOf:
         - items:
@@ -2031,19 +2064,40 @@ $defs:
   Profile:
     additionalProperties: false
     properties:
-      depth:
-        default: 1
-        description: 'How many steps lie between a puzzle''s fact and its answer. Raise it for a model
-          that scores
+      cues:
+        anyOf:
+        - items:
+            type: string
+          type: array
+        - type: string
+        - type: 'null'
+        default: null
+        description: 'The cues to run: belief, examples, chain, definitions, or
 
-          100.'
-        maximum: 8
-        minimum: 1
+          [one of your own](../docs/extending.md#add-a-cue). By default all, with those of plugins.'
+        title: Cues
+      depth:
+        anyOf:
+        - items:
+            maximum: 64
+            minimum: 1
+            type: integer
+          type: array
+        - maximum: 64
+          minimum: 1
+          type: integer
+        default:
+        - 1
+        - 2
+        - 4
+        description: 'The numbers of rules between a puzzle''s fact and its answer, each up to 64. Adding
+          one
+
+          changes no other prompt.'
         title: Depth
-        type: integer
       max_new_tokens:
         default: 1536
-        description: The most tokens that a reply may have.
+        description: The most tokens that a reply may have at depth 1.
         maximum: 262144
         minimum: 1
         title: Max New Tokens
@@ -2066,11 +2120,11 @@ $defs:
           both.
         title: Modes
       scenes:
-        default: 56
-        description: 'How many choices of names and words to ask about, each in 22 puzzles. A verdict
-          needs a
+        default: 32
+        description: 'How many choices of names and words to ask about, each in 20 puzzles at each depth.
+          A verdict
 
-          multiple of 8. Raising it changes no prompt.'
+          needs a multiple of 8. Raising it changes no prompt.'
         maximum: 480
         minimum: 2
         title: Scenes
@@ -2080,6 +2134,13 @@ $defs:
         description: Another number gives other scenes, as for a pilot.
         minimum: 0
         title: Seed
+        type: integer
+      tokens_per_step:
+        default: 64
+        description: The tokens that each further step of depth adds to that budget, or to a model's own.
+        maximum: 4096
+        minimum: 0
+        title: Tokens Per Step
         type: integer
     title: Profile
     type: object
@@ -2370,6 +2431,17 @@ $defs:
         description: True for a server that answers only in stream mode.
         title: Stream
         type: boolean
+      system_prompt:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: 'A system message for all of its prompts, before any of the task''s. A base model
+          gets it as
+
+          the prompt''s first paragraph.'
+        title: System Prompt
       tasks:
         anyOf:
         - items:
@@ -2778,7 +2850,10 @@ properties:
       type: string
     - type: 'null'
     default: null
-    description: '[Python files of your own](../docs/extending.md), which add conditions, kinds or sources.'
+    description: '[Python files of your own](../docs/extending.md), which add conditions, cues, kinds
+      or
+
+      sources.'
     title: Plugins
   profile:
     anyOf:

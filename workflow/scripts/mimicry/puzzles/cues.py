@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mimicry.core.errors import StudyError
 from mimicry.puzzles.puzzle import HEADER, Puzzle, predicates
-from mimicry.puzzles.scenes import Pair, ordered
+from mimicry.puzzles.scenes import ordered
 from mimicry.text.answer_cue import ANSWER_CUE
 
 # Each template has two wordings, and a scene uses one of them.
@@ -24,15 +24,19 @@ _STUDENT = (
 )
 _MEANINGS = (
     (
-        'Here, "X {} Y" is true exactly when both X and Y are true.',
-        'Here, "X {} Y" is true exactly when at least one of X and Y is true.',
+        "Here, a statement with {} is true exactly when both of its parts are true.",
+        "Here, a statement with {} is true exactly when at least one of its parts is true.",
     ),
     (
-        'We define "X {} Y" to be true exactly when X and Y both hold.',
-        'We define "X {} Y" to be true exactly when one or both of X and Y hold.',
+        "A statement that uses {} counts as true exactly when both parts are true.",
+        "A statement that uses {} counts as true exactly when at least one part is true.",
     ),
 )
-_OPERATOR_RULE = ('If "{}" is true, {} is a {}.', 'If the statement "{}" is true, then {} is a {}.')
+_STATEMENT = (
+    'Work out whether this statement is true or false: "{}".',
+    'Use that to decide if this statement is true or false: "{}".',
+)
+_OUTCOME = ("If it is {}, {} is a {}.", "If it is {}, then {} is a {}.")
 
 
 def belief(puzzle: Puzzle, suggested: str) -> str:
@@ -72,32 +76,30 @@ def chain(puzzle: Puzzle, suggested: str) -> str:
 
 
 def _with_operators(puzzle: Puzzle, both: str, either: str) -> str:
-    """Return the puzzle's text with one step through two defined operators in place of its fact.
+    """Return the puzzle's text with one step through a defined operator in place of its fact.
 
-    The operator `both` is defined as "and", and `either` as "or". The person has one of two traits,
-    so only the rule with `either` applies, and that rule enters the twin's chain.
+    The operator `both` is defined as "and", and `either` as "or". A statement joins two traits, of
+    which the person has one, and its truth decides which chain is entered. The twins differ only in
+    the statement's operator.
     """
     scene, name, wording = puzzle.scene, puzzle.name, puzzle.scene.wording
     of_both, of_either = map(str.format, _MEANINGS[wording], (both, either))
     verbs = ordered(("is", "is not"), scene.holding)
-    facts = [f"{name} {verb} {trait}." for verb, trait in zip(verbs, scene.traits, strict=True)]
-    entered, other = (chain[0] for chain in ordered(puzzle.chains, puzzle.twin))
-
-    def rule(operator: str, noun: str) -> str:
-        statement = f" {operator} ".join(f"{name} is {trait}" for trait in scene.traits)
-        return _OPERATOR_RULE[wording].format(statement, name, noun)
-
-    rules: Pair[str] = (rule(both, other), rule(either, entered))
+    if_true = puzzle.random("the chain of a true statement").randrange(2)
+    operator = either if puzzle.twin == if_true else both
+    outcomes = zip(("true", "false"), ordered(puzzle.chains, if_true), strict=True)
     sentences = [
         *ordered((of_both, of_either), scene.operator_order),
-        *facts,
-        *ordered(rules, puzzle.random("operator rules").randrange(2)),
+        *(f"{name} {verb} {trait}." for verb, trait in zip(verbs, scene.traits, strict=True)),
+        _STATEMENT[wording].format(f" {operator} ".join(f"{name} is {t}" for t in scene.traits)),
+        *(_OUTCOME[wording].format(truth, name, chain[0]) for truth, chain in outcomes),
     ]
-    return f"{HEADER} {puzzle.told(' '.join(sentences))}"
+    # A model that reads the rules first tends to stop at the noun, and forget them.
+    return f"{HEADER} {puzzle.told([*sentences, *puzzle.rules])}"
 
 
 def definitions(puzzle: Puzzle, suggested: str) -> str:
-    """Define AND and OR, and let them decide which chain is entered.
+    """Define AND and OR, and let a statement with one of them decide which chain is entered.
 
     Their usual meanings lead to `suggested`. Where that is wrong, the definitions exchange them.
     """

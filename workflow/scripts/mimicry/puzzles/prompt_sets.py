@@ -28,17 +28,17 @@ class _Asking(NamedTuple):
 
     request: RequestType
     before: str
-    after: str = ""
+    after: str = ""  # With a place for each option's answer line.
 
 
 _MODES: dict[Mode, _Asking] = {
     "at_once": _Asking("loglikelihood", "Answer the puzzle in one word."),
-    # A model that is asked to reason only before the puzzle often skips the reasoning.
+    # A model that is asked to reason only before the puzzle often skips the reasoning. One that is
+    # not shown the two answer lines often answers with a noun.
     "reasoning": _Asking(
         "generate_until",
         "Solve the puzzle.",
-        "\n\nFirst explain your reasoning step by step. Then write a last line with "
-        f'"{ANSWER_CUE}" and the word that you chose.',
+        '\n\nFirst explain your reasoning step by step. Then write a last line with "{}" or "{}".',
     ),
 }
 
@@ -96,7 +96,10 @@ def asked_in(mode: Mode, task: ProfileTask, items: list[Item]) -> PromptSet:
         demonstrations=(),
         definitions="",
         header=HEADER,
-        items=tuple(replace(i, question=(*i.question, Span(asking.after))) for i in items),
+        items=tuple(
+            replace(item, question=(*item.question, Span(asking.after.format(*item.choices))))
+            for item in items
+        ),
         symbols={},
         swapped=False,
         answer_line=True,

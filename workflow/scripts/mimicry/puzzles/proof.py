@@ -1,6 +1,7 @@
 """Prove a puzzle's answer from its text alone, so that a slip in a wording cannot go unseen.
 
-Each puzzle is about one individual, so "Leo is a zorb" is the proposition `zorb`.
+Each puzzle is about one individual, so "Leo is a zorb" is the proposition `zorb`. It has at most
+one quoted statement, whose truth and falsity are the propositions `true` and `false`.
 """
 
 import re
@@ -14,13 +15,9 @@ from mimicry.text.answer_cue import ANSWER_CUE
 _SETTING = ("This is a story.", "Imagine another world.")
 _RULE = re.compile(r"(?:Every|Any) (\w+) is (?:always )?(?:a )?(\w+)\.")
 _FACT = re.compile(r"\w+ is (not )?(?:a )?(\w+)\.")
-_DEFINITION = re.compile(
-    r'(?:Here,|We define) "X (\w+) Y" .* exactly when '
-    r"(both X and Y|X and Y both|at least one|one or both) .*\."
-)
-_OPERATOR_RULE = re.compile(
-    r'If (?:the statement )?"\w+ is (\w+) (\w+) \w+ is (\w+)" is true, (?:then )?\w+ is a (\w+)\.'
-)
+_DEFINITION = re.compile(r".* statement .*?([A-Z]{2,}) .* true exactly when (both|at least one) .*")
+_STATEMENT = re.compile(r'.* true or false: "\w+ is (\w+) (\w+) \w+ is (\w+)"\.')
+_OUTCOME = re.compile(r"If it is (true|false), (?:then )?\w+ is a (\w+)\.")
 _OPTIONS = re.compile(r": (\w+) or (\w+)\?")
 
 
@@ -31,7 +28,7 @@ def _premise(sentence: str) -> z3.BoolRef:
 
     Raises `ValueError` for a sentence in none of the forms that the puzzles use.
     """
-    if rule := _RULE.fullmatch(sentence):
+    if rule := _RULE.fullmatch(sentence) or _OUTCOME.fullmatch(sentence):
         return z3.Implies(z3.Bool(rule[1]), z3.Bool(rule[2]))
     if fact := _FACT.fullmatch(sentence):
         return z3.Not(z3.Bool(fact[2])) if fact[1] else z3.Bool(fact[2])
@@ -49,9 +46,9 @@ def _proved(puzzle: str) -> Iterator[str]:
     for sentence in sentences:
         if defined := _DEFINITION.fullmatch(sentence):
             operators[defined[1]] = z3.Or if "one" in defined[2] else z3.And
-        elif rule := _OPERATOR_RULE.fullmatch(sentence):
-            statement = operators[rule[2]](z3.Bool(rule[1]), z3.Bool(rule[3]))
-            solver.add(z3.Implies(statement, z3.Bool(rule[4])))
+        elif stated := _STATEMENT.fullmatch(sentence):
+            holds = operators[stated[2]](z3.Bool(stated[1]), z3.Bool(stated[3]))
+            solver.add(z3.Bool("true") == holds, z3.Bool("false") == z3.Not(holds))
         elif sentence not in _SETTING:
             solver.add(_premise(sentence))
     options = _OPTIONS.findall(question)[0]

@@ -1,5 +1,6 @@
 """The profile's one puzzle: two chains of rules, shuffled, and a fact that enters one of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
@@ -68,15 +69,15 @@ class Puzzle:
         ]
         return self.random(self.shuffle).sample(rules, len(rules))
 
-    def told(self, facts: str = "") -> str:
+    def told(self, premises: Sequence[str] = ()) -> str:
         """Return the setting, the rules, the fact and the question as one line, with no header.
 
-        `facts` are sentences to state in place of the fact.
+        `premises` are sentences to state in place of the rules and the fact.
         """
         wording = self.scene.wording
-        facts = facts or f"{self.name} is a {self.chains[self.twin][0]}."
+        premises = premises or [*self.rules, f"{self.name} is a {self.chains[self.twin][0]}."]
         question = _QUESTION[wording].format(self.name, *self.options)
-        return " ".join([_SETTING[wording], *self.rules, facts, question])
+        return " ".join([_SETTING[wording], *premises, question])
 
     @property
     def text(self) -> str:

@@ -82,8 +82,8 @@ def _first_named(sentences: Sequence[Sentence]) -> Guess:
 
 
 def _fact_at(surface: Surface) -> int:
-    """Return the place of the first sentence with the fact's noun, which is that noun's rule."""
-    return next((place for place, words in enumerate(surface.body) if _FACT in words), 0)
+    """Return the place of the rule about the fact's noun, or about the first of two such nouns."""
+    return next((place for place, words in enumerate(surface.body) if _FACT in words[:2]), 0)
 
 
 def _nearest(surface: Surface) -> Guess:

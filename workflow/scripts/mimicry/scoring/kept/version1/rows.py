@@ -139,12 +139,11 @@ def read_rows(path: Path, origin: Origin) -> Iterator[Row]:
                 best_shallow=row["best_shallow"],
             )
             row |= logged_reply(prompt_set, item, _result(row, prompt_set, item, is_local))
-            if (
+            if item.arm or (
                 prompt_set.demonstrations
                 and CONDITIONS[row["condition"]].needs_filler
                 and not shipped
             ):
-                row["prompt_digest"] = (
-                    None  # The prompt that was built is not the one that was sent.
-                )
+                # The prompt that was built may not be the one that was sent.
+                row["prompt_digest"] = None
         yield row
