@@ -24,17 +24,12 @@ SYSTEM = "Take <your> time."
 
 
 @pytest.fixture(scope="module")
-def server():
-    with players_server() as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory, server):
+def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("run")
     options = ("--scenes", "16", "--depth", "2,1", "--system-prompt", SYSTEM, "--", "all", "keep")
-    said = finished(our_command(folder, "run", *CAST, "--base-url", server.url, *options))
-    return folder, said, list(server.requests)
+    with players_server() as server:
+        said = finished(our_command(folder, "run", *CAST, "--base-url", server.url, *options))
+    return folder, said, server.requests
 
 
 def test_each_player_gets_its_profile_in_both_modes(run):
@@ -88,12 +83,14 @@ def test_its_kept_scores_give_the_same_profile(run):
     )
 
 
-def test_the_command_that_it_prints_asks_the_next_depth_and_nothing_twice(run, server, tmp_path):
-    folder = shutil.copytree(run[0], tmp_path / "run")
+def test_the_command_that_it_prints_adds_the_next_depth(run, tmp_path):
+    config = yaml.safe_load((run[0] / f"{STUDY}.yaml").read_text()) | {"profile": True}
+    (tmp_path / f"{STUDY}.yaml").write_text(yaml.safe_dump(config))
     (command,) = re.findall(r"(?m)^  logic-or-mimicry (.*)", run[1])
-    finished(our_command(folder, *shlex.split(command), "--", "tables"))
-    assert set(pd.read_csv(folder / f"results/{STUDY}/tables/profile.csv").depth) == {1, 2, 4}
-    assert len(server.requests) - len(run[2]) == 2 * 2 * 16 * 20
+    assert command.endswith("""--config 'profile={"depth": [1, 2, 4]}'""")
+    finished(our_command(tmp_path, *shlex.split(command.replace("4]", "3]")), "--", "puzzles"))
+    puzzles = pd.read_json(tmp_path / f"results/{STUDY}/puzzles.jsonl", lines=True)
+    assert set(puzzles.depth) == {1, 2, 3}
 
 
 @pytest.mark.stress

@@ -24,7 +24,7 @@ def _one_design(profile: pd.DataFrame, style: FigureStyle) -> tuple[pd.DataFrame
     That says which design it is, what the error bars mean, and who is left out.
     """
     is_latest = profile.design == profile.design.max()
-    shown = profile[is_latest]
+    shown = profile[is_latest & (profile.cue != "word_order")]
     notes = say(
         "captions.profile_notes",
         first_design=shown.design.max() == 1,

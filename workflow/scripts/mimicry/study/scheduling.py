@@ -31,7 +31,7 @@ def profile_task(study: Study) -> ProfileTask:
     chosen = set(profile.cues or CUES)
     ours = [name for name, cue in CUES.items() if name in chosen and not cue.from_plugin]
     cues = [*ours, *sorted(chosen.difference(ours))]
-    return ProfileTask(**dict(profile) | {"cues": cues}, draws=profile.scenes)
+    return ProfileTask.model_validate(dict(profile) | {"cues": cues, "draws": profile.scenes})
 
 
 def _tasks(study: Study, kept: Folder) -> Iterator[Task]:

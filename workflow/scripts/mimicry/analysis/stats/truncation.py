@@ -48,7 +48,7 @@ def unseen(replies: Any) -> Flags:
     or unreadable. A reply that loops was seen to give no answer, and is not flagged.
     """
     unread = (replies["unanswered"] == 1) & (replies["looped"] != 1)
-    return unfinished(replies, "correct") | np.asarray(unread)
+    return np.asarray(unread | unfinished(replies, "correct"))
 
 
 class Outcomes(NamedTuple):

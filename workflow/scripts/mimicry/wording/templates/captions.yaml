@@ -76,7 +76,7 @@ profile_doubtful: >-
 
 profile_notes: >-
   Error bars are 95% intervals, over {{ scenes }} scenes.
-  {% if first_design %}These are kept scores of the profile's first design.{% endif %}
+  {% if first_design %}These are kept scores of the profile's first design, less its Word order cue.{% endif %}
   {% if earlier %}Left out, as their scores are of the profile's first design: {{ earlier }}.{% endif %}
   {{ say("profile.first_design") if first_design or earlier }}
 

@@ -25,11 +25,11 @@ headline: >-
   {{ "With no cue it is right in" if loop.first }} {{ row.control | percent }}%
   {{- "" if loop.last else " and" if loop.revindex == 2 else "," }}
   {% endfor %}
-  {{ say("profile.at_depths", depths=card.controls) }}.
+  {{ say("profile.at_depths", depths=card.controls) ~ "." if card.controls }}
   {% if card.passes_deepest %}
   It passes the deepest level that was asked: it is shown to exceed {{ passing }}% there.
   {% elif card.passed %}It is shown to exceed {{ passing }}% {{ say("profile.at_depths", depths=card.passed) }}.
-  {% else %}It is not shown to exceed {{ passing }}% at any depth.
+  {% elif card.controls %}It is not shown to exceed {{ passing }}% at any depth.
   {% endif %}
   {% for cue, row in moved.items() %}
   {% if loop.first %}
