@@ -151,8 +151,8 @@ def test_the_card_says_how_deep_a_model_gets_and_from_what_depth_a_cue_moves_it(
     card = card_of(played(player), tmp_path)
     assert card.headline == (
         "With no cue it is right in 100%, 100% and 50% at depths 1, 2 and 4. It is shown to exceed "
-        "75% at depths 1 and 2. Chain moves it from depth 2 (100% right where the cue agrees with "
-        "the logic, and 0% where it conflicts)."
+        "75% at depths 1 and 2. Chain is shown to move it from depth 2 (100% right where the cue "
+        "agrees with the logic, and 0% where it conflicts)."
     )
     assert "on Chain at depth 2. It reasons on Belief, Examples and Definitions at depth 2." in (
         card.verdicts
@@ -200,8 +200,15 @@ def test_two_models_differ_where_they_do_and_nowhere_else(tmp_path):
     (pair,) = read_compared(tmp_path, Display())
     assert f"{pair.title}. {pair.sentence}" == (
         "follows_chain minus solver, answering at once. At depths 1, 2 and 4, they differ by these "
-        "points: accuracy against Chain (-100) and Mimicry on Chain (+100)."
+        "points: accuracy against Chain (-100 overall) and Mimicry on Chain (+100 overall)."
     )
+
+
+def test_a_difference_at_one_depth_is_not_spread_over_the_others(tmp_path):
+    found = differences(scores_of("solver", depth=(2, 8)), scores_of("two_deep", depth=(2, 8)))
+    write_csv(found, tmp_path / "model_differences.csv")
+    sentence = read_compared(tmp_path, Display())[0].sentence
+    assert sentence.count("at depth 8") == 6 and "overall" not in sentence
 
 
 def test_pairing_finds_a_difference_that_overlapping_intervals_hide():

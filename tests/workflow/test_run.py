@@ -54,8 +54,14 @@ def test_the_terminal_and_the_report_give_each_card_and_what_differs(run):
     assert said.count("more often than the logic, on Examples at depths 1 and 2.") == 2
     assert "paper's claims" not in said and "Warning" not in said and "<img" in page
     for text in (said, page):
-        assert text.count("Examples moves it from depth 1 (100% right where the cue agrees") == 2
-        assert text.count("accuracy against Examples (-100) and Mimicry on Examples (+100).") == 2
+        assert (
+            text.count("Examples is shown to move it from depth 1 (100% right where the cue agrees")
+            == 2
+        )
+        assert (
+            text.count("accuracy against Examples (-100 overall) and Mimicry on Examples (+100")
+            == 2
+        )
         assert text.count("No difference is shown at depths 1 and 2.") == 2
     methods = (results / "methods.md").read_text()
     assert "16 scenes" in methods and "at depths 1 and 2" in methods and r"\<your\>" in methods

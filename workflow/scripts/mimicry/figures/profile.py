@@ -15,7 +15,7 @@ from mimicry.wording import say
 
 _SCORES = {"logic": "-", "mimicry": "--"}  # Each with the style of its line.
 _COLOURS = [*marks.SERIES[:3], *marks.SERIES[4:]]  # The fourth is too like the second.
-_SPREAD = 0.5  # The width over which the points at one place on the axis are spread.
+_APART, _WIDEST = 0.08, 0.5  # The gap between the points at one place on the axis, and their span.
 
 
 def _one_design(profile: pd.DataFrame, style: FigureStyle) -> tuple[pd.DataFrame, str]:
@@ -43,7 +43,7 @@ def _curve(axes: Axes, rows: pd.DataFrame, score: str, shift: float, **look: Any
 
 def _shift(place: int, count: int) -> float:
     """Give how far to move one of `count` curves sideways, so that their error bars stay apart."""
-    return _SPREAD * ((place + 0.5) / count - 0.5)
+    return min(_APART, _WIDEST / count) * (place - (count - 1) / 2)
 
 
 def _is_drawn(rows: pd.DataFrame) -> pd.Series:

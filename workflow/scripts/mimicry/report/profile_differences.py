@@ -17,14 +17,13 @@ class Compared(NamedTuple):
 
     def _say(self, phrase: str, row: CsvRow, **facts: object) -> str:
         """Give a phrase of `profile.differences`, filled in with a row and the depths compared."""
-        depths = dict.fromkeys(row["depth"] for row in self.rows if row["depth"])
-        return say(
-            f"profile.differences.{phrase}",
-            **row,
-            **facts,
-            depths=[*depths],
-            name=self.display.name,
-        )
+        facts |= {"depths": self.depths, "name": self.display.name}
+        return say(f"profile.differences.{phrase}", **row, **facts)
+
+    @property
+    def depths(self) -> list[str]:
+        """The depths at which the two are compared."""
+        return list(dict.fromkeys(row["depth"] for row in self.rows if row["depth"]))
 
     @property
     def title(self) -> str:
@@ -35,15 +34,18 @@ class Compared(NamedTuple):
     def sentence(self) -> str:
         """A text that names each measure which is shown to differ, with the size of the difference.
 
-        A measure that differs over all depths together is named only once, for all of them.
+        A difference that is shown at some depths and not at others is given for each of those.
+        Otherwise it is given once, over all depths.
         """
         found: dict[str, list[CsvRow]] = defaultdict(list)
         for row in (row for row in self.rows if row["significant"] == "True"):
             found[self._say("measure", row)].append(row)
-        sizes = {
-            measure: [self._say("size", row) for row in (rows if rows[0]["depth"] else rows[:1])]
-            for measure, rows in found.items()
-        }
+        sizes = {}
+        for measure, rows in found.items():
+            single = [row for row in rows if row["depth"]]
+            overall = [row for row in rows if not row["depth"]]
+            shown = single if 0 < len(single) < len(self.depths) else overall or single
+            sizes[measure] = [self._say("size", row) for row in shown]
         withheld = sum(row["withheld"] == "True" for row in self.rows)
         return self._say("sentence", self.rows[0], sizes=sizes, open=withheld)
 

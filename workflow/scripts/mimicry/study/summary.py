@@ -38,7 +38,12 @@ def wrapped(text: str, indent: str = "") -> str:
     """
     width = min(shutil.get_terminal_size().columns, 100)
     return textwrap.fill(
-        text, width, initial_indent=indent, subsequent_indent=indent, break_long_words=False
+        text,
+        width,
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
     )
 
 

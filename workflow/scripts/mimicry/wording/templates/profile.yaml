@@ -33,7 +33,7 @@ headline: >-
   {% endif %}
   {% for cue, row in moved.items() %}
   {% if loop.first %}
-  {{ cue }} moves it from depth {{ row.depth }} ({{ row.agree | percent }}% right where the cue agrees
+  {{ cue }} is shown to move it from depth {{ row.depth }} ({{ row.agree | percent }}% right where the cue agrees
   with the logic, and {{ row.conflict | percent }}% where it conflicts)
   {%- else %}{{ cue }} from depth {{ row.depth }} ({{ row.agree | percent }}% and {{ row.conflict | percent }}%)
   {%- endif %}{{ "." if loop.last else " and" if loop.revindex == 2 else "," }}
@@ -124,7 +124,7 @@ differences:
     {% elif measure == "conflict" %}accuracy against {{ name(cue) }}
     {% else %}Mimicry on {{ name(cue) }}{% endif %}
   size: >-
-    {{ difference | float | shown("+.0f") }} {% if depth and depths | length > 1 %}at depth {{ depth }}{% endif %}
+    {{ difference | float | shown("+.0f") }} {% if depths | length > 1 %}{{ "at depth " ~ depth if depth else "overall" }}{% endif %}
   sentence: >-
     {% for measure, own in sizes.items() %}
     {% if loop.first %}{{ say("profile.at_depths", depths=depths) | upper_first }}, they differ by these points:{% endif %}
