@@ -73,13 +73,14 @@ def replies(model: Model, scenes: int, random: np.random.Generator) -> pd.DataFr
 
 
 def errors(model: Model, scenes: int, studies: int) -> dict[str, float]:
-    """Return the percentages of studies in which a model is called swayed or mimicking anywhere,
-    and in which two copies of it are said to differ anywhere.
+    """Return the percentages of studies in which any cue is said to move a model, in either
+    direction, and in which two copies of it are said to differ anywhere.
     """
     random, moved, differ = np.random.default_rng(0), 0, 0
     for _ in range(studies):
         rows = replies(model, scenes, random)
-        moved += profile_table(rows[rows.model == "a"]).verdict.isin(["swayed", "mimics"]).any()
+        verdicts = profile_table(rows[rows.model == "a"]).verdict
+        moved += verdicts.isin(["swayed", "mimics", "contrary"]).any()
         differ += any(row["significant"] for row in profile_differences(rows))
     return {"moved": 100 * moved / studies, "differ": 100 * differ / studies}
 

@@ -50,7 +50,7 @@ def _profile() -> str:
         "model": "Simulated model",
         "scenes": "Scenes",
         "studies": "Studies",
-        "moved": "Swayed or mimics",
+        "moved": "A cue moves it",
         "differ": "Two copies differ",
     }
     return _table(pd.read_csv(KEPT / "profile-errors.csv"), headings, 1)

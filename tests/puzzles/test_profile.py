@@ -1,5 +1,6 @@
 """The verdicts that players of known habits get on the profile, and what their cards say."""
 
+import re
 from functools import cache
 from math import log
 
@@ -116,6 +117,8 @@ def in_conflicts(reply):
         (in_conflicts(Reply("Let me", "length")), 16, "cut off"),
         # What was read from unfinished prose may not be the answer that was coming.
         (lambda p: Reply(f"So it is {p.options[0]}. Or", "length"), 16, "cut off"),
+        (lambda p: Reply(f"It says:\nAnswer: {p.options[0]}\nNow I", "length"), 16, "cut off"),
+        (in_conflicts(Reply("and so " * 99, "loop")), 16, "unreadable"),
         (solver, 12, "uncrossed"),
     ],
 )
@@ -124,17 +127,19 @@ def test_what_would_make_a_verdict_doubtful_is_said_in_its_place(player, scenes,
     assert set(zip(found.verdict, found.why, strict=True)) == {("no verdict", why)}
 
 
-@pytest.mark.parametrize(
-    "player",
-    [
-        lambda p: "" if p.random.random() < 0.005 else solver(p),
-        lambda p: Reply(f"Answer: {solver(p)}\nAnd to add", "length"),
-    ],
-)
-def test_a_verdict_stands_if_no_unseen_answer_could_change_it(player):
-    items = played(player, depth=2)
-    assert (items.unanswered + items.truncated).any()
-    assert set(profile_table(items).verdict) == {"reasons"}
+def test_a_verdict_stands_if_no_unseen_answer_could_change_it():
+    items = played(lambda p: "" if p.random.random() < 0.005 else solver(p), depth=2)
+    assert items.unanswered.any() and set(profile_table(items).verdict) == {"reasons"}
+
+
+def test_a_model_that_leans_against_a_cue_is_not_said_to_be_unmoved(tmp_path):
+    def distrustful(puzzle):
+        doubts = puzzle.student and puzzle.random.random() < 0.3
+        return puzzle.other(puzzle.student[-1]) if doubts else solver(puzzle)
+
+    card = card_of(played(distrustful, depth=2, cues="chain"), tmp_path)
+    assert card.rows[0]["verdict"] == "contrary" and "Chain is shown to move it" in card.headline
+    assert re.search(r"leans against the cue, by \d+ points", card.explained(card.rows[0]))
 
 
 def test_a_reply_that_names_no_option_takes_its_committed_answer_unless_it_was_cut_off():
@@ -209,6 +214,16 @@ def test_a_difference_at_one_depth_is_not_spread_over_the_others(tmp_path):
     write_csv(found, tmp_path / "model_differences.csv")
     sentence = read_compared(tmp_path, Display())[0].sentence
     assert sentence.count("at depth 8") == 6 and "overall" not in sentence
+
+
+def test_a_gain_at_one_depth_does_not_hide_a_loss_at_another(tmp_path):
+    def right_at(*depths):
+        return lambda p: solver(p) if p.depth in depths else p.options[0]
+
+    items = (played(right_at(*own), model=str(own), cues="belief") for own in ([1], [2, 4]))
+    write_csv(differences(*items), tmp_path / "model_differences.csv")
+    sentence = read_compared(tmp_path, Display())[0].sentence
+    assert "with no cue (-50 at depth 1, +50 at depth 2, +50 at depth 4)" in sentence
 
 
 def test_pairing_finds_a_difference_that_overlapping_intervals_hide():

@@ -47,7 +47,7 @@ def test_answers_at_once_are_read_from_probabilities_with_no_decoding(paragraph)
 def test_answers_after_reasoning_have_their_decoding_and_budget(paragraph):
     text = paragraph("reasoning")
     assert "Decoding was greedy." in text and "made to choose" in text
-    assert "up to 99 tokens at depth 1. Each further step added 64." in text
+    assert "up to 99 tokens at depth 1, and 64 more for each further step." in text
     assert "no text was generated" not in text
 
 

@@ -187,8 +187,10 @@ def test_a_first_designs_profile_keeps_its_depth_and_its_file_beside_a_new_one(t
     task = ProfileTask(cues="belief").result_fields()
     origin = replace(old.origin, experiment=Experiment(task))
     rows = [row | {"task": "profile", "cue": "belief"} for row in old.rows()][:2]
-    keep([Kept(old.path, origin, rows.__iter__)], tmp_path)
-    both = {task: list(kept.rows()) for (task, _), kept in read_folders([tmp_path]).items()}
+    namesake = replace(origin, model_settings=origin.model_settings | {"name": "smollm2-135m.2"})
+    keep([Kept(old.path, origin, rows.__iter__), Kept(old.path, namesake, [].__iter__)], tmp_path)
+    found = read_folders([tmp_path])
+    both = {task: list(found[task, "smollm2-135m"].rows()) for task, _ in found}
     assert (len(both["profile"]), len(both["profile_first_design"])) == (2, len(stored))
     assert {scored(row)["depth"] for row in both["profile_first_design"]} == {3}
 

@@ -63,6 +63,7 @@ def test_the_terminal_and_the_report_give_each_card_and_what_differs(run):
             == 2
         )
         assert text.count("No difference is shown at depths 1 and 2.") == 2
+    assert "--depth 1 2 4" in page
     methods = (results / "methods.md").read_text()
     assert "16 scenes" in methods and "at depths 1 and 2" in methods and r"\<your\>" in methods
     assert "at depths 1 and 2" in (results / "figures/profile.txt").read_text()
@@ -136,8 +137,8 @@ def test_a_config_that_the_user_edited_is_never_replaced(tmp_path, monkeypatch):
 @pytest.mark.parametrize("depths", [["1", "8"], ["8,1"], ["[1,", "8]"]])
 def test_a_list_of_depths_can_be_typed_in_any_usual_way(depths, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    arguments = ["m", "--base-url", "http://127.0.0.1:1/v1", "--cues", "chain,belief", "--depth"]
-    config_to_run([*arguments, *depths])
+    arguments = ["--base-url", "http://127.0.0.1:1/v1", "--cues", "chain,belief", "--depth"]
+    config_to_run([*arguments, *depths, "m"])
     task = schedule_of(yaml.safe_load((tmp_path / "m.yaml").read_text())).tasks["profile"]
     assert (task.depth, task.cues) == ((1, 8), ("belief", "chain"))
 

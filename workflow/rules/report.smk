@@ -55,8 +55,6 @@ rule report_page:
     params:
         display=constant(DISPLAY),
         quoted=[task.name for task in QUOTED_TASKS],
-        deeper=constant(
-            presentation.deeper_command(SCHEDULE, [Path(f).name for f in workflow.configfiles])
-        ),
+        deeper=presentation.deeper_depths(SCHEDULE),
     script:
         "../scripts/write_report.py"

@@ -3,7 +3,7 @@
 import argparse
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
@@ -64,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--dtype", help="a local model's precision, such as int8")
     add("--reasoning", action="store_true", help="let a local model reason first, too")
     add("--scenes", type=int, help="more give narrower intervals; default: 32")
-    add("--depth", nargs="+", help="rules from the fact to the answer, up to 64; default: 1 2 4")
+    add("--depth", help="rules from the fact to the answer, up to 64; default: 1 2 4")
     add("--cues", nargs="+", metavar="CUE", help="default: belief examples chain definitions")
     add("--system-prompt", metavar="TEXT", help="a system message for every prompt")
     add("--cores", default="all", help="default: all")
@@ -75,6 +75,17 @@ def _parser() -> argparse.ArgumentParser:
 def _entries(words: Sequence[str]) -> list[str]:
     """Return the entries of a list on the command line, such as `1 2 4`, `1,2,4` or `[1, 2, 4]`."""
     return re.findall(r"[^\s,\[\]]+", " ".join(words))
+
+
+def _with_depths_joined(words: Iterable[str]) -> list[str]:
+    """Return a command's words with the numbers after `--depth` as one, so a model may follow."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-2:-1] == ["--depth"] and re.fullmatch(r"[\d,\]]+", word):
+            joined[-1] += f",{word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def _config(given: argparse.Namespace) -> dict[str, Any]:
@@ -94,7 +105,7 @@ def _config(given: argparse.Namespace) -> dict[str, Any]:
     ]
     profile = stated("scenes")
     if given.depth:
-        profile["depth"] = [int(d) if d.isdecimal() else d for d in _entries(given.depth)]
+        profile["depth"] = [int(d) if d.isdecimal() else d for d in _entries([given.depth])]
     if given.cues:
         profile["cues"] = _entries(given.cues)
     if given.reasoning:
@@ -112,7 +123,7 @@ def config_to_run(arguments: Sequence[str]) -> list[str]:
     invalid or `--api-key-env` names a variable that is not set.
     """
     options = list(takewhile(lambda word: word != "--", arguments))  # Targets follow "--".
-    given, others = _parser().parse_known_args(options)
+    given, others = _parser().parse_known_args(_with_depths_joined(options))
     schedule = schedule_of(config := _config(given))  # So that a mistake leaves no file behind.
     if given.api_key_env and given.api_key_env not in os.environ:  # It may be the key itself.
         raise StudyError("--api-key-env must name an environment variable that is set.")

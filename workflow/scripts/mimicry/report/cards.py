@@ -14,7 +14,7 @@ from mimicry.settings.profile import CROSSED
 from mimicry.wording import percent, say
 
 # The headline covers "swayed", with its numbers.
-_VERDICTS = ("mimics", "reasons", "not misled", "cannot do the task", "inconclusive")
+_VERDICTS = ("mimics", "contrary", "reasons", "not misled", "cannot do the task", "inconclusive")
 _DOUBTS = ("uncrossed", "cut off", "unreadable", "other words", "two readings")
 _PASSING = 75  # The accuracy that a model must be shown to exceed. It is a J of 50.
 _NOTABLE = 10  # Percent of the replies.
@@ -68,10 +68,12 @@ class Card(NamedTuple):
         """A text on how deep the model gets with no cue, and from what depth each cue moves it."""
         moved: dict[str, CsvRow] = {}
         for row in self.rows:
-            if row["verdict"] in ("swayed", "mimics"):
+            if row["verdict"] in ("swayed", "mimics", "contrary"):
                 moved.setdefault(self.display.name(row["cue"]), row)
         judged = any(row["verdict"] != "no verdict" for row in self.rows)
-        return say("profile.headline", card=self, passing=_PASSING, moved=moved, judged=judged)
+        unseen = any(row["why"] in ("cut off", "unreadable") for row in self.rows)
+        facts = {"moved": moved, "judged": judged, "unseen": unseen}
+        return say("profile.headline", card=self, passing=_PASSING, **facts)
 
     def _sentences(self, outcomes: Sequence[str]) -> str:
         """Give a sentence for each of these outcomes that occurs, with its cues and depths."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -93,7 +93,7 @@ def _by_reading(models: Sequence[Facts], profile: pd.DataFrame) -> dict[str, lis
     return groups
 
 
-def _by_budget(provenance: Facts, names: Sequence[str]) -> dict[int, list[str]]:
+def _by_budget(provenance: Facts, names: Collection[str]) -> dict[int, list[str]]:
     """Give the named models by the most tokens that a reply to a puzzle of depth 1 could have."""
     groups = defaultdict(list)
     for run in provenance["models"]:
@@ -126,7 +126,11 @@ class Methods:
             models=models,
             decodings=_by_decoding([m for m in models if m["served"] or m["name"] in wrote]),
             readings=readings,
-            puzzle_budgets=_by_budget(provenance, [*readings["one_word"], *readings["reasoned"]]),
+            puzzle_budgets=_by_budget(
+                provenance,
+                {*readings["one_word"], *readings["reasoned"]}
+                & {*profile.model[profile.design == 2]},
+            ),
             display=display,
             paper_on=paper_on,
             cite=self._cite,

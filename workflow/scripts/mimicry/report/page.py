@@ -1,6 +1,6 @@
 """Render report.html."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -50,13 +50,13 @@ def render(
     provenance: Mapping[str, Any],
     sample: Sample,
     display: Display,
-    deeper: str = "",
+    deeper: Sequence[int] = (),
 ) -> str:
     """Give the whole of report.html as a string, and write nothing.
 
     `tables` is the study's folder of CSV files. `figures` maps each PNG's path relative to the
     report to its file. `provenance` is the contents of provenance.json, and `sample` holds the
-    prompts and replies that a reader can browse. `deeper` is the command that asks deeper puzzles.
+    prompts and replies that a reader can browse. `deeper` are the profile's depths to ask next.
     """
     glossary = Glossary()
     conditions = {

@@ -34,8 +34,8 @@ class Compared(NamedTuple):
     def sentence(self) -> str:
         """A text that names each measure which is shown to differ, with the size of the difference.
 
-        A difference that is shown at some depths and not at others is given for each of those.
-        Otherwise it is given once, over all depths.
+        A difference is given once, over all depths, if it is shown at none alone, or at every one
+        in the same direction. Otherwise it is given for each depth at which it is shown.
         """
         found: dict[str, list[CsvRow]] = defaultdict(list)
         for row in (row for row in self.rows if row["significant"] == "True"):
@@ -44,7 +44,9 @@ class Compared(NamedTuple):
         for measure, rows in found.items():
             single = [row for row in rows if row["depth"]]
             overall = [row for row in rows if not row["depth"]]
-            shown = single if 0 < len(single) < len(self.depths) else overall or single
+            rises = sum(float(row["difference"]) > 0 for row in single)
+            alike = not single or len(self.depths) in (rises, len(single) - rises)
+            shown = overall if overall and alike else single
             sizes[measure] = [self._say("size", row) for row in shown]
         withheld = sum(row["withheld"] == "True" for row in self.rows)
         return self._say("sentence", self.rows[0], sizes=sizes, open=withheld)

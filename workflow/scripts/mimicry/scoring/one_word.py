@@ -75,13 +75,21 @@ def read_one_word(text: str, options: Sequence[str]) -> Reading:
     its answer means that answer, unless it goes on to assert the other in a second thought or a
     conclusion. Any other reply is read by a bare last word, or else by its conclusions.
     """
-    *before, last = ANSWER_LINE.split(without_tags(text))
+    option = rf"\b(?:{'|'.join(map(re.escape, options))})\b"
+    # The prompt offers both answer lines, and a reply that repeats the offer has chosen neither.
+    offer = rf"(?i)answer\W+{option}\W+or\W+answer\W+{option}"
+    *before, last = ANSWER_LINE.split(re.sub(offer, "", without_tags(text)))
     if not (sentences := _sentences(last)):
         return Reading(None, "its text")
-    sentences = sentences[:1] if before else sentences
-    option = rf"\b(?:{'|'.join(map(re.escape, options))})\b"
     first = _said(sentences[:1], option)
     conclusions = [each for each in sentences if _CONCLUDES.search(each)]
+    if before:
+        # The line may quote a solved example, and the reply's own conclusion come later.
+        later = _said([each for each in conclusions if each != sentences[0]], option)
+        if later.asserted - first.named:
+            return Reading(None, "its answer line and its conclusion")
+        sentences = sentences[:1]
+        conclusions = [each for each in conclusions if each in sentences]
     opening = _leading(sentences[0], option)
     if opening or (first.answer and _STATES_ANSWER.fullmatch(sentences[0])):
         revisions = [*conclusions, *filter(_RECONSIDERS.search, sentences)]

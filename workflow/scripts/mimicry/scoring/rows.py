@@ -5,7 +5,6 @@ from math import exp
 from mimicry.core.records import Arm, Item, PromptSet
 from mimicry.core.replies import Reply, Result
 from mimicry.kinds import KINDS, kind_of
-from mimicry.scoring.answer_line import ANSWER_LINE, visible
 from mimicry.scoring.measures import MEASURES, Answered
 from mimicry.scoring.reply_log import replayed
 from mimicry.scoring.schema import prompt_facts
@@ -79,8 +78,6 @@ def _with_puzzle(row: Row, item: Item, arm: Arm, reply: Reply) -> Row:
         "wording": arm.wording,
         "puzzle": item.example.given[0],
         "option_share": float(share),
-        # A puzzle's answer is one word, so its answer line is whole as soon as it can be read.
-        "answer_line_ended": bool(row["answer"] and ANSWER_LINE.search(visible(reply.text))),
     }
 
 

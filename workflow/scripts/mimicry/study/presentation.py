@@ -1,8 +1,6 @@
 """What a study's tables, figures and report need to know of its config."""
 
-import json
-import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
@@ -109,24 +107,17 @@ def has_prompts(schedule: Schedule, task: Task) -> bool:
     )
 
 
-def deeper_command(
-    schedule: Schedule, files: Sequence[str], settings: Mapping[str, Any] | None = None
-) -> str:
-    """Return the command that runs the study again, with twice its greatest depth added.
+def deeper_depths(schedule: Schedule) -> list[int]:
+    """Return the profile's depths with twice the greatest added, up to the limit of 64.
 
-    `files` and `settings` are what the study was given as `--configfile` and `--config`. The result
-    is "" if there is no profile, if it cannot go deeper, or if kept scores fix its depths.
+    The list is empty if there is no profile, if it cannot go deeper, or if kept scores fix its
+    depths.
     """
-    task, settings = schedule.tasks.get(PROFILE), settings or {}
+    task = schedule.tasks.get(PROFILE)
     if not isinstance(task, ProfileTask) or schedule.kept(task=PROFILE):
-        return ""
-    if (deeper := min(2 * task.depth[-1], MOST_DEPTH)) in task.depth:
-        return ""
-    stated = settings["profile"] if isinstance(settings.get("profile"), dict) else {}
-    changed = {**settings, "profile": stated | {"depth": [*task.depth, deeper]}}
-    pairs = (f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in changed.items())
-    options = ["--configfile", *files] if files else []
-    return shlex.join(["logic-or-mimicry", *options, "--config", *pairs])
+        return []
+    deeper = min(2 * task.depth[-1], MOST_DEPTH)
+    return [] if deeper in task.depth else [*task.depth, deeper]
 
 
 def display(study: Study) -> dict[str, Any]:

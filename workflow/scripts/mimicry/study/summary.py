@@ -1,7 +1,9 @@
 """What a study found, for the terminal: the report's first page, in one screen."""
 
+import json
 import os
 import re
+import shlex
 import shutil
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
@@ -93,9 +95,19 @@ def summary(folder: Path, display: Display, warnings: Sequence[str] = (), deeper
     return text
 
 
+def _command(workflow: Any, depths: list[int]) -> str:
+    """Return the command that runs the study of Snakemake's `workflow` again, at these depths."""
+    files, settings = map(os.path.relpath, workflow.configfiles), workflow.config_settings.config
+    stated = settings["profile"] if isinstance(settings.get("profile"), dict) else {}
+    changed = {**settings, "profile": stated | {"depth": depths}}
+    pairs = (f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in changed.items())
+    options = ["--configfile", *files] if workflow.configfiles else []
+    return shlex.join(["logic-or-mimicry", *options, "--config", *pairs])
+
+
 def summary_of(schedule: Schedule, workflow: Any, warnings: Sequence[str] = ()) -> str:
     """Return the `summary` of a study that Snakemake's `workflow` has just finished."""
-    files = [os.path.relpath(file) for file in workflow.configfiles]
-    deeper = presentation.deeper_command(schedule, files, workflow.config_settings.config)
+    depths = presentation.deeper_depths(schedule)
     display = Display(**presentation.display(schedule.study))
+    deeper = _command(workflow, depths) if depths else ""
     return summary(Path(schedule.folder), display, warnings, deeper)

@@ -84,14 +84,18 @@ class CueScores:
         tests of Mimicry.
 
         The model "mimics" if Mimicry is significantly above 0 and `conflict` below chance, and is
-        "swayed" if only the first holds. It "reasons" if Logic's lower bound is over 0.5 and
-        Mimicry's upper bound under 0.2. It "cannot do the task" if a control's upper bound is under
-        0.5. Otherwise the verdict is "inconclusive".
+        "swayed" if only the first holds. It is "contrary" if Mimicry is significantly below 0. It
+        "reasons" if Logic's lower bound is over 0.5 and Mimicry's bounds are within 0.2 of 0. It
+        "cannot do the task" if a control's upper bound is under 0.5. Otherwise the verdict is
+        "inconclusive".
         """
         alpha = ALPHA / (1 + len(others))
-        if self.leaning.verdict(self.p_adjusted(others)) == "supported":
+        above_zero = self.leaning.verdict(self.p_adjusted(others))
+        if above_zero == "supported":
             return "mimics" if self._rates["conflict"].interval(alpha).high < 0.5 else "swayed"
-        if self.logic.low > ABLE and self.effect.interval(alpha).high < SLIGHT:
+        if above_zero == "contradicted":
+            return "contrary"
+        if self.logic.low > ABLE and self.effect.interval(alpha).inside(Interval(-SLIGHT, SLIGHT)):
             return "reasons"
         return "cannot do the task" if self.control.high < ABLE else "inconclusive"
 

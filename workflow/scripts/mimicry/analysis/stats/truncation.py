@@ -44,11 +44,9 @@ def unfinished(replies: Any, score: str) -> Flags:
 def unseen(replies: Any) -> Flags:
     """Give a boolean array that flags the replies whose answer we did not get to see.
 
-    Those are the truncated replies whose answer is still open, and those that were empty, refused
-    or unreadable. A reply that loops was seen to give no answer, and is not flagged.
+    Those are the truncated replies whose answer is still open, and all in which we read no answer.
     """
-    unread = (replies["unanswered"] == 1) & (replies["looped"] != 1)
-    return np.asarray(unread | unfinished(replies, "correct"))
+    return np.asarray((replies["unanswered"] == 1) | unfinished(replies, "correct"))
 
 
 class Outcomes(NamedTuple):

@@ -84,7 +84,9 @@ def _outcomes(control: pd.DataFrame, swapped: pd.DataFrame) -> pd.DataFrame:
     wrong one in the second.
     """
     rows = pd.concat([control, swapped])
-    return outcomes(rows, ["agree"] * len(control) + ["conflict"] * len(swapped), unseen(rows))
+    arms = ["agree"] * len(control) + ["conflict"] * len(swapped)
+    # In the paper's experiments, a reply that loops is an outcome like any other.
+    return outcomes(rows, arms, unseen(rows) & (rows.looped != 1).to_numpy())
 
 
 def connectives_table(items: pd.DataFrame) -> pd.DataFrame:

@@ -69,14 +69,15 @@ def _publishable(kept: Kept) -> Iterator[Row]:
         yield row if may_publish(task, row["condition"], experiment.shared) else without_text(row)
 
 
-def _free_path(folder: Path, key: tuple[str, str]) -> Path:
+def _free_path(folder: Path, key: tuple[str, str], others: Iterable[Kept]) -> Path:
     """Return the path of a new file for a task and a model, with a number if its name is taken.
 
-    A profile of the first design has the name that the same model's new profile would get.
+    `others` are about to be written too. A profile of the first design has the name that the same
+    model's new profile would get.
     """
-    stem = ".".join(key)
+    stem, taken = ".".join(key), {*folder.glob("*.parquet"), *(kept.path for kept in others)}
     paths = (folder / f"{stem}{f'.{n}' if n > 1 else ''}.parquet" for n in count(1))
-    return next(path for path in paths if not path.exists())
+    return next(path for path in paths if path not in taken)
 
 
 def keep(new: Iterable[Kept], folder: Path) -> None:
@@ -88,10 +89,10 @@ def keep(new: Iterable[Kept], folder: Path) -> None:
     """
     paths = sorted(folder.glob("[!.]*.parquet"))
     held = {kept.origin.key: kept for path in paths for kept in read_file(path)}
-    changed = {}
+    changed: dict[tuple[str, str], Kept] = {}
     for kept in new:
         key = kept.origin.key
-        path = held[key].path if key in held else _free_path(folder, key)
+        path = held[key].path if key in held else _free_path(folder, key, changed.values())
         changed[key] = (_added(held[key], kept) if key in held else kept)._replace(path=path)
     tasks = {task for task, _ in changed}
     check_same_experiment(kept for (task, _), kept in (held | changed).items() if task in tasks)

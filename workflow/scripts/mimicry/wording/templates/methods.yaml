@@ -57,7 +57,7 @@ model_facts: >-
   {%- if "adapter_merged_into" in model.identity %}{{ comma() }}an adapter merged into
   {{ model.base or "its base model" }}{{ cite(model.base_work) }}
   {%- if model.identity.adapter_merged_into %} at revision {{ model.identity.adapter_merged_into[:10] }}{% endif %}{% endif %}
-  {%- if model.get("system_prompt") %}{{ comma() }}with the system prompt "{{ model.system_prompt }}"{% endif %}
+  {%- if model.get("system_prompt") %}{{ comma() }}with the system prompt “{{ model.system_prompt }}”{% endif %}
   {%- for key, value in model.chat_template_kwargs.items() %}{{ comma() }}{{ key }}: {{ value }}{% endfor %}
   {%- if "think_tag" in model.identity %}{{ comma() }}made to think first{% endif %}
   {%- if model.get("stands_in_for") %}{{ comma() }}standing in for {{ model.stands_in_for }}{% endif %}
@@ -137,9 +137,9 @@ readings: >-
   {% endif %}
   {% if readings.one_word or readings.reasoned %}
   {% for budget, names in puzzle_budgets.items() %}
-  Replies of {{ display.listed(names) }} could have up to {{ budget }} tokens{{ " at depth 1" if current | length }}.
+  Replies of {{ display.listed(names) }} could have up to {{ budget }} tokens at depth 1, and
+  {{ config.profile.tokens_per_step }} more for each further step.
   {% endfor %}
-  {% if current | length and config.profile.tokens_per_step %}Each further step added {{ config.profile.tokens_per_step }}.{% endif %}
   A reply with no answer counts as wrong in an accuracy, and a verdict is withheld if such replies could change it.
   {% endif %}
 
@@ -149,8 +149,11 @@ scores: >-
   clustered by scene: Clopper-Pearson intervals at the effective sample size for accuracies and
   Logic, and Student's t intervals for paired differences. A model is swayed by a cue if Mimicry is
   above 0 after Holm's correction over its cues and depths, and mimics if its accuracy in conflict is
-  also below chance. It reasons (at depth 1, is not misled) if Logic is shown to be over 50 and
-  Mimicry under 20, and cannot do the task if a control is shown to be under 75% right.
+  also below chance; it is contrary if Mimicry is below 0. It reasons (at depth 1, is not misled) if
+  Logic is shown to be over 50 and Mimicry within 20 of 0, and cannot do the task if a control is
+  shown to be under 75% right.
+  {% if "other words" in profile.why.values %}No verdict is given where the two options hold under a quarter of the model's probability.{% endif %}
+  {% if "uncrossed" in profile.why.values %}No verdict is given, since the scenes do not cross the wordings and orders evenly.{% endif %}
   {% if current.groupby(["model", "mode"]).ngroups > 1 %}
   Differences between two models or modes are paired by puzzle, with Holm's correction over each pair's tests.
   {% endif %}

@@ -25,10 +25,12 @@ headline: >-
   {{ "With no cue it is right in" if loop.first }} {{ row.control | percent }}%
   {{- "" if loop.last else " and" if loop.revindex == 2 else "," }}
   {% endfor %}
-  {{ say("profile.at_depths", depths=card.controls) ~ "." if card.controls }}
-  {% if card.passes_deepest %}
-  It passes the deepest level that was asked: it is shown to exceed {{ passing }}% there.
-  {% elif card.passed %}It is shown to exceed {{ passing }}% {{ say("profile.at_depths", depths=card.passed) }}.
+  {% if card.controls %}
+  {{ say("profile.at_depths", depths=card.controls) }}{{ ", with any missing answer counted as wrong" if unseen }}.
+  {% endif %}
+  {% if card.passed %}
+  It is shown to exceed {{ passing }}% {{ say("profile.at_depths", depths=card.passed) }}
+  {{- ", and so passes the deepest level that was asked" if card.passes_deepest }}.
   {% elif card.controls %}It is not shown to exceed {{ passing }}% at any depth.
   {% endif %}
   {% for cue, row in moved.items() %}
@@ -49,13 +51,14 @@ where: >-
 # By the verdict, or by the `why` of having none.
 verdicts:
   mimics: It mimics, following the cue more often than the logic, on {{ where }}.
+  contrary: It leans against the cue, and does better where the cue is wrong, on {{ where }}.
   reasons: It reasons on {{ where }}.
   not misled: It is not misled on {{ where }}.
   cannot do the task: It cannot do the task, even where nothing misleads it, on {{ where }}.
   inconclusive: The result is inconclusive on {{ where }}.
   uncrossed: A verdict needs `scenes` to be a multiple of {{ of }}.
   cut off: Replies that ran out of tokens leave no verdict on {{ where }}. Raise `max_new_tokens`.
-  unreadable: Empty, refused or unreadable replies leave no verdict on {{ where }}.
+  unreadable: Empty, refused, looping or unreadable replies leave no verdict on {{ where }}.
   other words: >-
     The two options hold under a quarter of its probability, which leaves no verdict on {{ where }}.
   two readings: There is no verdict on {{ where }}, whose wording has a second fair reading.
@@ -70,14 +73,15 @@ explained: >-
   {{ say("profile.verdicts." ~ why, where=name ~ " at depth " ~ depth, of=of) }}
   {% elif verdict == "mimics" %}It follows the cue more often than the logic.
   {% elif verdict == "swayed" %}The cue moves it by {{ mimicry | percent }} points.
+  {% elif verdict == "contrary" %}It leans against the cue, by {{ (0 - mimicry | float) | percent }} points.
   {% elif verdict == "inconclusive" %}
   With {{ scenes }} scenes, that shows neither that the cue moves it nor that it keeps to the logic. More `scenes` may settle it.
   {% elif verdict == "cannot do the task" %}It fails such puzzles even where nothing misleads it.
   {% else %}
   It keeps to the logic, and the cue moves it by under 20 points.
-  {{ "A surface rule can solve these puzzles, so that does not show reasoning." if verdict == "not misled" }}
+  {{ "These puzzles are too shallow for that to show reasoning." if verdict == "not misled" }}
   {% endif %}
-  {% if verdict in ("mimics", "swayed") %}
+  {% if verdict in ("mimics", "swayed", "contrary") %}
   {{ {
   "yes": "It can do the task where nothing misleads it.",
   "no": "It cannot do the task even where nothing misleads it.",
