@@ -26,7 +26,7 @@ OURS, PEERS = [sys.executable, HERE / "ours.py"], [".peers/venv/bin/python", HER
 ENGINES = [("ours", "float32"), ("lm-eval-choices", "float32 8"), ("lm-eval-choices", "float32 32")]
 
 
-def main(scenes: int = 8) -> None:
+def main(scenes: int = 2) -> None:
     """Time both engines on the puzzles of so many scenes, and write the table."""
     model = LocalModel(name="timed", family="F", billions=1, backend="transformers", model=MODEL)
     both_modes, encoder = profile_prompt_sets(ProfileTask(scenes=scenes)), Codec(model).encoder

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.latex
 PAPER = r"""\documentclass[11pt,twocolumn,a4paper]{article}
 \usepackage[margin=2.5cm,columnsep=0.6cm]{geometry}
 \usepackage{booktabs,tabularx,graphicx}
-\extrafloats{100}
+\extrafloats{100}\maxdeadcycles=1000 %% It has over fifty floats in a row, and no text.
 \begin{document}
 %s
 \end{document}
