@@ -6,7 +6,10 @@ import transformers
 from msgspec import structs
 
 from mimicry.inference.backends import open_backend
+from mimicry.inference.batches import to_batch
 from mimicry.inference.budgets import Budgets
+from mimicry.inference.local.at_once import trees
+from mimicry.inference.local.codec import Codec
 from mimicry.inference.runner import Run
 from mimicry.puzzles.prompt_sets import profile_prompt_sets
 from mimicry.settings.profile import ProfileTask
@@ -58,3 +61,14 @@ def test_a_tree_gives_each_prompts_own_probabilities_for_fewer_tokens(name, tmp_
     caplog.set_level("INFO")
     run.fill_cache([prompt_set])
     assert "6 replies cached, 0 to generate" in caplog.text
+
+
+def test_deep_puzzles_share_their_rules_and_never_a_tree_with_other_rules():
+    (prompt_set, *_) = profile_prompt_sets(
+        ProfileTask(scenes=2, depth=64, cues=["belief", "chain"])
+    )
+    model = quick_model("smollm2-135m")
+    found = list(trees(Codec(model).encoder, to_batch(prompt_set, model, 0, True)))
+    assert sum(len(tree.request.continuations) for tree in found) == 10 * 4
+    assert len(found) < 10
+    assert all(tree.size - len(tree.request.prompt) <= 600 for tree in found)

@@ -19,7 +19,7 @@ from mimicry.inference.local.engine_interface import (
     shared_length,
 )
 
-_PROMPTS_IN_A_TREE = 16  # A token's attention passes over the whole tree, so more would slow it.
+_BRANCH_TOKENS = 600  # A token's attention passes over the whole tree, so more would slow it.
 
 
 class _Asked(NamedTuple):
@@ -89,9 +89,14 @@ class Tree:
 
 def trees(encoder: PromptEncoder, batch: Batch) -> Iterator[Tree]:
     """Tokenize the batch's prompts, sort them so that those which begin alike are neighbours, and
-    yield a `Tree` for every 16 or fewer. A tree is one engine request that scores all the options
-    of its prompts, and reads the tokens that they share only once.
+    yield them as `Tree`s. A tree is one engine request that scores all the options of its prompts,
+    and reads the tokens that they share only once. It takes prompts until those that not all of
+    them share would be over 600 tokens.
     """
     asked = sorted((_asked(encoder, prompt) for prompt in batch.prompts), key=lambda a: a.tokens)
-    for start in range(0, len(asked), _PROMPTS_IN_A_TREE):
-        yield Tree(batch, asked[start : start + _PROMPTS_IN_A_TREE])
+    start = 0
+    for end in range(1, len(asked) + 1):
+        grown = Tree(batch, asked[start : end + 1])
+        if end == len(asked) or grown.size - len(grown.request.prompt) > _BRANCH_TOKENS:
+            yield Tree(batch, asked[start:end])
+            start = end
