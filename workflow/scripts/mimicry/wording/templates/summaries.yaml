@@ -48,7 +48,7 @@ connectives: >-
   {% elif verdict == "mimics" %}It keeps the usual meanings of AND and OR when they are swapped
   {% elif verdict == "cannot do the task" %}It cannot apply AND and OR, even with their usual meanings
   {% elif verdict == "contrary" %}It does better when AND and OR are swapped
-  {% else %}It is swayed by the usual meanings of AND and OR when they are swapped
+  {% else %}It does worse when AND and OR are swapped
   {% endif %}
   (as written, {{ agree | shown(".0f") }}% right before the swap and {{ conflict | shown(".0f") }}% after it,
   on the items whose answer it changes).
