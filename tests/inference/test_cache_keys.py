@@ -177,6 +177,7 @@ def test_each_key_that_is_marked_indirect_is_seen_to_reach_the_cache_key():
     warm = {"temperature": 1}
     changes = {
         "chat": ({}, False),
+        "system_prompt": ({}, "Be brief."),
         "max_new_tokens": ({}, 7),
         "budgets": ({}, {"raw": 7}),
         "temperature": ({}, 0.5),

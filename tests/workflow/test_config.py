@@ -263,6 +263,7 @@ def test_the_schema_takes_one_value_for_a_list_and_keeps_its_bounds():
 
 KINDS_FILE = ROOT / "workflow/scripts/mimicry/kinds/__init__.py"
 PACKAGES = {
+    "sklearn": "scikit-learn",
     "PIL": "pillow",
     "yaml": "pyyaml",
     "pydantic_core": "pydantic",
@@ -280,7 +281,8 @@ def test_each_environment_names_what_its_scripts_import():
     pairs = [(f"{name}.yaml", script) for name, script in pairs]
     assert len(pairs) > 12
     jobs = [(environment, script, ()) for environment, script in pairs]
-    jobs += [(e, s, ("mimicry.api",)) for e, s in pairs if KINDS_FILE in sources(s)]  # Plugins.
+    extended = {KINDS_FILE, SCRIPTS / "mimicry/puzzles/cues.py"}  # These load plugins.
+    jobs += [(e, s, ("mimicry.api",)) for e, s in pairs if extended.intersection(sources(s))]
     jobs += [("data.yaml", "load_examples.py", [s.module for s in SOURCES.values()])]
     jobs += [("data.yaml", "sample_filler.py", [s.module for s in FILLERS.values()])]
     jobs += [("follow-up.yaml", "follow_up.py", [BACKENDS["openai"].module])]

@@ -160,8 +160,9 @@ MINE = served_study("http://127.0.0.1:1/v1")["models"]
 def test_one_config_sets_a_model_beside_the_reference_models():
     schedule = schedule_of({"scores": "reference", "models": MINE})
     assert list(schedule.running) == ["m"] and len(schedule.models) > 6
-    for task in schedule.tasks:
-        assert schedule.treatments("m")[task] == schedule.task_treatments(task)
+    assert schedule.tasks.keys() - schedule.treatments("m").keys() == {"profile_first_design"}
+    for task, treatments in schedule.treatments("m").items():
+        assert treatments == schedule.task_treatments(task)
     some = schedule_of({"scores": "reference", "models": [*MINE, "smollm2-135m"]})
     assert list(some.models) == ["m", "smollm2-135m"]
     assert not schedule_of({"scores": "reference", "models": MINE, "only_kept": True}).running

@@ -117,7 +117,7 @@ def test_a_model_is_not_judged_before_its_last_draw(tmp_path):
     keep_stage.keep_stage([whole.narrowed(treatments, draws[-1:])], schedule, tmp_path)
     assert [path.parent.name for path in tmp_path.glob("*/*")] == ["scores"]
     (joined,) = read_folders([tmp_path / "scores"]).values()
-    assert list(joined.rows()) == list(whole.rows())
+    assert list(joined.rows()) == [{"depth": None} | row for row in whole.rows()]
 
 
 def test_a_trial_run_is_not_kept(tmp_path):

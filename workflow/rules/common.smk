@@ -6,6 +6,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent / "scripts"))
 
 from mimicry.analysis.display import OTHER_MEASURES
+from mimicry.command.closing import summary_of
 from mimicry.command.narrator import Narrator
 from mimicry.core.errors import StudyError
 from mimicry.core.events import FOR_USER
@@ -26,7 +27,6 @@ from mimicry.study.processes import prepare_jobs
 from mimicry.study.scheduling import profile_task, schedule_of
 from mimicry.study.stamps import lock, stamp_file
 from mimicry.study.start import check_start
-from mimicry.study.summary import summary_of
 
 try:
     SCHEDULE = schedule_of(named_after(workflow.configfiles) | config)

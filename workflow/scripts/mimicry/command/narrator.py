@@ -17,11 +17,12 @@ from typing import Any
 import msgspec
 from snakemake_interface_logger_plugins.common import LogEvent
 
+from mimicry.command.closing import summary_of
 from mimicry.command.progress_line import ProgressLine
 from mimicry.core.events import EVENTS, Count, Message
 from mimicry.study.resources import work
 from mimicry.study.schedule import Schedule
-from mimicry.study.summary import summary_of, wrapped
+from mimicry.study.summary import wrapped
 
 _RESUMES = "Finished replies are kept, and the same command resumes."
 

@@ -1,22 +1,16 @@
 """What a study found, for the terminal: the report's first page, in one screen."""
 
-import json
-import os
 import re
-import shlex
 import shutil
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from mimicry.analysis.display import Display
 from mimicry.report.cards import read_cards
 from mimicry.report.findings import read_findings, read_rows
 from mimicry.report.profile_differences import read_compared
 from mimicry.settings.design import DESIGN_REMEDY
-from mimicry.study import presentation
-from mimicry.study.schedule import Schedule
 from mimicry.wording import lay_out
 
 SCREEN = 48  # Lines.
@@ -93,21 +87,3 @@ def summary(folder: Path, display: Display, warnings: Sequence[str] = (), deeper
         if text.count("\n") < SCREEN:
             break
     return text
-
-
-def _command(workflow: Any, depths: list[int]) -> str:
-    """Return the command that runs the study of Snakemake's `workflow` again, at these depths."""
-    files, settings = map(os.path.relpath, workflow.configfiles), workflow.config_settings.config
-    stated = settings["profile"] if isinstance(settings.get("profile"), dict) else {}
-    changed = {**settings, "profile": stated | {"depth": depths}}
-    pairs = (f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in changed.items())
-    options = ["--configfile", *files] if workflow.configfiles else []
-    return shlex.join(["logic-or-mimicry", *options, "--config", *pairs])
-
-
-def summary_of(schedule: Schedule, workflow: Any, warnings: Sequence[str] = ()) -> str:
-    """Return the `summary` of a study that Snakemake's `workflow` has just finished."""
-    depths = presentation.deeper_depths(schedule)
-    display = Display(**presentation.display(schedule.study))
-    deeper = _command(workflow, depths) if depths else ""
-    return summary(Path(schedule.folder), display, warnings, deeper)

@@ -115,7 +115,8 @@ def profile_examples(items: pd.DataFrame) -> pd.DataFrame:
     depth that have the most of them.
     """
     table, place = [], ["cue", "depth", "scene", "twin"]
-    for labels, rows in _profiles(items[items.puzzle.notna() & (items.unanswered == 0)]):
+    for labels, rows in _profiles(items):
+        rows = rows[rows.puzzle.notna() & (rows.unanswered == 0)]
         wrong, right = (
             rows.query(chosen).rename(columns={"puzzle": side, "answer": f"{side}_answer"})[
                 [*place, side, f"{side}_answer"]
