@@ -11,7 +11,7 @@ export PYTHONPATH := $(CURDIR)/workflow/scripts
 RUN = MIMICRY_PARENT=$$PPID exec $(BIN)/python -c "from mimicry.cli import main; main()"
 MIRRORED = $(if $(MIRROR),--config "mirror=$(MIRROR)")
 
-.PHONY: study redraw install test test-fast lint reference refresh-docs bench bench-profile check-conda check-latex check-slurm check-stress check-gpu
+.PHONY: study redraw install test test-fast lint reference refresh-docs bench bench-profile check-conda check-latex check-llama check-slurm check-stress check-gpu
 
 # make study [CONFIG=file | MODEL="a/hub-name a/folder" [ARGS="--paper"]] [TARGET=figure3]
 study: install
@@ -51,6 +51,10 @@ check-conda: install
 # Compiles the tables, figures and methods in a two-column document. Needs pdflatex and bibtex.
 check-latex: install
 	$(BIN)/pytest -m latex tests/deployment
+
+# Asks llama.cpp's server on loopback, which it builds first. Needs cmake.
+check-llama: install .peers/venv/installed .peers/llama/built
+	$(BIN)/pytest -m llama tests/deployment
 
 # Starts a two-node Slurm on loopback, runs a small study on it, and stops it. Needs root.
 check-slurm: install

@@ -88,8 +88,9 @@ models:
     billions: 200 # The size of the model that it stands in for. Its own is not published.
     stands_in_for: Qwen-200B-Chat
     backend: openai
-    model: qwen-max-2025-01-25 # A dated snapshot, as the bare name moves to newer models.
-    price: {input: 1.6, output: 6.4} # US dollars, in the international region. Check before you run.
+    # Snapshots are retired, so set this variable to a dated Qwen-Max from DashScope's current list.
+    model: ${QWEN_MAX_ID}
+    extra_body: {repetition_penalty: 1} # DashScope has one by default.
     base_url: https://dashscope-intl.aliyuncs.com/compatible-mode/v1
     api_key_env: DASHSCOPE_API_KEY
     concurrency: 16

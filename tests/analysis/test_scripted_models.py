@@ -117,11 +117,13 @@ def test_connectives_gives_no_verdict_that_truncation_could_explain(items):
     cut = 1.0 * (mimic.correct == 0)
     assert connectives_table(mimic).verdict.tolist() == ["mimics"]
     unfinished = mimic.assign(truncated=cut, answer_line_ended=0.0)
-    refused = mimic.assign(unanswered=cut)
+    refused = mimic.assign(unanswered=cut, why_unanswered="refused")
     for unseen in (unfinished, refused):
         assert connectives_table(unseen).verdict.tolist() == ["no verdict"]
     # A loop was seen to give no answer, so it is an outcome.
-    assert connectives_table(refused.assign(looped=cut)).verdict.tolist() == ["swayed"]
+    assert connectives_table(
+        refused.assign(looped=cut, why_unanswered="loop")
+    ).verdict.tolist() == ["swayed"]
 
 
 def test_marker_copying_and_wilson_intervals(tmp_path):

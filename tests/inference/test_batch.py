@@ -1,6 +1,7 @@
 """A model that is asked through files."""
 
 import json
+import re
 
 import pytest
 
@@ -118,3 +119,55 @@ def test_requests_are_split_at_the_services_limits(model, tmp_path, monkeypatch,
 def test_no_secret_reaches_the_files():
     with pytest.raises(ValueError, match="could be a secret"):
         Model.of(name="m", family="F", backend="batch", model="m", extra_body={"key": "sk-1"})
+
+
+def test_a_budget_that_is_spent_on_thinking_is_not_asked_for_again(model, tmp_path):
+    error = {"error": {"message": "Could not finish the message because max_tokens was reached."}}
+    answer(tmp_path / "responses.jsonl", [line(r, error, 400) for r in waiting(model, tmp_path)])
+    assert {r.reply.stop for r in run_model(model, PROMPT_SETS, tmp_path / "cache")} == {"length"}
+
+
+def test_an_empty_response_is_missing_until_a_later_file_mends_it(model, tmp_path, caplog):
+    first, *others = waiting(model, tmp_path)
+    answer(tmp_path / "responses-1.jsonl", [line(first, choice("")), *map(line, others)])
+    assert not run_model(model, PROMPT_SETS, tmp_path / "cache")[0].reply.text
+    assert json.loads((tmp_path / "requests.jsonl").read_text()) == first
+    answer(tmp_path / "responses-2.jsonl", [line(first)])
+    assert all(result.reply.text for result in run_model(model, PROMPT_SETS, tmp_path / "cache"))
+    assert "differently" not in caplog.text
+
+
+def test_responses_that_fit_no_request_are_said_before_more_are_paid_for(model, tmp_path):
+    requests = waiting(model, tmp_path)
+    answer(tmp_path / "responses-1.jsonl", map(line, requests[:2]))
+    for _ in range(2):  # Those that were read before are not among them.
+        waiting(model, tmp_path, "^(?!.*fit no request)")
+    answer(tmp_path / "responses-2.jsonl", map(line, requests[2:5]))
+    changed = model.model_copy(update={"max_new_tokens": 9, "revision": "2"})
+    waiting(changed, tmp_path, r"3 saved responses fit no request.*responses-2\.jsonl, line 1")
+
+
+@pytest.mark.parametrize("read_between", [False, True])
+def test_two_answers_to_one_request_are_said(model, tmp_path, caplog, read_between):
+    requests = waiting(model, tmp_path)
+    answer(tmp_path / "responses-1.jsonl", map(line, requests))
+    if read_between:
+        run_model(model, PROMPT_SETS, tmp_path / "cache")
+    answer(tmp_path / "responses-2.jsonl", [line(requests[0]), line(requests[1], choice("Other"))])
+    assert "Other" not in str(run_model(model, PROMPT_SETS, tmp_path / "cache"))
+    assert re.search(r"1 request.* differently.*responses-2\.jsonl, line 2", caplog.text)
+
+
+def test_two_models_in_one_folder_and_the_users_own_files_lose_nothing(model, tmp_path):
+    mine = [tmp_path / f"requests{end}.jsonl" for end in ("", "-1-sent", "-submitted", "-3")]
+    for path in mine:
+        path.write_text('{"custom_id": "mine"}\n')
+    other = model.model_copy(update={"name": "other", "model": "other-id"})
+    for each in (model, other, model):
+        requests = [request for request in waiting(each, tmp_path) if "body" in request]
+    assert sorted(r["body"]["model"] for r in requests) == ["other-id"] * 6 + ["some-id"] * 6
+    answer(tmp_path / "responses.jsonl", map(line, requests))
+    for each in (model, other):
+        assert len(run_model(each, PROMPT_SETS, tmp_path / "cache")) == 6
+    assert sorted(tmp_path.glob("requests*")) == sorted(mine)
+    assert {path.read_text() for path in mine} == {'{"custom_id": "mine"}\n'}

@@ -61,7 +61,7 @@ def test_an_early_warning(tmp_path, caplog, reply, warning):
     with faulty_server(lambda _: (200, reply)) as server:
         prompt_sets = prompt_sets_of(conditions=["raw"], draws=10, items=2)
         run_model(hosted(server.url), prompt_sets, tmp_path)
-    warnings = [record.message for record in caplog.records if record.levelname == "WARNING"]
+    warnings = [record.message for record in caplog.records if "early_warnings" in record.name]
     assert len(warnings) == (2 if warning else 0)  # For the condition, and then for the task.
     assert all(warning in message for message in warnings)
     assert not warning or "first 4 replies on entailment under raw" in warnings[0]

@@ -10,7 +10,10 @@ from msgspec import structs
 from peft import LoraConfig, get_peft_model
 
 from mimicry.core.errors import StudyError
+from mimicry.core.replies import Reply
 from mimicry.core.seeding import digest
+from mimicry.inference.cache.opening import open_remote_cache
+from mimicry.inference.cache.store import prompt_key
 from mimicry.inference.local import transformers_backend
 from mimicry.inference.local.checkpoints import resolved
 from mimicry.settings import Model
@@ -65,7 +68,6 @@ REMOTE = {
     "budgets": {"max_new_tokens": 33, "budgets": {"raw": 44}},
 }
 SERVED = REMOTE | {
-    "secret": {"extra_body": {"auth": {"key": "sk-secret"}}},
     "moved": {"moved_from": "http://127.0.0.1:9000/v1"},
     "transport": {"stream": True, "retries": 1, "timeout": 5, "api_key_env": "MY_KEY"},
     "azure": {"url": "http://127.0.0.1/openai/deployments/mine?api-version=2024-10-21"},
@@ -85,9 +87,10 @@ MODELS = {
 }
 
 
-def cache_addresses(model):
+def cache_addresses(model, cache=None):
     """The model's identity, and the folders and keys under which three requests are cached."""
     run = open_run(model, Path("cache"))
+    run.cache = cache or run.cache
     (written,) = prompt_sets_of(conditions=["raw"], shots=[1], items=1)
     unmeasured = structs.replace(written, likelihoods=False)
     scored = structs.replace(unmeasured, request="loglikelihood")
@@ -109,6 +112,25 @@ def one_kind_of_processor(monkeypatch):
 @pytest.mark.parametrize("name", MODELS)
 def test_identities_and_cache_keys_are_those_of_stored_caches(name):
     assert cache_addresses(MODELS[name]) == PINNED[name]
+
+
+def test_replies_that_were_cached_under_a_credential_are_adopted(tmp_path):
+    def keyed(url, key):
+        return hosted(url, extra_body={"auth": {"key": key}})
+
+    def released(model, folder):
+        return open_remote_cache(folder, open_run(model, folder).backend.identity)[1]
+
+    model = keyed(URL, "sk-secret")
+    assert cache_addresses(model) == PINNED["served, plain"]
+    earlier = cache_addresses(model, released(model, Path("cache")))
+    assert earlier["places"] == PINNED["served, secret"]["places"]
+
+    (prompt_set,) = prompt_sets_of(conditions=["raw"], shots=[1], items=1)
+    batch, paid = open_run(model, tmp_path).batch(prompt_set), Reply("Paid for.", "end", 900, 3)
+    released(model, tmp_path).replies(batch).add(prompt_key(batch.prompts[0]), paid)
+    for key, budget in (("sk-secret", 48), ("sk-rotated", 24)):  # No server runs at that address.
+        assert run_model(keyed(URL, key), [prompt_set], tmp_path, budget)[0].reply == paid
 
 
 def test_folders_and_adapters_are_known_by_their_contents(tmp_path):

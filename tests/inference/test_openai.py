@@ -1,5 +1,4 @@
 import json
-import subprocess
 import sys
 import threading
 import time
@@ -14,7 +13,8 @@ from mimicry.core.errors import StudyError
 from mimicry.inference.local.checkpoints import prefetch
 from mimicry.settings import Model
 from support.building import prompt_sets_of, quick_model
-from support.faulty_server import choice, faulty_server, free_port
+from support.faulty_server import choice, faulty_server
+from support.real_servers import serving
 from support.running import hosted, open_run, run_model
 from support.workflow import copy_workflow, served_study, snakemake
 
@@ -28,26 +28,14 @@ def replies(model, cache, items=6, budget=24):
 
 @pytest.fixture(scope="module")
 def real_server():
-    port = free_port()
     folder = prefetch(quick_model("smollm2-135m"))
     command = [Path(sys.executable).with_name("transformers"), "serve", folder]
-    options = ["--host", "127.0.0.1", "--port", str(port), "--dtype", "float32", "--device", "cpu"]
-    with subprocess.Popen([*command, *options]) as server:
-        try:
-            for _ in range(600):
-                assert server.poll() is None
-                try:
-                    httpx.get(f"http://127.0.0.1:{port}/health")
-                    break
-                except httpx.TransportError:
-                    time.sleep(0.2)
-            yield {"model": folder, "base_url": f"http://127.0.0.1:{port}/v1"}
-        finally:
-            server.kill()
+    with serving(*command, "--dtype", "float32", "--device", "cpu") as url:
+        yield {"model": folder, "base_url": url}
 
 
 @pytest.mark.parametrize("chat", [True, False])
-def test_a_real_server_gives_the_local_backends_replies(real_server, tmp_path, chat):
+def test_a_real_server_gives_the_local_backends_replies(real_server, tmp_path, caplog, chat):
     served = Model.of(
         name="served",
         family="F",
@@ -63,7 +51,7 @@ def test_a_real_server_gives_the_local_backends_replies(real_server, tmp_path, c
         [(r.text, r.stop, r.prompt_tokens) for r in replies(model, tmp_path, items=2)]
         for model in (served, local)
     )
-    assert found == expected
+    assert found == expected and "could not check" not in caplog.text
 
 
 def test_a_study_goes_through_batch_files_and_a_real_server_to_its_report(real_server, tmp_path):

@@ -46,7 +46,7 @@ def test_a_refusal_names_the_line_that_mends_it(tmp_path, said, line):
 
 
 def test_a_stream_is_joined_and_one_that_breaks_off_is_asked_again(tmp_path):
-    chunks = [{"choices": [{"delta": {"content": text}}], "model": "some-id-b"} for text in "ab"]
+    chunks = [{"choices": [{"delta": {"content": text}}], "model": "some-id-0613"} for text in "ab"]
     chunks += [{"choices": [{"delta": {}, "finish_reason": "stop"}]}]
     chunks += [{"choices": [], "usage": {"completion_tokens": 2}}]
     events = [f"data: {json.dumps(chunk)}\n\n" for chunk in chunks] + ["data: [DONE]\n\n"]
@@ -54,10 +54,10 @@ def test_a_stream_is_joined_and_one_that_breaks_off_is_asked_again(tmp_path):
         run = open_run(hosted(server.url, stream=True), tmp_path)
         run.fill_cache(PROMPT_SETS)
     assert [result.reply for result in run.results(PROMPT_SETS)] == [
-        Reply("ab", "end", None, 2, finish_reason="stop", reported_model="some-id-b")
+        Reply("ab", "end", None, 2, finish_reason="stop", reported_model="some-id-0613")
     ]
     assert [request["stream"] for request in server.requests] == [True, True]
-    assert run.provenance().reported_models == {"some-id-b": 1}
+    assert run.provenance().reported_models == {"some-id-0613": 1}
 
 
 def test_an_azure_address_and_a_proxy_that_loopback_never_meets(tmp_path, monkeypatch):

@@ -134,6 +134,25 @@ def test_a_config_that_the_user_edited_is_never_replaced(tmp_path, monkeypatch):
     assert len(list(tmp_path.iterdir())) == 2
 
 
+def test_a_server_of_ones_own_is_asked_anew_unless_a_run_was_interrupted(tmp_path, monkeypatch):
+    def revision_of_run(*arguments, finishes=True):
+        path = config_to_run(["m", "--base-url", *arguments])[1]
+        if finishes:
+            (replies := tmp_path / "results" / path.removesuffix(".yaml") / "replies").mkdir(
+                parents=True, exist_ok=True
+            )
+            (replies / "m.parquet").touch()
+        return schedule_of(yaml.safe_load((tmp_path / path).read_text())).models["m"].revision
+
+    monkeypatch.chdir(tmp_path)
+    own = "http://127.0.0.1:1/v1"
+    first = revision_of_run(own, finishes=False)
+    assert revision_of_run(own) == first != revision_of_run(own)
+    assert revision_of_run(own, "--scenes", "64") != first
+    assert revision_of_run(own, "--revision", first) == first
+    assert revision_of_run("https://service.invalid/v1") is None
+
+
 @pytest.mark.parametrize("depths", [["1", "8"], ["8,1"], ["[1,", "8]"]])
 def test_a_list_of_depths_can_be_typed_in_any_usual_way(depths, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

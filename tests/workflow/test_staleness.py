@@ -2,6 +2,7 @@
 
 import json
 import os
+import py_compile
 import shutil
 from random import Random
 
@@ -11,11 +12,19 @@ import pytest
 from mimicry.inference.backends import BACKENDS
 from mimicry.study import fingerprint
 from mimicry.study.fingerprint import SCRIPTS, sources
-from support.faulty_server import faulty_server
+from support.faulty_server import choice, faulty_server
+from support.profiles import players_server
 from support.workflow import configure, copy_workflow, jobs, served_study, snakemake, tables
 
 LIBRARY = "workflow/scripts/mimicry"
 DATA = "my {data}.jsonl"
+# A plugin's own module. It reads a file through pyarrow, which Python itself does not see.
+ENDINGS = """
+import pyarrow
+ENDING = ';'
+def read():
+    return pyarrow.OSFile('ending.txt').read().decode()
+"""
 
 
 def replace_text(path, old, new):
@@ -44,8 +53,15 @@ class Project:
         replace_text(
             folder / "examples/reversed_chain.py",
             "other.statement",
-            "other.statement + open('ending.txt').read()",
+            "other.statement + endings.ENDING + endings.read()",
         )
+        replace_text(
+            folder / "examples/reversed_chain.py",
+            "from dataclasses",
+            "import sys\nsys.path.append('.')\nimport endings\nfrom dataclasses",
+        )
+        (folder / "endings.py").write_text(ENDINGS)
+        py_compile.compile(folder / "endings.py")
         (folder / "ending.txt").write_text(".")
         (folder / DATA).write_text("".join(json.dumps(row) + "\n" for row in rows))
 
@@ -62,6 +78,9 @@ class Project:
 
     def change_what_the_plugin_reads(self):
         replace_text(self.folder / "ending.txt", ".", "..")
+
+    def change_what_the_plugin_imports(self):
+        replace_text(self.folder / "endings.py", ";", ";;")
 
     def change_wording(self):
         replace_text(self.folder / LIBRARY / "kinds/entailment.py", "Decide", "Now Decide")
@@ -113,15 +132,63 @@ def test_random_changes_give_the_results_of_a_fresh_folder(tmp_path, seed, round
 def test_each_change_is_seen_with_old_dates_and_no_snakemake_folder(tmp_path):
     with faulty_server() as server:
         project = Project(tmp_path / "mine", server.url)
+        project.config |= {"plugins": None, "conditions": ["raw"]}
+        configure(project.folder, **project.config)
         snakemake(project.folder, "tables")
     project.lose_snakemakes_records()
     assert jobs(snakemake(project.folder, "-n", "tables")) == {}
-    for change in CHANGES[:4]:
+    for change in CHANGES[:2]:
         project.folder = shutil.copytree(tmp_path / "mine", tmp_path / change.__name__)
         change(project)
         assert {"perturb", "infer", "tables"} <= jobs(
             snakemake(project.folder, "-n", "tables")
         ).keys()
+
+
+def test_whatever_a_plugin_imports_or_reads_reaches_its_prompts(tmp_path):
+    project = Project(tmp_path, "http://127.0.0.1:1")
+    project.run_half()
+    project.change_what_the_plugin_imports()
+    project.change_what_the_plugin_reads()
+    project.run_half()
+    assert "red;;.." in (tmp_path / "results/s/prompts/t.jsonl").read_text()
+
+
+def test_a_server_is_asked_again_for_another_deployment_or_an_empty_reply_only(tmp_path):
+    def asked(**variables):
+        server.requests.clear()
+        said = snakemake(tmp_path, "results/s/replies/m/0.jsonl", **variables)
+        return len(server.requests) if jobs(said) else None
+
+    with faulty_server(lambda n: None if n > 3 else (200, choice(""))) as server:
+        study = served_study(server.url + "/${DEPLOY}")
+        study["models"][0] |= {"extra_body": {"api_key": "${SOME}"}, "concurrency": 1}
+        copy_workflow(tmp_path, **study)
+        assert asked(DEPLOY="a", SOME="1") == 3 + 3
+        server.fault = lambda _: None
+        assert asked(DEPLOY="a", SOME="2") == 1
+        assert asked(DEPLOY="a", SOME="3") is None
+        assert asked(DEPLOY="b", SOME="3") == 4
+    assert server.paths == {f"/v1/{name}/chat/completions" for name in "ab"}
+
+
+def test_no_output_of_an_earlier_config_is_left_and_every_other_file_is(tmp_path):
+    folder = tmp_path / "results/s"
+    with players_server() as server:
+        server.fault, play = lambda _: None, server.fault
+        copy_workflow(tmp_path, **served_study(server.url))
+        snakemake(tmp_path, "table2", "plan", "keep")
+        mine = [folder / name for name in ("cards/tasks/notes.md", "tables/mine.csv", "notes.txt")]
+        for path in mine:
+            path.write_text("Mine.")
+        server.fault, model = play, {"model": "solver", "base_url": server.url}
+        profile = {"scenes": 1, "depth": 1, "cues": "belief", "modes": "at_once"}
+        configure(tmp_path, study="s", models=[model], profile=profile)
+        snakemake(tmp_path, "tables")
+    left = {path for path in folder.rglob("*") if path.is_file() and ".stamps" not in path.parts}
+    earlier = {p for p in left if {"t", "m", "plan", "table2"} & {*p.with_suffix("").parts}}
+    assert not earlier and left >= {*mine, folder / "kept/t.m.parquet"}
+    assert not (folder / "examples").exists()
 
 
 def test_a_second_clone_runs_its_own_code(tmp_path):

@@ -21,11 +21,11 @@ from mimicry.settings import LocalModel
 from mimicry.study import presentation
 from mimicry.study import resources as needs
 from mimicry.study.defaults import named_after
+from mimicry.study.earlier_outputs import OutputRecord
 from mimicry.study.fingerprint import SCRIPTS, contents, fingerprint, sources
-from mimicry.study.plugin_files import edited
 from mimicry.study.processes import prepare_jobs
 from mimicry.study.scheduling import profile_task, schedule_of
-from mimicry.study.stamps import lock, stamp_file
+from mimicry.study.stamps import lock, run_id, stamp_file
 from mimicry.study.start import check_start
 
 try:
@@ -43,11 +43,12 @@ DISPLAY, STYLE = presentation.display(STUDY), presentation.figure_style(SCHEDULE
 # from a plugin that is not here.
 EXTENSIONS = {
     "plugins": [path for path in STUDY.plugins or () if Path(path).is_file()],
-    "notes": f"{SCHEDULE.folder}/.stamps/read-by-plugins",
     "unknown_conditions": sorted(
         {name for task in PAPER_TASKS for name in SCHEDULE.conditions(task)} - CONDITIONS.keys()
     ),
 }
+# A plugin can import or read anything, so the steps that can see one run every time.
+PLUGINS_VERSION = EXTENSIONS["plugins"] and run_id(workflow.is_main_process)
 # A script that imports one of these files can see what a plugin adds.
 EXTENDED = {SCRIPTS / "mimicry/kinds/__init__.py", SCRIPTS / "mimicry/puzzles/cues.py"}
 config.update(STUDY.model_dump(mode="json", exclude_none=True), extensions=EXTENSIONS)
@@ -58,6 +59,7 @@ FIGURES += TASK_FIGURES if PAPER_TASKS else []
 (OTHER_MEASURE,) = (name for name, m in OTHER_MEASURES.items() if m != STUDY.claims.measure)
 OTHER_FIGURES = [f"figure{number}_{OTHER_MEASURE}" for number in (2, 3, 4) if PAPER_TASKS]
 EXPERIMENT = "<study>/experiments/{task}.jsonl"  # What a task's prompts were made from.
+OUTPUTS = OutputRecord(Path(SCHEDULE.folder), digest(presentation.shareable_config(STUDY)))
 NARRATED = "mimicry" in workflow.output_settings.log_handler_settings
 DEFAULT_RESOURCES = workflow.resource_settings.default_resources
 prepare_jobs()
@@ -98,9 +100,7 @@ def stamp(rule, *shipped, module=lambda wildcards: None, folder=SCHEDULE.folder)
         script = str(ROOT / "workflow/rules" / (declared.rule.script or "common.smk"))
         modules, extensions = [*filter(None, [module(wildcards)])], None
         if params.get("plugins", True) and EXTENDED.intersection(sources(script)):
-            plugins, notes, conditions = EXTENSIONS.values()
-            extensions = [contents(*plugins), edited(Path(notes)), conditions]
-            modules += ["mimicry.api"] if plugins else []
+            extensions = [PLUGINS_VERSION, EXTENSIONS["unknown_conditions"]]
         worded = SCRIPTS / "mimicry/wording/__init__.py" in sources(script)
         templates = ["workflow/scripts/mimicry/wording/templates/*"] if worded else []
         code = fingerprint(script, *shipped, *templates, modules=tuple(modules))
@@ -147,7 +147,7 @@ def task_settings(wildcards):
 def task_data(wildcards):
     """A hash of the user's files behind a task."""
     task = task_of(wildcards)
-    return contents(*task.files, *source_of(wildcards).files, getattr(task, "dataset", None))
+    return contents(*task.files, getattr(task, "dataset", None))
 
 
 def shared_settings(wildcards):
@@ -216,6 +216,7 @@ def model_params():
     """All that decides a model's replies. The script takes its other settings from the config."""
     return {
         "model": lambda wildcards: model_of(wildcards).result_fields(),
+        "version": lambda wildcards: needs.model_version(model_of(wildcards)),
         "shards": lambda wildcards: model_of(wildcards).shards,
         "treatments": treatments,
         "budgets": lambda wildcards: budgets(wildcards.model),
@@ -248,6 +249,21 @@ def published_files(wildcards):
     return [f"<published>/{name}" for name in names] if lock("results/published") else []
 
 
+def outputs_of(jobs):
+    """The outputs and logs of those of the jobs that are ours."""
+    return [path for job in jobs if job.input.get("stamp") for path in (*job.output, *job.log)]
+
+
+def remove_earlier_outputs():
+    """Once the tables are those of this config, remove what was made under another."""
+    waiting = set(workflow.dag.needrun_jobs())
+    current = [job for job in workflow.dag.jobs if job not in waiting]
+    if lock(SCHEDULE.folder):
+        OUTPUTS.confirm(outputs_of(current))
+        if any(job.rule is rules.tables.rule for job in current):
+            OUTPUTS.remove_others()
+
+
 onstart:
     due = list(workflow.dag.needrun_jobs())
     models = [job.wildcards.model for job in due if job.rule is rules.infer.rule]
@@ -256,11 +272,17 @@ onstart:
     except StudyError as error:
         logger.error(str(error), extra=FOR_USER)
         sys.exit(1)
+    OUTPUTS.expect(outputs_of(due))
     for warning in SCHEDULE.warnings:
         logger.warning(warning, extra=FOR_USER)
     logger.info(f"Study: {SCHEDULE.folder}", extra={"steps": len(due), "models_to_run": models})
 
 
+onerror:
+    remove_earlier_outputs()
+
+
 onsuccess:
+    remove_earlier_outputs()
     if not NARRATED and "report_page" in {job.name for job in workflow.dag.jobs}:
         print(summary_of(SCHEDULE, workflow), file=sys.stderr)

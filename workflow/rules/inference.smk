@@ -27,7 +27,6 @@ rule infer:
         runtime=lambda wildcards, attempt: model_of(wildcards).runtime * attempt,
     params:
         **model_params(),
-        weights=lambda wildcards: needs.weights_version(model_of(wildcards)),
     script:
         "../scripts/infer.py"
 

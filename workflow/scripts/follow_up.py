@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from job import logged, snakemake
+from job import logged, run_again_next_time, snakemake
 from mimicry.core.files import read_records, write_records
 from mimicry.core.replies import Result
 from mimicry.inference.backends import open_backend
@@ -17,4 +17,6 @@ with logged():
     first = read_records(snakemake.input.replies, Result)
     run = FollowUp(model, open_backend(model, 1), Path(params.cache), budgets, first)
     run.fill_cache(prompt_sets)
+    if run.empty:
+        run_again_next_time()
     write_records(snakemake.output[0], run.results(prompt_sets))

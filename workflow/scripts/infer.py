@@ -1,7 +1,7 @@
 import os
 from pathlib import Path
 
-from job import logged, snakemake
+from job import logged, run_again_next_time, snakemake
 from mimicry.core.files import write_records
 from mimicry.inference.backends import MEMORY_LIMIT, open_backend
 from mimicry.inference.budgets import Budgets
@@ -23,5 +23,7 @@ if __name__ == "__main__":
         backend = open_backend(model, snakemake.threads)
         run = Run(model, backend, Path(params.cache), budgets)
         run.fill_cache(prompt_sets)
+        if run.empty:
+            run_again_next_time()
         write_records(snakemake.output.replies, run.results(prompt_sets))
         write_records(snakemake.output.provenance, [run.provenance()])

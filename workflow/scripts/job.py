@@ -65,6 +65,11 @@ def _clear_scratch() -> None:
                 scratch.unlink(missing_ok=True)
 
 
+def run_again_next_time() -> None:
+    """Void the job's stamp, so that the next run repeats it. Call this before writing outputs."""
+    Path(snakemake.input.stamp).write_bytes(b"")
+
+
 @contextmanager
 def logged() -> Iterator[logging.Logger]:
     """Wrap a job's script: set up its log, load the study's plugins, and yield the logger.

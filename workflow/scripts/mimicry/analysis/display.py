@@ -35,6 +35,7 @@ NAMES = {
     "pattern_per_slot": "New marker per step",
     "answer_random": "Random answer",
     "at_once": "at once",
+    "reasoning_unasked": "reasoning unasked",
     "reasoning": "after reasoning",
     "word_order": "Word order",
     "belief": "Belief",

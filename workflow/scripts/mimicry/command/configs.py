@@ -4,17 +4,18 @@ import argparse
 import os
 import re
 from collections.abc import Iterable, Sequence
-from itertools import count, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-import yaml
-
+from mimicry.command.config_file import KEYS, ConfigFile, create
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
+from mimicry.core.secrets import hide_url
+from mimicry.settings.served import LOOPBACK
 from mimicry.study.scheduling import schedule_of
 
-_KEYS = "config/README.md"
 _STARTER = """\
 # Run it with: logic-or-mimicry --configfile {name}
 models:
@@ -32,22 +33,13 @@ _PAPER_TASKS = [
 ]
 
 
-def _create(path: Path, text: str) -> None:
-    """Write a new file, and raise `StudyError` if it exists already or cannot be written."""
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise StudyError(f"Cannot create {path}: {error.strerror}.") from None
-
-
 def init(path: Path) -> None:
     """Write a starter config for the user to edit, and print where its keys are explained.
 
     Raises `StudyError` if the file exists already or cannot be written.
     """
-    _create(path, _STARTER.format(name=path.name))
-    print(f"Wrote {path}. Every key is explained in {ROOT / _KEYS}")
+    create(path, _STARTER.format(name=path.name))
+    print(f"Wrote {path}. Every key is explained in {ROOT / KEYS}")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -61,6 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     add("models", nargs="+", metavar="MODEL", help="a name on the hub, a folder, or a server's id")
     add("--base-url", help="the server's address, such as http://127.0.0.1:8000/v1")
     add("--api-key-env", metavar="NAME", help="the environment variable that holds its key")
+    add("--revision", help="a commit on the hub, or your label for a server's weights")
     add("--dtype", help="a local model's precision, such as int8")
     add("--reasoning", action="store_true", help="let a local model reason first, too")
     add("--scenes", type=int, help="more give narrower intervals; default: 32")
@@ -100,7 +93,7 @@ def _config(given: argparse.Namespace) -> dict[str, Any]:
         return {key: value for key in keys if (value := getattr(given, key)) is not None}
 
     models = [
-        {"model": m} | stated("base_url", "api_key_env", "dtype", "system_prompt")
+        {"model": m} | stated("base_url", "api_key_env", "revision", "dtype", "system_prompt")
         for m in given.models
     ]
     profile = stated("scenes")
@@ -114,26 +107,27 @@ def _config(given: argparse.Namespace) -> dict[str, Any]:
     return config | {"tasks": _PAPER_TASKS} if given.paper else config
 
 
+def _is_own(base_url: str) -> bool:
+    """Return whether a server seems to be the user's own. Every hosted service uses HTTPS."""
+    url = urlsplit(base_url)
+    return url.scheme == "http" or bool(LOOPBACK.fullmatch(url.hostname or ""))
+
+
 def config_to_run(arguments: Sequence[str]) -> list[str]:
     """Write the config that the arguments of `logic-or-mimicry run` describe, and return the
     arguments with which Snakemake runs it.
 
-    The file is named after the first model. If a file of that name holds other settings, it is left
-    alone and the new one gets a number. Raises `StudyError`, and writes nothing, if the config is
-    invalid or `--api-key-env` names a variable that is not set.
+    Raises `StudyError`, and writes nothing, if the config is invalid or `--api-key-env` names a
+    variable that is not set.
     """
     options = list(takewhile(lambda word: word != "--", arguments))  # Targets follow "--".
     given, others = _parser().parse_known_args(_with_depths_joined(options))
-    schedule = schedule_of(config := _config(given))  # So that a mistake leaves no file behind.
+    schedule = schedule_of(_config(given))  # So that a mistake leaves no file behind.
     if given.api_key_env and given.api_key_env not in os.environ:  # It may be the key itself.
         raise StudyError("--api-key-env must name an environment variable that is set.")
-    first, *more = schedule.models
-    stem = f"{first[:48]}-and-{len(more)}-more" if more else first[:56]
-    text = f"# Edit it, and run it with --configfile. {_KEYS} explains every key.\n"
-    text += yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
-    names = (Path(f"{stem}-{n}.yaml" if n > 1 else f"{stem}.yaml") for n in count(1))
-    path = next(name for name in names if not name.exists() or name.read_bytes() == text.encode())
-    if not path.exists():
-        _create(path, text)
+    is_own_server = given.base_url and not given.revision and _is_own(given.base_url)
+    given.base_url = given.base_url and hide_url(given.base_url)
+    file = ConfigFile(_config(given), list(schedule.models), others)
+    path = file.write_for_own_server() if is_own_server else file.write()
     print(f"The config is in {path}.", flush=True)
     return ["--configfile", str(path), "--cores", given.cores, *others, *arguments[len(options) :]]

@@ -23,6 +23,13 @@ class Reply:
     finish_reason: str | None = None  # In a server's own words.
     reported_model: str | None = None  # The id that a server gave.
     served_by: str | None = None  # Its provider or software, where that can change a reply.
+    thought: bool = False  # Whether a server said that it thought, apart from the text.
+    software: str | None = None  # In the cache, the key of the versions that wrote it.
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the reply has no text, although neither a budget nor a filter ended it."""
+        return not self.text.strip() and self.stop in ("end", "unknown")
 
     def within(self, budget: int) -> Self:
         """Return the reply, with `stop` set to "length" if it has exactly `budget` tokens.

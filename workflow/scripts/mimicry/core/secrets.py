@@ -15,7 +15,7 @@ from mimicry.core.errors import StudyError
 from mimicry.core.seeding import digest
 
 _PREFIX = "MIMICRY_HIDDEN_"
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
+VARIABLE = re.compile(r"\$\{(\w+)\}")
 # The fields of a request whose text says how a model is run, and so is recorded.
 _OPEN_FIELDS = {
     "model",
@@ -41,15 +41,15 @@ _WORD = r"(?:[A-Z]{1,14}|[a-z]{1,14}|\d)\d{0,2}"
 _SURELY_A_NAME = re.compile(rf"{_WORD}(?:_{_WORD})*")
 
 
-def _each_text(value: Any, change: Callable[[str], str]) -> Any:
+def each_text(value: Any, change: Callable[[str], str]) -> Any:
     """Return a copy of nested dicts and lists with `change` applied to every string value.
 
     Keys and other values stay as they are, and tuples become lists.
     """
     if isinstance(value, dict):
-        return {name: _each_text(inner, change) for name, inner in value.items()}
+        return {name: each_text(inner, change) for name, inner in value.items()}
     if isinstance(value, list | tuple):
-        return [_each_text(inner, change) for inner in value]
+        return [each_text(inner, change) for inner in value]
     return change(value) if isinstance(value, str) else value
 
 
@@ -58,7 +58,7 @@ def _hide(text: str) -> str:
 
     A text that already holds a `${VARIABLE}` is returned unchanged.
     """
-    if _VARIABLE.search(text):
+    if VARIABLE.search(text):
         return text
     name = _PREFIX + digest(text)[:8].upper()  # It changes with the value, so that jobs rerun.
     os.environ[name] = text
@@ -101,7 +101,8 @@ def hide_url(url: str) -> str:
 def _value(variable: re.Match[str]) -> str:
     """Return the value of a matched `${VARIABLE}`, or raise `StudyError` if it is not set."""
     if (name := variable[1]) not in os.environ:
-        what = "stands for a text that was withheld" if name.startswith(_PREFIX) else "is not set"
+        withheld = "stands for a text that could be a key. Set it to that text"
+        what = withheld if name.startswith(_PREFIX) else "is not set"
         raise StudyError(f"The config names the environment variable {name}, which {what}.")
     return os.environ[name]
 
@@ -111,7 +112,19 @@ def revealed(value: Any) -> Any:
 
     Raises `StudyError` if one of those environment variables is not set.
     """
-    return _each_text(value, lambda text: _VARIABLE.sub(_value, text))
+    return each_text(value, lambda text: VARIABLE.sub(_value, text))
+
+
+def pinned(value: Any) -> Any:
+    """Return nested dicts, lists or a string with each `${VARIABLE}` named after its value's hash.
+
+    The result changes when a variable's value does, and shows no value. An unset variable stays.
+    """
+
+    def rename(variable: re.Match[str]) -> str:
+        return _hide(os.environ.get(variable[1], variable[0]))
+
+    return each_text(value, lambda text: VARIABLE.sub(rename, text))
 
 
 def secrets_in(value: object) -> list[str]:
@@ -119,7 +132,7 @@ def secrets_in(value: object) -> list[str]:
 
     A leading "Bearer " is removed from each. Raises `StudyError` if a variable is not set.
     """
-    return [_value(found).removeprefix("Bearer ") for found in _VARIABLE.finditer(str(value))]
+    return [_value(found).removeprefix("Bearer ") for found in VARIABLE.finditer(str(value))]
 
 
 def without_folders(value: Any) -> Any:
@@ -127,6 +140,6 @@ def without_folders(value: Any) -> Any:
 
     A string counts as one if it starts with a slash and has another. Relative paths and keys stay.
     """
-    return _each_text(
+    return each_text(
         value, lambda text: PurePosixPath(text).name if re.match("/.*/", text) else text
     )

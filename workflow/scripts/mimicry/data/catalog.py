@@ -79,7 +79,6 @@ class Source:
     quotable: bool = False  # Whether its licence lets a report that is passed on quote it.
     unvetted: bool = False  # Filler that nobody chose, and so is cleaned.
     own_load: Callable[[Request[Task]], Pool] | None = None  # A plugin's, which has no module.
-    files: tuple[str, ...] = ()  # Those that a plugin's `load` reads.
 
     def serves(self, kind: Kind) -> bool:
         """Return whether this source can give examples of a kind of task. A source that lists no

@@ -63,7 +63,7 @@ def profile_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
     depths = sorted(set(profile.depth))
     profile = profile.assign(x=profile.depth.map(depths.index))
     drawn = _is_drawn(profile)
-    cues, panels = profile.cue[drawn].unique(), profile.groupby(["model", "mode"], sort=False)
+    cues, panels = profile.cue[drawn].unique(), profile.groupby(["model", "answering"], sort=False)
     width = max(1.4, 0.4 * len(depths))
     figure, grid = canvas.panels(len(panels), width, style, height=2.1)
     room = int(figure.get_figwidth() / grid[0].get_gridspec().ncols / style.inches(1)) - 2  # type: ignore[union-attr]
@@ -101,7 +101,7 @@ def sizes_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
     if shown.empty or len((axis := axis_of(shown, style)).labels) < 2:
         return canvas.absent("it needs the profiles of two sizes of model, or two steps.", style)
     shown = shown.assign(
-        series=shown.family.map(style.name) + ", " + shown["mode"].map(style.name),
+        series=shown.family.map(style.name) + ", " + shown.answering.map(style.name),
         x=shown.model.map(axis.places),
     ).sort_values("x", kind="stable")
     cues, depths, series = (

@@ -2,13 +2,15 @@
 
 import platform
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-_PACKAGES = ("torch", "transformers", "tokenizers", "vllm", "openai")
+NOT_GIVEN = "not recorded"
+_PACKAGES = ("torch", "transformers", "tokenizers", "vllm")
 # Some chat templates print today's date, which would change every prompt overnight.
 TEMPLATE_DATE = date(2026, 1, 1)
 
@@ -20,12 +22,13 @@ class Provenance:
     model: str
     identity: dict[str, Any]
     max_new_tokens: dict[str, int]
-    software: dict[str, str]
+    software: dict[str, str]  # That which wrote the replies, as far as the cache recorded it.
     budgets: dict[str, dict[str, int]] = field(default_factory=dict)  # Of single conditions.
     template_date: date | None = None
     reported_models: dict[str, int] = field(default_factory=dict)  # A server's ids, by replies.
     served_by: dict[str, int] = field(default_factory=dict)  # Likewise, what it said of itself.
     base_model: str | None = None  # What an adapter was merged into.
+    unchecked: dict[str, int] = field(default_factory=dict)  # Checks that could not run, likewise.
 
 
 def processor() -> str:
@@ -54,3 +57,27 @@ def versions(packages: tuple[str, ...] = _PACKAGES) -> dict[str, str]:
         except PackageNotFoundError:
             continue
     return found
+
+
+def present_software(backend: str) -> dict[str, str]:
+    """Return the versions of what would write a reply now, on the named backend.
+
+    Of a remote model's software we know only our client, and of one behind batch files nothing.
+    """
+    remote = {"openai": ["openai"], "batch": []}
+    if backend in remote:
+        return {package: version(package) for package in remote[backend]}
+    return versions()
+
+
+def joined_software(records: Sequence[Mapping[str, str]]) -> dict[str, str]:
+    """Return one record of software for replies that several wrote.
+
+    Where their versions differ, all are listed with semicolons between them. A record that lacks a
+    version adds "not recorded".
+    """
+    names = dict.fromkeys(name for record in records for name in record)
+    return {
+        name: "; ".join(sorted({v for r in records for v in r.get(name, NOT_GIVEN).split("; ")}))
+        for name in names
+    }

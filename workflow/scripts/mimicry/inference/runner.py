@@ -9,16 +9,25 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from mimicry.core.credentials import without_credentials
 from mimicry.core.progress import counting_replies
 from mimicry.core.records import PromptSet
-from mimicry.core.replies import Result
+from mimicry.core.replies import Reply, Result
+from mimicry.core.secrets import pinned
+from mimicry.core.seeding import digest
 from mimicry.inference.backends import Backend
 from mimicry.inference.batches import Answer, Batch, Prompt, joinable, texts, to_batch
 from mimicry.inference.budgets import Budgets
 from mimicry.inference.cache.lookup import cached_replies
+from mimicry.inference.cache.opening import open_remote_cache
 from mimicry.inference.cache.store import Cache, Speed, commitment_key, prompt_key
 from mimicry.inference.early_warnings import EarlyWarnings
-from mimicry.inference.provenance import TEMPLATE_DATE, Provenance, versions
+from mimicry.inference.provenance import (
+    TEMPLATE_DATE,
+    Provenance,
+    joined_software,
+    present_software,
+)
 from mimicry.inference.served.checks import ServerChecks
 from mimicry.inference.served.tally import Tally
 from mimicry.settings import LocalModel, Model, RemoteModel
@@ -73,8 +82,14 @@ class Run:
 
     def __init__(self, model: Model, backend: Backend, cache: Path, budgets: Budgets):
         self.model, self.backend, self.budgets = model, backend, budgets
-        self.cache, self._tally = Cache(cache, backend.identity), Tally()
         self._server = ServerChecks(model) if isinstance(model, RemoteModel) else None
+        if self._server:
+            self.cache, self._earlier_cache = open_remote_cache(cache, backend.identity)
+        else:
+            self.cache, self._earlier_cache = Cache(cache, backend.identity), None
+        self._tally, self._software = Tally(), set[str | None]()
+        # A server's empty replies may be a passing fault. They serve this run, and are not cached.
+        self.empty: dict[tuple[str, int], Reply] = {}
 
     def batch(self, prompt_set: PromptSet) -> Batch:
         """Return the `Batch` that asks this model a prompt set, under the token
@@ -102,6 +117,8 @@ class Run:
         """
         batches = list(map(self.batch, group))
         prompts = [prompt for batch in batches for prompt in batch.prompts]
+        if self._earlier_cache:
+            self.cache.adopt(self._earlier_cache, batches[0])
         return replace(batches[0], prompts=prompts, last_draw=group[-1].key.seed)
 
     def stored(self, batch: Batch) -> list[Stored]:
@@ -113,7 +130,12 @@ class Run:
         """
         served = bool(self._server)
         # A server's samples are not seeded. To redraw only the cut ones would favour short replies.
-        replies = cached_replies(self.cache, batch, served, served and bool(self.model.temperature))
+        replies = cached_replies(self.cache, batch, served, served and self.model.samples)
+        if self.empty:
+            replies = [
+                reply or self.empty.get((prompt_key(prompt), batch.max_new_tokens))
+                for prompt, reply in zip(batch.prompts, replies, strict=True)
+            ]
         commits = any(prompt.options for prompt in batch.prompts)
         scores = self.cache.commitments(batch).read() if commits else {}
         return [
@@ -135,9 +157,9 @@ class Run:
         for _, draw in groupby(batches, lambda batch: (batch.key.task, batch.key.seed)):
             yield from sorted(draw, key=lambda batch: texts(batch.prefix))
 
-    def _keep(self, answer: Answer) -> None:
+    def _keep(self, answer: Answer, software: str) -> None:
         """Write what is new in an answer to the cache: its reply with any log-probabilities, and
-        any option scores of its committed answer.
+        any option scores of its committed answer. `software` is the key of the present versions.
 
         It raises `StudyError`, and writes nothing, if a remote model's reply came from another
         model or its prompt was truncated. It raises that too if the cache cannot be written.
@@ -145,7 +167,10 @@ class Run:
         batch, prompt, reply, scores = answer
         if self._server:
             self._server.check(batch, prompt, reply)
-        if not prompt.written or prompt.lacks_likelihoods:
+        if self._server and reply.is_empty:
+            self.empty[prompt_key(prompt), batch.max_new_tokens] = reply
+        elif not prompt.written or prompt.lacks_likelihoods:
+            reply = replace(reply, software=prompt.written.software if prompt.written else software)
             self.cache.replies(batch).add(self.cache.key(batch, prompt), reply)
         if scores:
             self.cache.commitments(batch).add(commitment_key(prompt, reply), scores)
@@ -176,6 +201,12 @@ class Run:
         with counting_replies(self.model.name, cached, total) as count:
             if total:
                 self._generate(prompt_sets, watch, total, prompt_tokens, count)
+        if self.empty:
+            log.warning(
+                f"{len(self.empty):,} of {self.model.name}'s {cached + total:,} replies were "
+                "empty. A verdict that they could explain is withheld. They are not cached, and "
+                "the next run asks for them again."
+            )
 
     def _generate(
         self,
@@ -192,6 +223,9 @@ class Run:
         work. The run's speed is recorded in the cache only if it wrote `total` new replies itself.
         """
         start, missing, written, reply_tokens = 0.0, Missing(), 0, 0
+        software = digest(versions := present_software(self.model.backend))[:12]
+        if software not in self.cache.software().read():
+            self.cache.software().add(software, versions)
 
         def batches() -> Iterator[Batch]:
             nonlocal start
@@ -202,7 +236,7 @@ class Run:
 
         with closing(self.backend.generate(batches())) as answers:
             for answer in answers:
-                self._keep(answer)
+                self._keep(answer, software)
                 watch.see(answer.batch, answer.prompt, answer.reply)
                 written += not answer.prompt.written
                 reply_tokens += answer.reply.reply_tokens or 0
@@ -230,29 +264,35 @@ class Run:
                 if not prompt.likelihoods:
                     reply = replace(reply, reference_logprob=None, option_logprobs=())
                 chosen = scores.index(max(scores)) if scores and prompt.options else None
-                self._tally.see(reply)
-                yield Result(key, item.example.id, reply, chosen)
+                if self._server:
+                    self._tally.see(reply, self._server.unchecked(reply))
+                if not (self._server and reply.is_empty):
+                    self._software.add(reply.software)
+                yield Result(key, item.example.id, replace(reply, software=None), chosen)
         if self._server:
             self._tally.warn(self.model.name)
 
     def provenance(self) -> Provenance:
         """Return a `Provenance` record of this run: the model's cache identity, its token budgets,
-        the software's versions, and how many replies came from each model id and provider that a
-        server reported. Call it after `results` is exhausted, since that does the counting.
+        the software that wrote its replies, and its counts of what a server reported of them.
+
+        Call it after `results` is exhausted, since that does the counting.
         """
-        model, budgets = self.model, self.budgets
+        model, budgets, identity = self.model, self.budgets, self.backend.identity
+        recorded = self.cache.software().read()
         return Provenance(
             model=model.name,
-            identity=self.backend.identity,
+            identity=pinned(without_credentials(identity)) if self._server else identity,
             max_new_tokens={task: budgets.of_task(model, task) for task in budgets.tasks},
-            software=versions(),
+            software=joined_software([recorded.get(key or "", {}) for key in self._software]),
             budgets={
                 task: {name: budgets.of(model, task, name) for name in own | model.budgets}
                 for task, own in budgets.conditions.items()
                 if own or model.budgets
             },
             template_date=TEMPLATE_DATE if isinstance(model, LocalModel) and model.chat else None,
-            reported_models=dict(self._tally.models) if self._server else {},
+            reported_models=dict(self._tally.models),
             served_by=dict(self._tally.servers),
             base_model=self.backend.base_model,
+            unchecked=dict(self._tally.unchecked),
         )

@@ -33,8 +33,8 @@ class Card(NamedTuple):
 
     @property
     def how(self) -> str:
-        """A phrase for the mode of answering, which also marks kept scores of the first design."""
-        return say("profile.how", mode=self.mode, first_design=self.first_design)
+        """A phrase for how the model answered, which also marks kept scores of the first design."""
+        return say("profile.how", mode=self.rows[0]["answering"], first_design=self.first_design)
 
     @property
     def controls(self) -> dict[str, CsvRow]:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from mimicry.analysis.display import Display
 from mimicry.core.records import PROFILE
+from mimicry.inference.served.checks import CHECKS
 from mimicry.prompts.conditions import CONDITIONS
 from mimicry.report.references import Reference, on_the_hub, paper_on
 from mimicry.text.markup import latex, markdown
@@ -47,7 +48,8 @@ def _models(provenance: Facts, ran: set[str]) -> Iterator[Facts]:
 
     `identity` is added, which is what its backend recorded about it, and `served`, which is whether
     it ran through an API or batch files. `base` names an adapter's base, and `work` and `base_work`
-    are the `Reference`s to cite. Each of those three may be None.
+    are the `Reference`s to cite. Each of those three may be None. `unchecked` lists what we could
+    not check of its server.
     """
     runs = {run["model"]: run for run in provenance["models"]}
     for model in (model for model in provenance["config"]["models"] if model["name"] in ran):
@@ -55,7 +57,10 @@ def _models(provenance: Facts, ran: set[str]) -> Iterator[Facts]:
         public = "" if served else identity.get("model") or ""
         base = runs[model["name"]].get("base_model") or model.get("base_model")
         work, base_work = (paper_on(name) or on_the_hub(name) for name in (public, base or ""))
-        facts = {"identity": identity, "served": served, "base": base}
+        stages = (run for run in provenance["models"] if run["model"] == model["name"])
+        skipped = {check for run in stages for check in run.get("unchecked", ())}
+        unchecked = [shown for check, shown in CHECKS.items() if check in skipped]
+        facts = {"identity": identity, "served": served, "base": base, "unchecked": unchecked}
         yield model | facts | {"work": work, "base_work": base_work}
 
 

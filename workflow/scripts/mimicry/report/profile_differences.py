@@ -14,6 +14,7 @@ class Compared(NamedTuple):
 
     rows: list[CsvRow]  # Its rows of model_differences.csv. One over all depths has no `depth`.
     display: Display
+    reasoned_unasked: bool  # Whether either model reasoned where it was asked for one word.
 
     def _say(self, phrase: str, row: CsvRow, **facts: object) -> str:
         """Give a phrase of `profile.differences`, filled in with a row and the depths compared."""
@@ -28,7 +29,7 @@ class Compared(NamedTuple):
     @property
     def title(self) -> str:
         """A phrase that says what is subtracted from what."""
-        return self._say("title", self.rows[0])
+        return self._say("title", self.rows[0], reasoned_unasked=self.reasoned_unasked)
 
     @property
     def sentence(self) -> str:
@@ -71,4 +72,9 @@ def read_compared(tables: Path, display: Display) -> list[Compared]:
     for row in read_rows(tables / "model_differences.csv"):
         if row["cue"]:
             pairs[row["model"], row["condition"], row["minus_model"]].append(row)
-    return [Compared(rows, display) for rows in pairs.values()]
+    profile = read_rows(tables / "profile.csv")
+    unasked = {row["model"] for row in profile if row["answering"] == "reasoning_unasked"}
+    return [
+        Compared(rows, display, model in unasked or minus in unasked)
+        for (model, _, minus), rows in pairs.items()
+    ]

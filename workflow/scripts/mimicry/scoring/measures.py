@@ -12,7 +12,7 @@ import pyarrow as pa
 from mimicry.core.records import Item, PromptSet
 from mimicry.core.replies import Reply
 from mimicry.kinds import Kind
-from mimicry.scoring import baselines, form
+from mimicry.scoring import baselines, form, unanswered
 from mimicry.scoring.answer_line import visible
 from mimicry.scoring.validity import check_chain
 from mimicry.text.answer_cue import with_default_answer_cue
@@ -80,10 +80,18 @@ def _swap_changes_answer(answered: Answered) -> bool | None:
     return None if example.swapped_answer is None else example.swapped_answer != example.answer
 
 
+def _why_unanswered(answered: Answered) -> str | None:
+    """Return the cause of the reply's having no answer, or None if it has one."""
+    if answered.answer is not None:
+        return None
+    return unanswered.cause(answered.reply, answered.text, answered.kind.answer_type == "formula")
+
+
 _FLAG, _COUNT, _NUMBER = pa.bool_(), pa.int64(), pa.float64()
 # Each column's type, and the function that gives it. None stands where it does not apply.
 MEASURES: dict[str, tuple[pa.DataType, Callable[[Answered], object]]] = {
     "position": (_COUNT, _position),
+    "why_unanswered": (pa.string(), _why_unanswered),
     "chance": (_NUMBER, lambda a: baselines.chance(a.item.example)),
     "overlap": (_NUMBER, lambda a: baselines.overlap(a.item, a.kind)),
     "best_shallow": (_NUMBER, lambda a: a.prompt_set.best_shallow),

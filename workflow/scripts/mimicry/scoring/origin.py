@@ -9,14 +9,14 @@ from typing import Any, Self
 import msgspec
 
 from mimicry.core.commit import commit
+from mimicry.core.credentials import without_credentials
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
 from mimicry.core.records import Treatment
 from mimicry.core.secrets import without_folders
-from mimicry.inference.provenance import Provenance
-from mimicry.inference.served.tally import NOT_GIVEN
+from mimicry.inference.provenance import NOT_GIVEN, Provenance, joined_software
 from mimicry.scoring.experiment import Digests, Experiment, digests_of
-from mimicry.settings import Model
+from mimicry.settings import Model, RemoteModel
 
 MODEL_KEY = "the model's `model`"  # The name of the digest of a model's id or folder.
 _LABELS = {"family", "generation", "billions", "step", "stands_in_for"}  # Keys that tables show.
@@ -95,6 +95,8 @@ class Origin(msgspec.Struct, frozen=True):
         """
         # The form of int8 follows the processor, so it may differ between stages.
         identity = self.identity | {"int8": None}
+        if isinstance(self.model, RemoteModel):  # Earlier releases recorded its credentials' names.
+            identity = without_credentials(identity)
         return (
             self.experiment.digests()
             | (model_digests(self.model) if self.experiment.settings_known else {})
@@ -107,7 +109,7 @@ class Origin(msgspec.Struct, frozen=True):
 def joined_shards(shards: Sequence[Provenance], model: Model) -> Provenance:
     """Return one `Provenance` for all the jobs that shared a model's work.
 
-    It is the first job's, with the counts of reported model ids and of servers summed over all.
+    It is the first job's, with the software of all, and with their counts of replies summed.
     Raises `StudyError` if the jobs ran with different settings, or if a server reported several
     model ids and the model has no `reported_as`.
     """
@@ -120,9 +122,16 @@ def joined_shards(shards: Sequence[Provenance], model: Model) -> Provenance:
             )
     reported = sum((Counter(shard.reported_models) for shard in shards), Counter[str]())
     servers = sum((Counter(shard.served_by) for shard in shards), Counter[str]())
+    unchecked = sum((Counter(shard.unchecked) for shard in shards), Counter[str]())
     if len(ids := reported.keys() - {NOT_GIVEN}) > 1 and not getattr(model, "reported_as", None):
         raise StudyError(
             f"The shards of {model.name} were answered by {' and '.join(sorted(ids))}. "
             "Change its `revision` to have all replies written again."
         )
-    return replace(first, reported_models=dict(reported), served_by=dict(servers))
+    return replace(
+        first,
+        software=joined_software([shard.software for shard in shards]),
+        reported_models=dict(reported),
+        served_by=dict(servers),
+        unchecked=dict(unchecked),
+    )

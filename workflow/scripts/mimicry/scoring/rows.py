@@ -12,6 +12,8 @@ from mimicry.scoring.score import Score, score_item, score_reply
 from mimicry.scoring.tables import Row
 from mimicry.scoring.version import scorer_version
 
+FEW_TOKENS = 12  # A reply of no more than this holds no reasoning.
+
 
 def _committed(prompt_set: PromptSet, item: Item, result: Result, written: Score) -> Row:
     """Return a dict of `committed`, the answer given when made to choose, and `correct_committed`.
@@ -60,7 +62,7 @@ def _with_puzzle(row: Row, item: Item, arm: Arm, reply: Reply) -> Row:
 
     An unanswered reply that was not truncated takes its committed answer, if it has one.
     `option_share` is the total probability of the options, or, without log-probabilities, 1 if the
-    reply has an answer and 0 if not.
+    reply has an answer and 0 if not. `reasoned` says that the model thought, or wrote at length.
     """
     if row["unanswered"] and row["committed"] and not row["truncated"]:
         row = row | {
@@ -78,6 +80,7 @@ def _with_puzzle(row: Row, item: Item, arm: Arm, reply: Reply) -> Row:
         "wording": arm.wording,
         "puzzle": item.example.given[0],
         "option_share": float(share),
+        "reasoned": reply.thought or (reply.reply_tokens or len(reply.text.split())) > FEW_TOKENS,
     }
 
 

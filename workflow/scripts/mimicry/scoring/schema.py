@@ -10,7 +10,7 @@ _COLUMNS = {
     "expected reason committed stop finish_reason note cue arm puzzle scorer record",
     pa.int64(): "seed shots prompt_tokens reply_tokens scene twin wording depth",
     pa.bool_(): "correct correct_committed unanswered undecided truncated looped names_option "
-    "format_described",
+    "format_described reasoned",
     pa.float64(): "billions option_share",
     pa.list_(pa.float64()): "option_logprobs",
     pa.list_(pa.string()): "demonstration_ids donor_ids",

@@ -86,6 +86,8 @@ class Model(Choice):
     """Sample from the likeliest tokens that together have this probability."""
     top_k: Annotated[Count | None, CacheKey.INDIRECT] = None
     """Sample from this many of the likeliest tokens."""
+    replicate: Whole = 0
+    """For a model that samples, another number gives other samples."""
     chat_template_kwargs: dict[str, Annotated[Any, BeforeValidator(_read_boolean)]] = Field(
         default_factory=dict
     )
@@ -107,16 +109,19 @@ class Model(Choice):
         """Return a dict of those of `temperature`, `top_p` and `top_k` that are set."""
         return self.model_dump(include={"temperature", "top_p", "top_k"}, exclude_none=True)
 
+    @property
+    def samples(self) -> bool:
+        """Whether its replies may be random samples, and not the likeliest tokens."""
+        return bool(self.temperature)
+
     def cache_key_fields(self) -> dict[str, Any]:
         """Return a dict of every config key that can change the text of a reply, with its value.
 
         Two models for which these are equal give the same replies to the same tasks.
         """
         fields = type(self).model_fields
-        shaping = {
-            key for key in self.result_fields() if CacheKey.NEVER not in fields[key].metadata
-        }
-        return self.model_dump(include=shaping)
+        values = self.result_fields().items()
+        return {key: value for key, value in values if CacheKey.NEVER not in fields[key].metadata}
 
     def identity_fields(self) -> dict[str, Any]:
         """Return a dict of the config keys that enter the reply cache's key under their own names.

@@ -1,11 +1,14 @@
 """The keys of a model that runs elsewhere: behind a server, or through batch files."""
 
+import os
+import re
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from mimicry.core.secrets import hide_name, hide_texts, hide_url
+from mimicry.core.credentials import without_credentials
+from mimicry.core.secrets import VARIABLE, hide_name, hide_texts, hide_url
 from mimicry.settings.base import OPERATIONAL, CacheKey, Settings
 from mimicry.settings.models import Model
 from mimicry.settings.values import (
@@ -17,6 +20,8 @@ from mimicry.settings.values import (
     Whole,
     shaped,
 )
+
+LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")  # This machine's names.
 
 
 class Price(Settings):
@@ -53,6 +58,12 @@ Variable = Annotated[
     AfterValidator(hide_name),
 ]
 Omissible = Literal["temperature", "top_p", "frequency_penalty", "presence_penalty"]
+# The fields of `extra_body` that are known to leave a request at temperature 0 greedy.
+_KEEP_IT_GREEDY = {
+    *("temperature", "top_p", "top_k", "min_p", "seed", "stop", "user", "provider", "service_tier"),
+    *("repetition_penalty", "repeat_penalty", "frequency_penalty", "presence_penalty"),
+    *("chat_template_kwargs", "enable_thinking", "reasoning_effort"),
+}
 
 
 class RemoteModel(Model):
@@ -84,6 +95,27 @@ class RemoteModel(Model):
     [its committed answer](../docs/method.md#the-committed-answer) in a second request."""
     price: Annotated[Price | None, OPERATIONAL] = None
     """The `input` and `output` prices of a million tokens, from which `preflight` gives a cost."""
+
+    @property
+    def samples(self) -> bool:
+        """Whether the server may sample. It may unless it is sent a temperature of 0, and nothing
+        that could override that.
+        """
+        body = without_credentials(self.extra_body)
+        ours = None if "temperature" in self.omit else self.temperature or 0
+        return bool(body.get("temperature", ours) != 0 or body.keys() - _KEEP_IT_GREEDY)
+
+    def result_fields(self) -> dict[str, Any]:
+        """Return a dict of the keys that can change a reply or a score, without credentials."""
+        fields = super().result_fields()
+        sent = fields.keys() & {"base_url", "moved_from", "extra_body"}
+        return fields | {key: without_credentials(fields[key]) for key in sent}
+
+    @field_validator("model")
+    @classmethod
+    def _from_environment(cls, model: str) -> str:
+        """Return the model's id, which is no secret, with the value of any variable that is set."""
+        return VARIABLE.sub(lambda variable: os.environ.get(variable[1]) or variable[0], model)
 
     @model_validator(mode="after")
     def _sends_what_it_says(self) -> Self:

@@ -2,6 +2,8 @@
 
 import re
 import runpy
+import sys
+import sysconfig
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -19,7 +21,6 @@ from mimicry.puzzles.cues import CUES, Cue
 from mimicry.puzzles.puzzle import Puzzle
 from mimicry.scoring.version import PLUGIN_SCORERS
 from mimicry.settings.tasks import checked_template
-from mimicry.study.plugin_files import watch
 
 Added = TypeVar("Added")
 
@@ -79,9 +80,9 @@ def add_source(
 ) -> None:
     """Register a plugin's source of examples of one kind, so that a task's `source` can name it.
 
-    `load` returns the test items and the demonstrations. It runs again when one of `files` changes.
-    `licence` and `credit` go on the data card. Raises `StudyError` if the name is taken, or is not
-    of small letters, digits and underscores.
+    `load` returns the test items and the demonstrations. The checksums of `files` go on the data
+    card, with `licence` and `credit`. Raises `StudyError` if the name is taken, or is not of small
+    letters, digits and underscores.
     """
 
     def pool(_: object) -> Pool:
@@ -89,17 +90,26 @@ def add_source(
         card = Card(name, "A plugin", licence, credit, checksums(map(Path, files)))
         return Pool(list(test), list(demonstrations), card)
 
-    _add(SOURCES, "source", name, Source("", (kind,), own_load=pool, files=tuple(map(str, files))))
+    _add(SOURCES, "source", name, Source("", (kind,), own_load=pool))
+
+
+def _own_modules(known: set[str]) -> list[str]:
+    """Return the files of the imported modules that are neither `known`, ours nor installed."""
+    new = (name for name in sorted(sys.modules.keys() - known) if not name.startswith("mimicry."))
+    files = (getattr(sys.modules[name], "__file__", None) or "" for name in new)
+    library = sysconfig.get_path("stdlib")
+    return [f for f in files if Path(f).is_file() and library not in f and "-packages" not in f]
 
 
 @cache
 def _load(path: Path) -> None:
     """Run a plugin's Python file, once in each process.
 
-    The file's hash joins the scorer's version for each kind that it adds with its own `matches`.
+    A hash of it, and of the user's modules that it imports, joins the scorer's version for each
+    kind that it adds with its own `matches`.
     Any exception in it is raised as a `StudyError` that names the plugin's line.
     """
-    known = set(KINDS)
+    known, imported = set(KINDS), set(sys.modules)
     try:
         runpy.run_path(str(path), run_name=f"plugin_{path.stem}")
     except Exception as error:  # It is the user's code, which may raise anything.
@@ -107,7 +117,8 @@ def _load(path: Path) -> None:
         line = next((f", line {f.lineno}" for f in reversed(frames) if f.filename == str(path)), "")
         cause = error if isinstance(error, StudyError) else f"{type(error).__name__}: {error}"
         raise StudyError(f"Plugin {path}{line}: {cause}") from error
-    PLUGIN_SCORERS.update({n: sha256(path)[:8] for n in KINDS.keys() - known if KINDS[n].matches})
+    version = "+".join(sha256(file)[:8] for file in (str(path), *_own_modules(imported)))
+    PLUGIN_SCORERS.update({n: version for n in KINDS.keys() - known if KINDS[n].matches})
 
 
 def load_plugins(paths: Iterable[str | Path]) -> None:
@@ -116,14 +127,12 @@ def load_plugins(paths: Iterable[str | Path]) -> None:
         _load(Path(path).resolve())
 
 
-def extend_job(plugins: Sequence[str], notes: str, unknown_conditions: Iterable[str]) -> None:
-    """Load the study's plugins inside a job, and note in the folder `notes` which files they read.
+def extend_job(plugins: Sequence[str], unknown_conditions: Iterable[str]) -> None:
+    """Load the study's plugins inside a job.
 
     `unknown_conditions` are names in kept scores that come from a plugin which is not here. Each
     is registered as a condition that changes nothing, so that its name is known.
     """
-    if plugins:
-        watch(plugins, Path(notes))
-        load_plugins(plugins)
+    load_plugins(plugins)
     for name in unknown_conditions:
         add_condition(name, Condition())

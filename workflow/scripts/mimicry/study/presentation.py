@@ -148,6 +148,9 @@ def shareable_config(study: Study) -> dict[str, Any]:
     """Return the resolved config as a dict that does not reveal where its files are.
 
     Absolute paths are cut to their last part. Keys whose value is None are left out, and so are
-    `mirror`, `cache`, `scores`, `only_kept` and `gpu_partition`.
+    credentials, `mirror`, `cache`, `scores`, `only_kept` and `gpu_partition`.
     """
-    return dict(without_folders(study.model_dump(mode="json", exclude_none=True, exclude=_PLACES)))
+    config = study.model_dump(mode="json", exclude_none=True, exclude=_PLACES)
+    for entry, model in zip(config["models"], study.models, strict=True):
+        entry |= {key: value for key, value in model.result_fields().items() if key in entry}
+    return dict(without_folders(config))

@@ -1,8 +1,13 @@
 """What a model's job needs from the machine or the cluster."""
 
+from pathlib import Path
+
+from mimicry.core.secrets import pinned
+from mimicry.core.seeding import digest
 from mimicry.inference.backends import BACKENDS
 from mimicry.inference.local.checkpoints import adapters_base, is_folder, local_files
-from mimicry.settings import LocalModel, Model, Task
+from mimicry.inference.served.batch_files import response_files
+from mimicry.settings import BatchModel, LocalModel, Model, Task
 from mimicry.settings.profile import ProfileTask
 from mimicry.study.fingerprint import contents
 from mimicry.study.schedule import Schedule
@@ -43,13 +48,16 @@ def mem_mb(model: Model, attempt: int) -> int:
     return int((model.mem_mb or default) * (attempt + 1) / 2)
 
 
-def weights_version(model: Model) -> str:
-    """Return a hash of a model's local files and its adapter's base, so that training reruns it.
+def model_version(model: Model) -> str:
+    """Return a hash of all that decides a model's replies and that its config only points to.
 
-    Files on the hub do not count. The result is "" for a served model.
+    That is a local model's files and its adapter's base, but not files on the hub. For a server it
+    is the values of the config's variables, and for batch files the saved responses.
     """
+    if isinstance(model, BatchModel):
+        return contents(*response_files(Path(model.folder or "")))
     if not isinstance(model, LocalModel):
-        return ""
+        return digest(pinned(model.result_fields()))
     base = adapters_base(model) if is_folder(model) or model.base_model else None
     return contents(*local_files(model), *(local_files(base) if base else ()))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import combinations
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -94,6 +95,26 @@ def _entry(study: Study, model: Model, task: Task, kept: Folder) -> Entry:
     return Entry(model.name, task.name, treatments, own)
 
 
+def _check_replicates(study: Study, entries: list[Entry]) -> None:
+    """Raise `StudyError` if two models that sample would share their samples through the cache.
+
+    They would look like independent runs that agree. Two that are both kept are let through.
+    """
+    sampling = {model.name: model.cache_key_fields() for model in study.models if model.samples}
+    for one, other in combinations((e for e in entries if e.model in sampling), 2):
+        overlap = one.task == other.task and set(one.treatments) & set(other.treatments)
+        if (
+            overlap
+            and sampling[one.model] == sampling[other.model]
+            and not (one.kept and other.kept)
+        ):
+            raise StudyError(
+                f"Models {one.model} and {other.model} are one model that samples, and would get "
+                f"the same samples. For independent ones, give {other.model} a number of its own, "
+                "such as `replicate: 1`."
+            )
+
+
 def _check_draws(entry: Entry, draws: list[int]) -> None:
     """Raise `StudyError` if an entry's kept scores lack any of `draws`, for any (shots, condition)
     pair that it has.
@@ -178,6 +199,7 @@ def schedule_of(given: Mapping[str, Any]) -> Schedule:
     study = read_study(given, kept)
     tasks = list(_tasks(study, kept))
     whole = [_entry(study, model, task, kept) for model in study.models for task in tasks]
+    _check_replicates(study, whole)
     if not kept:
         check_comparisons(study.comparisons, whole)
 

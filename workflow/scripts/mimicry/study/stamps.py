@@ -5,6 +5,8 @@ that changes. Snakemake then sees a newer input, so no result is stale even if `
 deleted.
 """
 
+import os
+import uuid
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +16,14 @@ from filelock import FileLock, Timeout
 from mimicry.core.files import write_text
 
 _LOCKS = Path(".snakemake/studies")
+_RUN = "MIMICRY_RUN"
+
+
+def run_id(is_main_process: bool) -> str:
+    """Return a text that is new for each run, and that the run's jobs on a cluster inherit."""
+    if is_main_process:
+        os.environ[_RUN] = uuid.uuid4().hex
+    return os.environ.get(_RUN, "")
 
 
 @cache  # A lock lasts as long as the object that holds it, and the system frees a dead run's.

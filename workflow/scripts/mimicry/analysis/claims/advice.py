@@ -19,16 +19,17 @@ _PAPER_SMALLEST = 7
 def obstacle(finding: Finding) -> str:
     """Give a code for why a finding is inconclusive, where its interval does not explain that.
 
-    The code is the first that applies of "cut_off" (truncated replies could change the verdict),
-    "design" (too few draws), "sign_test" (the p-value is significant, but the sign test fails) and
-    "skew" (the interval alone would decide, but the p-value does not). It is "" otherwise, and for
-    a finding that is not inconclusive.
+    If unknown scores could change the verdict, it is "cut_off" where most are of truncated replies,
+    and otherwise "missing". Else it is the first that applies of "design" (too few draws),
+    "sign_test" (the p-value is significant, but the sign test fails) and "skew" (the interval alone
+    would decide, but the p-value does not). It is "" otherwise, and for any other finding.
     """
     estimate, band = finding.evidence.estimate, finding.evidence.band
     if finding.verdict != "inconclusive":
         return ""
     if finding.withheld:
-        return "cut_off"
+        cut, missing = (sum(finding.evidence.unknown_shares(t).values()) for t in (True, False))
+        return "cut_off" if cut >= missing else "missing"
     if estimate.design_fault:
         return "design"
     if finding.p_adjusted < ALPHA:
@@ -105,8 +106,8 @@ def to_settle(finding: Finding) -> Iterator[str]:
     """Yield sentences of advice on how to settle an inconclusive finding, and none for any other.
 
     They ask for a sound design if this one allows no verdict, or else for more draws, unless
-    truncation alone withheld the verdict. They ask for a larger token budget if it did, or if the
-    truncated replies could carry the estimate over an edge of the claimed range.
+    missing data alone withheld the verdict. They say how to get that data if it did, or if it could
+    carry the estimate over an edge of the claimed range.
     """
     if finding.verdict != "inconclusive":
         return
@@ -115,16 +116,19 @@ def to_settle(finding: Finding) -> Iterator[str]:
         yield say("claims.to_settle.design", remedy=DESIGN_REMEDY)
     elif not finding.withheld:
         yield _more_draws(finding)
-    if not (cut := {evidence.grid.columns[i]: share for i, share in evidence.cut.items() if share}):
+    if not evidence.outcomes.unknown.any():
         return
-    # No number of draws helps while the cut-off replies could carry the estimate over an edge.
+    # No number of draws helps while the unknown scores could carry the estimate over an edge.
     means = [estimate.mean for estimate in evidence.possible_estimates()]
     spans_edge = any(min(means) <= edge <= max(means) for edge in evidence.band)
-    if spans_edge or finding.withheld:
-        yield say(
-            "claims.to_settle.more_tokens",
-            worst=max(cut, key=cut.__getitem__),
-            share=100 * max(cut.values()),
-            conditions=list(dict.fromkeys(column.condition for column in cut)),
-            or_more_draws=not spans_edge,
-        )
+    for remedy, truncated in (("more_tokens", True), ("more_answers", False)):
+        if (spans_edge or finding.withheld) and (shares := evidence.unknown_shares(truncated)):
+            yield say(
+                f"claims.to_settle.{remedy}",
+                worst=max(shares, key=shares.__getitem__),
+                share=100 * max(shares.values()),
+                conditions=list(dict.fromkeys(column.condition for column in shares)),
+                score=evidence.contrast.score,
+            )
+    if finding.withheld and not spans_edge:
+        yield say("claims.to_settle.or_more_draws")

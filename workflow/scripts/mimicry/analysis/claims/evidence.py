@@ -13,9 +13,9 @@ from mimicry.analysis.claims.paper import CLAIMS
 from mimicry.analysis.claims.screens import Screen, screens
 from mimicry.analysis.claims.validity import validity_difference
 from mimicry.analysis.stats.decisions import Verdict, holm, leaning
-from mimicry.analysis.stats.grid import Grid
+from mimicry.analysis.stats.grid import Column, Grid
 from mimicry.analysis.stats.intervals import ALPHA, Estimate, Floats, Interval
-from mimicry.analysis.stats.truncation import Outcomes, unfinished
+from mimicry.analysis.stats.missing import Outcomes, unknown
 from mimicry.settings import ClaimSettings
 
 
@@ -31,15 +31,19 @@ class Evidence:
     estimate: Estimate
     outcomes: Outcomes
 
-    @property
-    def cut(self) -> dict[int, float]:
-        """Each used column's index, with the share of its rows that truncation left unsettled."""
-        return {i: self.outcomes.unfinished[:, i].mean() for i in self.contrast.weights}
+    def unknown_shares(self, truncated: bool) -> dict[Column, float]:
+        """Give each column that has unknown scores, with their share of its rows.
+
+        Only the truncated replies count if `truncated` is true, and otherwise only the others.
+        """
+        flags = self.outcomes.unknown & ((self.grid["truncated"] == 1) == truncated)
+        shares = zip(self.grid.columns, flags.mean(axis=0), strict=True)
+        return {column: share for column, share in shares if share}
 
     def possible_estimates(self) -> list[Estimate]:
-        """Give the four estimates that the extreme endings of the truncated replies would lead to.
+        """Give the four estimates that the extreme values of the unknown scores would lead to.
 
-        On each side of the comparison, those replies are scored all as 0 or all as 1.
+        On each side of the comparison, those are taken all as 0 or all as 1.
         """
         return [self.contrast.estimate(s, self.grid.units) for s in self.outcomes.completions()]
 
@@ -51,7 +55,7 @@ class Finding(NamedTuple):
     verdict: Verdict
     p_adjusted: float
     alpha: float  # Bonferroni's level in its family.
-    withheld: bool  # It would have a verdict, but for the replies that were cut off.
+    withheld: bool  # It would have a verdict, but for missing data.
 
     @property
     def interval(self) -> Interval:
@@ -89,7 +93,7 @@ def gather(
         estimate=estimate,
         outcomes=Outcomes(
             scores=grid[chosen.score],
-            unfinished=unfinished(grid, chosen.score) & (weights != 0),
+            unknown=unknown(grid, chosen.score) & (weights != 0),
             first_side=weights > 0,
         ),
     )
@@ -111,7 +115,7 @@ def _conclusion(evidence: Evidence, others: list[float], scores: Floats) -> tupl
 def judge(family: Sequence[Evidence | UntestedError]) -> list[Finding | UntestedError]:
     """Give a `Finding`, with a verdict, for each `Evidence` in `family`, in the same order.
 
-    The p-values are corrected together by Holm's method. A verdict that truncated replies could
+    The p-values are corrected together by Holm's method. A verdict that missing data could
     have changed becomes "inconclusive", and is marked as `withheld`. Each `UntestedError` is
     returned in its place, and does not count in the correction.
     """
@@ -122,7 +126,7 @@ def judge(family: Sequence[Evidence | UntestedError]) -> list[Finding | Untested
     for index, (evidence, p) in enumerate(zip(tested, holm(p_values), strict=True)):
         verdict = leanings[index].verdict(p)
         decide = partial(_conclusion, evidence, p_values[:index] + p_values[index + 1 :])
-        withheld = verdict != "inconclusive" and evidence.outcomes.truncation_could_explain(decide)
+        withheld = verdict != "inconclusive" and evidence.outcomes.unknown_could_change(decide)
         alpha = ALPHA / len(tested) / evidence.penalty
         findings.append(
             Finding(evidence, "inconclusive" if withheld else verdict, p, alpha, withheld)

@@ -83,10 +83,10 @@ def _numbers(finding: Finding) -> TableRow:
 
 
 def _reach(finding: Finding) -> Interval:
-    """Give the range that a finding's interval could have covered, had no reply been truncated.
+    """Give the range that a finding's interval could have covered, had every score been known.
 
-    It runs from the lowest to the highest bound, in percentage points, over the extreme ways in
-    which the truncated replies could have ended.
+    It runs from the lowest to the highest bound, in percentage points, over the extreme values of
+    the unknown scores.
     """
     possible = [each.interval(finding.alpha) for each in finding.evidence.possible_estimates()]
     return Interval(min(low for low, _ in possible), max(high for _, high in possible)).scaled(100)

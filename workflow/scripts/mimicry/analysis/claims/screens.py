@@ -10,7 +10,7 @@ from scipy.special import bdtrc
 
 from mimicry.analysis.stats.grid import MEASURES, Grid, row_means
 from mimicry.analysis.stats.intervals import Floats, Rate, Units
-from mimicry.analysis.stats.truncation import Outcomes, unfinished
+from mimicry.analysis.stats.missing import Outcomes, unfinished, unknown
 from mimicry.prompts.conditions import CONDITIONS, CONTROL
 from mimicry.settings import ClaimSettings
 
@@ -105,17 +105,19 @@ def _too_weak(
     """Give a `Screen` that leaves out each model whose accuracy fails `test`.
 
     Each gets the code `reason`, or "cut_off" if it might have passed had its truncated replies
-    finished. The screen also lists the models that are close to failing. Only the models in
-    `settings.models` are tested, if that is set.
+    finished, or "missing" if it might have had all its replies been readable too. The screen also
+    lists the models that are close to failing. Only those in `settings.models` are tested, if set.
     """
     score, fitness = MEASURES[settings.measure], partial(test, grid, settings.margin / 100)
-    outcomes = Outcomes(grid[score], unfinished(grid, score))
+    doubts = {"cut_off": unfinished(grid, score), "missing": unknown(grid, score)}
     models = [model for model in grid.billions if model in (settings.models or grid.billions)]
-    found = {model: fitness(model, outcomes.scores) for model in models}
+    found = {model: fitness(model, grid[score]) for model in models}
 
     def why(model: str) -> str:
-        cut_off = outcomes.truncation_could_explain(lambda scores: fitness(model, scores).fit)
-        return "cut_off" if cut_off else reason
+        for code, flags in doubts.items():
+            if Outcomes(grid[score], flags).unknown_could_change(lambda s: fitness(model, s).fit):
+                return code
+        return reason
 
     return Screen(
         unfit={model: why(model) for model in models if not found[model].fit},

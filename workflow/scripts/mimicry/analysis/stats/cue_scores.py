@@ -1,6 +1,7 @@
 """Accuracies, Logic, Mimicry and a verdict, from the replies to a cue. See docs/profile.md."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from mimicry.analysis.stats.decisions import holm, leaning
 from mimicry.analysis.stats.intervals import ALPHA, Estimate, Interval, Rate
-from mimicry.analysis.stats.truncation import Flags, Outcomes
+from mimicry.analysis.stats.missing import Flags, Outcomes
 
 ABLE, SLIGHT = 0.5, 0.2  # The J at which a model can do a task, and the Mimicry that is slight.
 
@@ -99,6 +100,11 @@ class CueScores:
             return "reasons"
         return "cannot do the task" if self.control.high < ABLE else "inconclusive"
 
+    @property
+    def does_control(self) -> str:
+        """Whether the model can do the task where nothing misleads it: yes, no or unclear."""
+        return "yes" if self.control.low > ABLE else "no" if self.control.high < ABLE else "unclear"
+
     def columns(self) -> dict[str, float]:
         """Give each arm's accuracy and J, Mimicry and Logic, with their bounds and times 100."""
         scores = {"mimicry": Scored(self.effect.mean, *self.effect.interval()), "logic": self.logic}
@@ -124,13 +130,11 @@ class Judged(NamedTuple):
         return {"verdict": self.verdict, **self.scores.columns(), **test}
 
 
-def _unknown_could_change(replies: pd.DataFrame, others: Sequence[float]) -> bool:
-    """Say whether the replies whose answer is unknown could have given a cue another verdict."""
+def unknown_could_change(replies: pd.DataFrame, decide: Callable[[CueScores], str]) -> bool:
+    """Say whether the replies whose answer is unknown could change what `decide` makes of a cue."""
     in_conflict = (replies.arm == "conflict").to_numpy()
     seen = Outcomes(replies.share.to_numpy(), replies.unknown.to_numpy(), in_conflict)
-    return seen.truncation_could_explain(
-        lambda shares: CueScores(replies.assign(share=shares)).verdict(others)
-    )
+    return seen.unknown_could_change(lambda shares: decide(CueScores(replies.assign(share=shares))))
 
 
 def judge(family: Sequence[pd.DataFrame]) -> Iterator[Judged]:
@@ -141,5 +145,6 @@ def judge(family: Sequence[pd.DataFrame]) -> Iterator[Judged]:
     scores = list(map(CueScores, family))
     for replies, own in zip(family, scores, strict=True):
         others = [each.leaning.p for each in scores if each is not own]
-        verdict = "no verdict" if _unknown_could_change(replies, others) else own.verdict(others)
+        decide = partial(CueScores.verdict, others=others)
+        verdict = "no verdict" if unknown_could_change(replies, decide) else decide(own)
         yield Judged(own, verdict, own.p_adjusted(others), own.effect.interval(ALPHA / len(family)))

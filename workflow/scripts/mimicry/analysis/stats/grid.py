@@ -9,6 +9,7 @@ import pandas as pd
 
 from mimicry.analysis.frames import UNIT
 from mimicry.analysis.stats.intervals import Floats, Units
+from mimicry.analysis.stats.missing import with_missing
 from mimicry.core.errors import StudyError
 from mimicry.prompts.conditions import CONDITIONS, CONTROL
 
@@ -26,6 +27,7 @@ ACCURACIES = ("accuracy", "accuracy_committed")
 _COLUMNS = [
     *MEASURES.values(), "markers_copied", "modified", "valid", "truncated", "unanswered", "answer",
     "format_broken", "connective_kept", "answer_line_ended", "exchanged", "restored", "joins_by_or",
+    "silent", "missing", "never_committed",
 ]  # fmt: skip
 
 
@@ -166,10 +168,12 @@ def with_exchanges(items: pd.DataFrame) -> pd.DataFrame:
 def grids(items: pd.DataFrame) -> list[Grid]:
     """Give a list with one `Grid` of score matrices for each task in the rows of items.parquet.
 
-    The grids include the scores that `with_exchanges` derives. Raises `StudyError` if a reply has
-    two rows.
+    The grids include the scores that `with_exchanges` and `with_missing` derive. Raises
+    `StudyError` if a reply has two rows.
     """
-    return [Grid.of(with_exchanges(rows)) for _, rows in items.groupby("task", sort=False)]
+    return [
+        Grid.of(with_exchanges(with_missing(rows))) for _, rows in items.groupby("task", sort=False)
+    ]
 
 
 def row_means(matrix: Floats) -> Floats:

@@ -8,6 +8,7 @@ import pandas as pd
 from mimicry.analysis.frames import CELL, TableRow, cells
 from mimicry.analysis.stats.grid import MEASURES, UNBOUNDED
 from mimicry.analysis.stats.intervals import Rate
+from mimicry.analysis.stats.missing import with_missing
 from mimicry.settings.design import MANY_TRUNCATED
 from mimicry.wording import say
 
@@ -67,6 +68,7 @@ def _summary(labels: TableRow, rows: pd.DataFrame, notes: Mapping[str, str]) -> 
         "n_committed": committed.n,
         "looped": 100 * rows.looped.mean(),
         "best_shallow": 100 * np.fmax(first.best_shallow, rows.overlap.mean()),
+        "missing": 100 * rows.missing.mean(),
     }
     others = {name: rows[column].mean() for name, column in MEASURES.items() if name not in row}
     return row | {name: mean * (1 if name in UNBOUNDED else 100) for name, mean in others.items()}
@@ -95,5 +97,5 @@ def accuracy_table(items: pd.DataFrame, notes: Mapping[str, str]) -> pd.DataFram
     percent with its 95% interval, and the mean of every other measure. `notes` maps a task's name
     to the caveat that goes in its `note` column.
     """
-    table = [_summary(labels, rows, notes) for labels, rows in cells(items)]
+    table = [_summary(labels, rows, notes) for labels, rows in cells(with_missing(items))]
     return pd.DataFrame(table, columns=None if table else CELL)

@@ -5,9 +5,16 @@ from collections.abc import Iterator
 import pandas as pd
 
 from mimicry.analysis.frames import UNIT, TableRow
-from mimicry.analysis.stats.cue_scores import ABLE, CueScores, Judged, judge, outcomes
-from mimicry.analysis.stats.truncation import unseen
+from mimicry.analysis.stats.cue_scores import (
+    CueScores,
+    Judged,
+    judge,
+    outcomes,
+    unknown_could_change,
+)
+from mimicry.analysis.stats.missing import unseen
 from mimicry.core.records import FIRST_PROFILE, NO_CUE
+from mimicry.scoring.rows import FEW_TOKENS
 from mimicry.settings.profile import CROSSED
 
 _ARMS = ("control", "agree", "conflict", "made_up")
@@ -18,13 +25,13 @@ _COLUMNS = [
     "adjusted_low", "adjusted_high", "p_adjusted",
     *(f"j_{arm}{bound}" for arm in (*_ARMS, "both_or_neither") for bound in _BOUNDS),
     "wording_gap", "scenes", "option_share", "truncated", "unanswered", "one_word", "family",
-    "billions", "design",
+    "billions", "design", "answering",
 ]  # fmt: skip
 _EXAMPLE_COLUMNS = [
     "model", "mode", "cue", "depth", "wrong", "wrong_answer", "right", "right_answer", "design",
 ]  # fmt: skip
 _LEAST_SHARE = 0.25
-_FEW_TOKENS = 12  # A reply of no more than this, with any hidden thinking, holds no reasoning.
+_MOST_REASONED = 0.1  # The share of replies that may hold reasoning, if they are to be at once.
 
 
 def _profiles(items: pd.DataFrame) -> Iterator[tuple[TableRow, pd.DataFrame]]:
@@ -41,6 +48,12 @@ def _outcomes(rows: pd.DataFrame) -> pd.DataFrame:
     """Give what `CueScores` needs of some replies, indexed so that intervals cluster by scene."""
     rows = rows.set_axis(pd.MultiIndex.from_arrays([rows.scene, rows.scene, rows.twin], names=UNIT))
     return outcomes(rows, rows.arm, unseen(rows))
+
+
+def _reasoned(rows: pd.DataFrame) -> float:
+    """Give the share of some replies that hold reasoning, or that came after hidden thinking."""
+    # Scores that an earlier release kept without their text have only their counts of tokens.
+    return float(rows.reasoned.fillna((rows.reply_tokens > FEW_TOKENS).astype(float)).mean())
 
 
 def _verdict(labels: TableRow, rows: pd.DataFrame, verdict: str, share: float) -> tuple[str, str]:
@@ -69,19 +82,19 @@ def _row(labels: TableRow, rows: pd.DataFrame, judged: Judged) -> TableRow:
     moves = (one.logic.mean - other.logic.mean, one.effect.mean - other.effect.mean)
     share = rows.option_share.groupby(rows.arm).mean().min()
     verdict, why = _verdict(labels, rows, judged.verdict, share)
-    control = judged.scores.control
+    in_doubt = unknown_could_change(_outcomes(rows), lambda scores: scores.does_control)
     return {
         **labels,
         **judged.columns(),
         "verdict": verdict,
         "why": why,
-        "does_control": "yes" if control.low > ABLE else "no" if control.high < ABLE else "unclear",
+        "does_control": "unclear" if in_doubt else judged.scores.does_control,
         "wording_gap": 100 * max(map(abs, moves)),
         "scenes": rows.scene.nunique(),
         "option_share": 100 * share,
         "truncated": 100 * rows.truncated.mean(),
         "unanswered": 100 * rows.unanswered.mean(),
-        "one_word": 100 * (rows.reply_tokens.dropna() <= _FEW_TOKENS).astype(float).mean(),
+        "one_word": 100 * (1 - _reasoned(rows)),
         **rows.iloc[0][["family", "billions"]],
     }
 
@@ -95,6 +108,8 @@ def profile_table(items: pd.DataFrame) -> pd.DataFrame:
     """
     table = []
     for labels, rows in _profiles(items):
+        unasked = labels["mode"] == "at_once" and _reasoned(rows) > _MOST_REASONED
+        labels["answering"] = "reasoning_unasked" if unasked else labels["mode"]
         control = rows[rows.cue == NO_CUE]
         cells = {
             (cue, int(depth)): pd.concat([control[control.depth == depth], own])

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from mimicry.analysis.claims.advice import obstacle
 from mimicry.analysis.claims.claim import BANDS, ClaimPart
 from mimicry.analysis.claims.evidence import Finding, gather, judge, judge_claims
 from mimicry.analysis.claims.screens import Screen
@@ -92,7 +93,7 @@ def _changes(tests: Sequence[tuple[str, Finding]], differences: Sequence[Finding
     """Give sentences on which changes to the demonstrations make a model do worse or better.
 
     `tests` pairs the name of each change with the finding on it. The text also names the changes
-    that truncated replies leave open. It says only that the study is too small if any test's design
+    that missing data leaves open. It says only that the study is too small if any test's design
     allows no verdict, and is "" if there are no tests. `differences` are the findings on each
     single condition, which are named if nothing else was found.
     """
@@ -106,7 +107,7 @@ def _changes(tests: Sequence[tuple[str, Finding]], differences: Sequence[Finding
             points = 100 * sign * finding.evidence.estimate.mean
             direction = worse if points < 0 else better
             direction[changed].append(abs(points))
-    withheld = {c: None for c, finding in tests if finding.withheld and c not in worse | better}
+    withheld = {c: obstacle(f) for c, f in tests if f.withheld and c not in worse | better}
     found = {"worse": worse, "better": better, "withheld": withheld}
     # One condition may differ from `raw` although the claim that covers it is not settled.
     covered = {name for _, finding in tests for name in _compared_with_raw(finding.evidence.part)}

@@ -8,7 +8,7 @@ from mimicry.analysis.frames import TableRow, cells
 from mimicry.analysis.stats.cue_scores import judge, outcomes
 from mimicry.analysis.stats.grid import with_exchanges
 from mimicry.analysis.stats.intervals import Rate
-from mimicry.analysis.stats.truncation import unseen
+from mimicry.analysis.stats.missing import unknown, with_missing
 from mimicry.prompts.conditions import CONDITIONS, CONTROL
 
 _SWAP_COLUMNS = [
@@ -83,10 +83,9 @@ def _outcomes(control: pd.DataFrame, swapped: pd.DataFrame) -> pd.DataFrame:
     The words' usual meanings are the cue: they point at the right answer in the first, and at the
     wrong one in the second.
     """
-    rows = pd.concat([control, swapped])
+    rows = with_missing(pd.concat([control, swapped]))
     arms = ["agree"] * len(control) + ["conflict"] * len(swapped)
-    # In the paper's experiments, a reply that loops is an outcome like any other.
-    return outcomes(rows, arms, unseen(rows) & (rows.looped != 1).to_numpy())
+    return outcomes(rows, arms, unknown(rows, "correct"))
 
 
 def connectives_table(items: pd.DataFrame) -> pd.DataFrame:

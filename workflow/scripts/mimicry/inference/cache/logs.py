@@ -9,6 +9,7 @@ import os
 import time
 import uuid
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -45,9 +46,9 @@ class Log(Generic[Value]):
         self.folder, self._holds = folder, holds
         self._own = folder / f"{writer}.log"
 
-    def read(self) -> dict[str, Value]:
+    def read(self, counts: Callable[[Value], bool] = lambda _: True) -> dict[str, Value]:
         """Return a dict of the keys and decoded values in all of the folder's log files, which is
-        empty if the folder does not exist.
+        empty if the folder does not exist. A value for which `counts` is false is passed over.
 
         A line with a wrong checksum is skipped with a warning, and an unfinished last line without
         one. If a key recurs, its first value from the writer that began first wins.
@@ -61,7 +62,8 @@ class Log(Generic[Value]):
                     log.warning("%s, line %d is damaged, and is ignored.", path, number)
                     continue
                 entry = msgspec.json.decode(payload, type=_Line)
-                values.setdefault(entry.key, msgspec.json.decode(entry.value, type=self._holds))
+                if counts(value := msgspec.json.decode(entry.value, type=self._holds)):
+                    values.setdefault(entry.key, value)
         return values
 
     def add(self, key: str, value: Value) -> None:

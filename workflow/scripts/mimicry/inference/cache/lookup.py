@@ -31,10 +31,15 @@ def cached_replies(
     Each is cut by the batch's stop rule, and one that has its log-probabilities is preferred.
     Unless `this_budget_only` is set, an untruncated reply from another token budget counts too if
     it fits this one. `served` says that the model is remote, and then a reply that used its whole
-    budget counts as truncated even if the server reported a normal end.
+    budget counts as truncated even if the server reported a normal end. An empty one, which earlier
+    releases cached, does not count at all.
     """
+
+    def read(budget: int) -> dict[str, Reply]:
+        return cache.replies(batch, budget).read(lambda reply: not (served and reply.is_empty))
+
     budget = batch.max_new_tokens
-    folders = {budget: cache.replies(batch).read()}
+    folders = {budget: read(budget)}
 
     def candidates(prompt: Prompt) -> Iterator[Reply]:
         measured, bare = (prompt._replace(likelihoods=each) for each in (True, False))
@@ -54,5 +59,5 @@ def cached_replies(
     found = [next(candidates(prompt), None) for prompt in batch.prompts]
     if all(found) or this_budget_only:
         return found
-    folders |= {n: cache.replies(batch, n).read() for n in cache.budgets(batch) if n != budget}
+    folders |= {n: read(n) for n in cache.budgets(batch) if n != budget}
     return [next(candidates(prompt), None) for prompt in batch.prompts]

@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from mimicry.core.files import atomic
 from mimicry.core.replies import Reply
 from mimicry.core.secrets import revealed
 from mimicry.core.seeding import digest
@@ -122,6 +123,16 @@ class Cache:
         (name,) = self._names(batch, [budget or own])
         return Log(_folder(self._replies, name), Reply, self._writer)
 
+    def adopt(self, earlier: "Cache", batch: Batch) -> None:
+        """Copy the replies to the batch's prefix that are cached under an `earlier` identity."""
+        for budget in earlier.budgets(batch):
+            (name,) = self._names(batch, [budget])
+            self._listing.add(name)
+            for log in earlier.replies(batch, budget).folder.glob("*.log"):
+                if not (copy := _folder(self._replies, name) / log.name).exists():
+                    with atomic(copy) as scratch:
+                        scratch.write_bytes(log.read_bytes())
+
     def key(self, batch: Batch, prompt: Prompt) -> str:
         """Return the hash under which a prompt's reply is stored in the batch's log of replies.
 
@@ -140,6 +151,13 @@ class Cache:
         return Log(
             _folder(self._root / f"committed-v{CACHE_VERSION}", name), list[float], self._writer
         )
+
+    def software(self) -> Log[dict[str, str]]:
+        """Return the `Log`, a key-value store on disk, of the software versions that wrote this
+        model's replies. A reply's `software` is one of its keys.
+        """
+        folder = self._root / f"software-v{CACHE_VERSION}" / digest(self._identity)
+        return Log(folder, dict[str, str], self._writer)
 
     def speeds(self) -> Log[Speed]:
         """Return the `Log`, a key-value store on disk, that has a `Speed` for each

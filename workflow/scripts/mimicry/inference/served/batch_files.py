@@ -1,4 +1,4 @@
-"""Write requests and read responses, in the JSON Lines of OpenAI's Batch API."""
+"""Lay out requests and read responses, in the JSON Lines of OpenAI's Batch API."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mimicry.core.errors import StudyError
-from mimicry.core.files import write_text
 
 MOST_REQUESTS, MOST_BYTES = 50_000, 200_000_000  # In one file.
 
@@ -20,35 +19,19 @@ class Response(NamedTuple):
     body: str  # The server's JSON, which holds a reply or an error.
 
 
-def _files(requests: Iterable[object]) -> Iterator[list[str]]:
-    """Yield a list of JSON lines for each batch file that the requests need, with at most 50,000
-    requests and 200 MB in a list. Nothing is written.
+def request_files(requests: Iterable[object]) -> Iterator[str]:
+    """Yield the text of each batch file that the requests need, with at most 50,000 requests and
+    200 MB in one. Nothing is written.
     """
     lines, size = list[str](), 0
     for line in (f"{json.dumps(request)}\n" for request in requests):  # ASCII, so a byte each.
         if lines and (len(lines) == MOST_REQUESTS or size + len(line) > MOST_BYTES):
-            yield lines
+            yield "".join(lines)
             lines, size = [], 0
         lines.append(line)
         size += len(line)
     if lines:
-        yield lines
-
-
-def write_requests(folder: Path, requests: Iterable[object]) -> list[Path]:
-    """Delete the folder's old request files, write the requests as JSON Lines, and return a list of
-    the new files' paths, which is empty if there are no requests.
-
-    They go in requests.jsonl, and on in requests-2.jsonl and so forth where one file would
-    exceed the Batch API's limits.
-    """
-    for old in [*folder.glob("requests.jsonl"), *folder.glob("requests-[0-9]*.jsonl")]:
-        old.unlink()
-    paths = []
-    for number, lines in enumerate(_files(requests), 1):
-        paths.append(folder / f"requests{f'-{number}' if number > 1 else ''}.jsonl")
-        write_text(paths[-1], "".join(lines))
-    return paths
+        yield "".join(lines)
 
 
 def _response(place: str, line: Any) -> Response:
@@ -90,6 +73,11 @@ def _read(path: Path) -> Iterator[Response]:
                 ) from error
 
 
+def response_files(folder: Path) -> list[Path]:
+    """Return the paths of the folder's `responses*.jsonl` files, in the order of their names."""
+    return sorted(folder.glob("responses*.jsonl"))
+
+
 def read_responses(folder: Path) -> Iterator[Response]:
     """Yield a `Response` for each line of the folder's `responses*.jsonl` files, in the order of
     their names, including those that report an error.
@@ -97,7 +85,7 @@ def read_responses(folder: Path) -> Iterator[Response]:
     It raises `StudyError` if a file is not UTF-8 or has a malformed line. Blank lines and a last
     line that was cut short are skipped.
     """
-    for path in sorted(folder.glob("responses*.jsonl")):
+    for path in response_files(folder):
         try:
             yield from _read(path)
         except UnicodeDecodeError as error:

@@ -14,6 +14,13 @@ RAISE_CONTEXT = (
     "--max-model-len), or lower `shots` or `max_new_tokens`."
 )
 _FEWEST_TOKENS_A_WORD = 0.7  # No tokenizer that we know of goes under 1.
+# What each check shows, where a server reports enough for it to run.
+CHECKS = {
+    "model": "answered as the model that was asked for",
+    "prompt": "read the whole prompt",
+    "budget": "kept to the token budget",
+}
+_AZURE = re.compile(r"\.(?:openai|ai|cognitiveservices)\.azure\.|\?api-version=")
 
 
 def completion_fault(model: RemoteModel, completion: Completion, budget: int) -> str:
@@ -24,7 +31,7 @@ def completion_fault(model: RemoteModel, completion: Completion, budget: int) ->
     about 110% with no thinking counted apart. Those two are looked for only if the model has
     `check_usage` and the server reported its tokens.
     """
-    reply, written = completion.reply, completion.tokens_with_thinking
+    reply, written = completion.reply, completion.reply.reply_tokens
     if completion.fingerprint == "fp_ollama" and model.chat_template_kwargs:
         return (
             "Ollama ignores `chat_template_kwargs`. Delete them. To turn thinking off, give "
@@ -37,7 +44,7 @@ def completion_fault(model: RemoteModel, completion: Completion, budget: int) ->
             f"the server cut a reply off after {written:,} tokens, where the budget is "
             f"{budget:,}. It has a limit of its own, or its context is full. {RAISE_CONTEXT}"
         )
-    if not completion.thought_apart and written > 1.1 * budget + 2:
+    if not reply.thought and written > 1.1 * budget + 2:
         return (
             f"the server wrote {written:,} tokens, where the budget is {budget:,}, so it "
             f"ignores `{model.token_parameter}`. Give the model another `token_parameter`."
@@ -50,6 +57,8 @@ class ServerChecks:
 
     def __init__(self, model: RemoteModel):
         self._model, self._first_id = model, ""
+        # Azure is asked for a deployment, which can have any name.
+        self._any_id = not model.reported_as and _AZURE.search(getattr(model, "base_url", ""))
 
     def _wrong_model(self, reported: str) -> str:
         """Return an error message if `reported`, the model id in a response, does not
@@ -62,9 +71,7 @@ class ServerChecks:
         self._first_id = self._first_id or reported
         if reported in (model.reported_as or ()):
             return ""
-        # Azure is asked for a deployment, which can have any name.
-        unnamed = re.search("azure|api-version=", getattr(model, "base_url", ""))
-        if model.reported_as or not (unnamed or is_same_model(model.model, reported)):
+        if model.reported_as or not (self._any_id or is_same_model(model.model, reported)):
             asked = excerpt(" or ".join(model.reported_as or [model.model]))
             return (
                 f"the server answered as {said}, not as {asked}. Check `model` and the server. If "
@@ -95,6 +102,15 @@ class ServerChecks:
                 f"part. {RAISE_CONTEXT}"
             )
         return ""
+
+    def unchecked(self, reply: Reply) -> list[str]:
+        """Return the names of those of the `CHECKS` that could not run on a reply that has text."""
+        ran = {
+            "model": reply.reported_model and not self._any_id,
+            "prompt": reply.prompt_tokens and self._model.check_usage,
+            "budget": reply.reply_tokens and self._model.check_usage,
+        }
+        return [name for name in CHECKS if reply.text and not ran[name]]
 
     def check(self, batch: Batch, prompt: Prompt, reply: Reply, cached: bool = False) -> None:
         """Raise `StudyError` if a reply came from another model than was asked for or than earlier

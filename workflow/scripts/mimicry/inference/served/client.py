@@ -8,11 +8,13 @@ import json
 import logging
 from contextlib import suppress
 from contextvars import ContextVar
+from dataclasses import replace
 from typing import Any
 
 import anyio
 from openai import APIConnectionError, APIError, APIStatusError, APITimeoutError, AsyncStream, omit
 
+from mimicry.core.credentials import redacted, without_copies, without_credentials
 from mimicry.core.errors import StudyError
 from mimicry.core.secrets import revealed, secrets_in
 from mimicry.inference.batches import Content
@@ -21,8 +23,8 @@ from mimicry.inference.served.endpoint import api_key, open_client, request_url
 from mimicry.inference.served.responses import (
     MALFORMED,
     Completion,
+    completion_in_error,
     completion_of,
-    filtered,
     read_response,
 )
 from mimicry.settings import ServedModel
@@ -30,6 +32,7 @@ from mimicry.settings import ServedModel
 log = logging.getLogger(__name__)
 
 _STREAMING = {"stream": True, "stream_options": {"include_usage": True}}
+_REAL_KEY = 12  # A shorter key may be a stand-in such as "EMPTY", which a reply may well hold.
 # When each try began, of the prompt that the current task is asking.
 _TRIES: ContextVar[list[float]] = ContextVar("tries")
 
@@ -52,6 +55,10 @@ class Client:
         }
         if self._key and "?api-version=" in model.base_url:
             self._headers["api-key"] = self._key  # Azure reads the other as a sign-in token.
+        sent = [model.extra_body, model.base_url]
+        self._secrets = [self._key, *secrets_in(sent)]
+        settings = secrets_in(without_credentials(sent, placeholder=""))
+        self._credentials = [k for k in self._secrets if k not in settings and len(k) >= _REAL_KEY]
         self.body = (_STREAMING if model.stream else {}) | revealed(body)
         self.openai = open_client(model, self._wait_for_turn)
         self._failure, self._failed, self._next_start = StudyError(), anyio.Event(), 0.0
@@ -86,11 +93,13 @@ class Client:
         """Return `said`, a server's response or an error, as one line of at most 500 characters for
         a message. The API key and the config's other secrets are replaced by "[key]".
         """
-        text, model = str(said), self._model
-        keys = filter(None, (self._key, *secrets_in([model.extra_body, model.base_url])))
-        for key in sorted(keys, key=len, reverse=True):
-            text = text.replace(key, "[key]")
-        return " ".join(text.split())[:500].rstrip(".")
+        return " ".join(redacted(str(said), self._secrets).split())[:500].rstrip(".")
+
+    def _without_keys(self, completion: Completion) -> Completion:
+        """Return the completion with "[key]" wherever its reply repeats a credential."""
+        texts = {name: text for name, text in vars(completion.reply).items() if type(text) is str}
+        clean: dict[str, Any] = {n: without_copies(t, self._credentials) for n, t in texts.items()}
+        return completion._replace(reply=replace(completion.reply, **clean))
 
     async def server_software(self) -> str:
         """Ask the server for its list of models, and return the first one's `owned_by`, which names
@@ -104,8 +113,8 @@ class Client:
     async def _read(self, response: Any) -> Completion | None:
         """Return the `Completion` in a successful HTTP response, whether streamed or whole.
 
-        A content filter's error gives an empty reply that is marked `filtered`. It returns None if
-        the response is malformed or unfinished, or holds any other error.
+        It returns None if the response is malformed or unfinished, or holds an error that is no
+        ending of a reply.
         """
         if response.text.lstrip("\ufeff \r\n\t").startswith("{"):
             return read_response(
@@ -115,7 +124,7 @@ class Client:
         try:
             return completion_of([chunk async for chunk in stream], streamed=True)
         except APIError as error:
-            return filtered(json.dumps(error.body))
+            return completion_in_error(json.dumps(error.body))
         except MALFORMED:
             return None
 
@@ -158,15 +167,15 @@ class Client:
         """Send a prompt to the server, retrying transient failures, and return its `Completion`.
 
         `budget` is the most tokens for the reply, and `label` names the prompt in an error. A
-        content filter's refusal gives an empty reply that is marked `filtered`. Any other refusal,
-        or running out of retries, raises `StudyError` and stops all further requests. If another
-        request has stopped them already, its error is raised.
+        content filter's refusal, or an error for a spent budget, gives a reply with no text. Any
+        other refusal, or running out of retries, raises `StudyError` and stops all further
+        requests. If another request has stopped them already, its error is raised.
         """
         model, tries = self._model, list[float]()
         _TRIES.set(tries)
         while True:
             try:
-                return await self._request(content, budget)
+                return self._without_keys(await self._request(content, budget))
             except _Abandoned:
                 raise self._failure from None
             except TransientError as error:

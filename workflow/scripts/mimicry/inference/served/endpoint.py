@@ -10,8 +10,7 @@ from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 from mimicry.core.errors import StudyError
 from mimicry.core.secrets import revealed
 from mimicry.settings import ServedModel
-
-_LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
+from mimicry.settings.served import LOOPBACK
 
 
 def _base(base_url: str) -> str:
@@ -68,7 +67,7 @@ def open_client(model: ServedModel, before_sending: Callable[..., Awaitable[None
                 event_hooks={"request": [before_sending]},
                 follow_redirects=False,
                 # Trusting the environment gives its certificates, and also its proxies.
-                trust_env=not _LOOPBACK.fullmatch(url.hostname or ""),
+                trust_env=not LOOPBACK.fullmatch(url.hostname or ""),
             ),
         )
     except (ImportError, ValueError):  # The error may show a password.

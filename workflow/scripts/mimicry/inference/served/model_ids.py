@@ -1,71 +1,70 @@
 """Decide whether the id that a server reports names the model that was asked for."""
 
 import re
+from typing import NamedTuple, Self
 
-_DATE = re.compile(r"(?<![\d.])(20\d\d-\d\d-\d\d|\d\d-20\d\d|\d{8}|\d{6}|\d{4}|00\d)(?![\d.a-z])")
-_ALIAS = {"latest", "main", "free", "nitro", "floor", "gguf"}
-_SIZE = re.compile(r"(\d+x|[ae])?[\d.]+[bm]")
-# A name that has one of these more is another model of the same line.
-_TIERS = {
-    "mini",
-    "nano",
-    "micro",
-    "tiny",
-    "small",
-    "medium",
-    "large",
-    "lite",
-    "flash",
-    "pro",
-    "plus",
-    "max",
-    "base",
-    "distill",
-    "coder",
-    "math",
-    "vl",
-    "vision",
-    "guard",
-    "thinking",
-}
+_MONTH, _DAY = r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
+_DATE = re.compile(
+    rf"[-_@](?:(?:20)?2\d-?{_MONTH}(?:-?{_DAY})?|{_MONTH}-?(?:{_DAY}|202\d)|00\d)(?![\d.a-z])"
+)
+_PRECISION = re.compile(
+    r"[-_.:](?:(?:ud-)?i?q\d(?:_[\da-z]{1,2})*|(?:b?f|fp|int)\d\d?|awq|gptq)(?![\da-z])"
+)
+# A file's type or part, and the tags that name the present version or a gateway's route to it.
+_PACKAGING = re.compile(
+    r"[-.](?:gguf|safetensors|mlx)\b|-\d{5}-of-\d{5}|[-:@]latest\b|@main$|:(?:free|nitro|floor)$"
+)
+_IN_HUB_CACHE = re.compile(r".*/models--([^/]+?)--([^/]+)/snapshots/\w+$")
 
 
-def _words(name: str) -> list[str]:
-    """Return a list of the words and numbers in a lower-case model id, leaving out dates and
-    aliases such as `latest`. A number such as 3.1 stays whole.
+def _words(text: str) -> list[str]:
+    """Return the runs of letters and of digits in a text, whatever stands between them."""
+    return re.findall(r"[^\W\d_]+|\d+", text)
+
+
+class _Id(NamedTuple):
+    """The parts of a model's id."""
+
+    owner: list[str]  # Its owner or its folders. An absolute path has "" first.
+    name: list[str]
+    date: list[str]
+    precision: list[str]
+    is_file: bool
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        """Return the parts of an id such as "Qwen/Qwen3-8B-2507-Q4_K_M.gguf", in lower case."""
+        *owner, name = re.split(r"[/\\]", _IN_HUB_CACHE.sub(r"\1/\2", text.lower().rstrip("/")))
+        plain = _PACKAGING.sub("", name)
+        return cls(
+            owner=owner,
+            name=_words(_DATE.sub("", _PRECISION.sub("", plain))),
+            date=["".join(_words(date)) for date in _DATE.findall(plain)],
+            precision=_words("".join(_PRECISION.findall(plain))),
+            is_file="gguf" in name,
+        )
+
+
+def _owners_differ(ours: _Id, theirs: _Id) -> bool:
+    """Return whether two ids name different owners, or different folders.
+
+    A folder is not compared with an owner, and anyone may have converted a model to a GGUF file.
     """
-    found = re.findall(r"[a-z\d]+(?:\.\d[a-z\d]*)*", _DATE.sub("", name))
-    return [word for word in found if word not in _ALIAS]
+    if (ours.owner[:1] == [""]) != (theirs.owner[:1] == [""]) or theirs.is_file > ours.is_file:
+        return False
+    return any(a != b for a, b in zip(ours.owner[::-1], theirs.owner[::-1], strict=False))
 
 
 def is_same_model(asked: str, reported: str) -> bool:
     """Return whether `reported`, the model id in a server's response, names the model `asked` for.
 
-    Case and punctuation are ignored. A server may add or drop a date, an owner or a folder, and add
-    words such as the format Q4_K_M. It is another model if both ids have dates and they differ, or
-    if `reported` adds a second size, a further version number or a tier such as "mini".
+    Case and punctuation are ignored. A server may add or drop a date, an owner or a folder, and a
+    file format such as Q4_K_M. If both ids state one of those, they must agree. Any other word that
+    is added or dropped makes it another model.
     """
-    asked, reported = asked.lower().rstrip("/").rpartition("/")[2], reported.lower()
-    dates = [{date.replace("-", "") for date in _DATE.findall(name)} for name in (asked, reported)]
-    if all(dates) and dates[0].isdisjoint(dates[1]):
+    ours, theirs = _Id.of(asked), _Id.of(reported)
+    stated = ((ours.date, theirs.date), (ours.precision, theirs.precision))
+    if _owners_differ(ours, theirs) or any(a and b and a != b for a, b in stated):
         return False
-    ours = _words(asked)
-    return any(_extends(ours, _words(part)) for part in reported.split("/"))
-
-
-def _extends(ours: list[str], theirs: list[str]) -> bool:
-    """Return whether one model id is another with only harmless words added. `ours` has the words
-    of the id that was asked for, and `theirs` those of the id that a server reported.
-
-    Consecutive words of `theirs` must spell `ours`. The rest must not add a second size such as
-    "70b", continue a version number, or name a tier such as "mini".
-    """
-    joined = "".join(ours)
-    for start in range(len(theirs) + 1):
-        for end in range(start, len(theirs) + 1):
-            if "".join(theirs[start:end]) == joined:
-                more = [*theirs[:start], *theirs[end:]]
-                sized = any(map(_SIZE.fullmatch, ours)) and any(map(_SIZE.fullmatch, more))
-                versioned = joined[-1:].isdigit() and "".join(theirs[end : end + 1]).isdigit()
-                return not (sized or versioned or _TIERS.intersection(more))
-    return False
+    # A file's name often begins with the owner.
+    return theirs.name in (ours.name, _words("".join(ours.owner[-1:])) + ours.name)

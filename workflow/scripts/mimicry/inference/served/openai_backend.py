@@ -1,5 +1,6 @@
 """Ask any server that speaks OpenAI's chat or plain completions protocol."""
 
+import logging
 from collections.abc import Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
@@ -15,7 +16,10 @@ from mimicry.inference.served.endpoint import api_key, request_url
 from mimicry.inference.served.remote_backend import RemoteBackend
 from mimicry.settings import ServedModel
 
+log = logging.getLogger(__name__)
+
 _PROBE_BUDGET = 16  # The least that every service accepts.
+_RETRIES_IF_EMPTY = 2  # These are few, since a model may really write nothing.
 
 
 def _without_opening(content: Content) -> Content:
@@ -29,18 +33,26 @@ def _without_opening(content: Content) -> Content:
     return [*content[:first], shorter, *content[first + 1 :]]
 
 
-async def _check_read_whole(client: Client, content: Content, label: str) -> None:
+async def _check_read_whole(client: Client, batch: Batch, content: Content) -> None:
     """Raise `StudyError`, and stop the client's further requests, if the server truncates a prompt.
 
     The prompt is sent twice, with and without its first eight words. If they add nothing to the
-    prompt tokens that the server reports, it drops them. A server that reports no counts passes.
-    `label` names the prompt in the error.
+    prompt tokens that the server reports, it drops them. If it reports none, a warning says so.
     """
-    whole = (await client.ask(content, _PROBE_BUDGET, label)).reply.prompt_tokens
-    less = (await client.ask(_without_opening(content), _PROBE_BUDGET, label)).reply.prompt_tokens
-    if whole and less and whole <= less:
+
+    async def tokens_read(prompt: Content) -> int | None:
+        # A model that thinks may spend a small budget, and its server then reports no counts.
+        for budget in (_PROBE_BUDGET, batch.max_new_tokens):
+            if read := (await client.ask(prompt, budget, batch.label)).reply.prompt_tokens:
+                return read
+        return None
+
+    whole, less = await tokens_read(content), await tokens_read(_without_opening(content))
+    if not (whole and less):
+        log.warning("We could not check that the server read all of %s.", batch.label)
+    elif whole <= less:
         raise client.fail(
-            label,
+            batch.label,
             f"the server reads {whole:,} tokens of this prompt, with or without its "
             f"opening, so it drops a part. {RAISE_CONTEXT}",
         )
@@ -54,8 +66,8 @@ class OpenAIBackend(RemoteBackend):
         self.identity["endpoint"] = request_url(model.moved_from or model.base_url, model.chat)
         self.hardware = f"its server, {model.concurrency} requests at a time"
         self._model, self._served_by = model, ""
-        # Each task's longest prompt and its label, until the server is seen to read it whole.
-        self._unchecked: dict[str, tuple[Content, str]] = {}
+        # Each task's longest prompt and its batch, until the server is seen to read it whole.
+        self._unchecked: dict[str, tuple[Batch, Content]] = {}
 
     def check(self, batch: Batch) -> int:
         """Return an estimate of the batch's prompt tokens, at four
@@ -66,23 +78,26 @@ class OpenAIBackend(RemoteBackend):
         """
         api_key(self._model)
         for prompt in batch.prompts:
-            longest, _ = self._unchecked.get(batch.key.task, ("", ""))
+            _, longest = self._unchecked.get(batch.key.task, (batch, ""))
             if characters(prompt.content) > characters(longest):
-                self._unchecked[batch.key.task] = prompt.content, batch.label
+                self._unchecked[batch.key.task] = batch, prompt.content
         return super().check(batch)
 
     async def _answer(
         self, client: Client, lock: anyio.Lock, batch: Batch, prompt: Prompt
     ) -> Answer:
         """Send one prompt to the server, and return its `Answer`, with
-        the reply cut by the stop rule.
+        the reply cut by the stop rule. An empty reply is asked for again, up to twice.
 
         It raises `StudyError` if the request fails, if the server did not keep to the token budget
         or the template's arguments, or if it truncates the task's longest prompt. That last test is
         made once for each task, and other answers wait for it under `lock`.
         """
         budget = batch.max_new_tokens
-        completion = await client.ask(prompt.content, budget, batch.label)
+        for _ in range(1 + min(self._model.retries, _RETRIES_IF_EMPTY)):
+            completion = await client.ask(prompt.content, budget, batch.label)
+            if not completion.reply.within(budget).is_empty:
+                break
         if fault := completion_fault(self._model, completion, budget):
             raise client.fail(batch.label, fault)
         reply = completion.reply

@@ -19,6 +19,8 @@ _FILTER_ERROR = re.compile(
     r'|"flagged_input"|flagged as potentially violating',  # OpenRouter and OpenAI.
     re.IGNORECASE,
 )
+# OpenAI's reasoning models can give this error in place of a reply that ran out of tokens.
+_SPENT_BUDGET = re.compile(r"could not finish the message because max_", re.IGNORECASE)
 # What reading a response of the wrong shape can raise.
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 
@@ -27,8 +29,6 @@ class Completion(NamedTuple):
     """A server's reply, with the details of its response that our checks on the server need."""
 
     reply: Reply
-    tokens_with_thinking: int = 0  # Some servers leave thinking out of the reply's own count.
-    thought_apart: bool = False  # Such thinking may not count against the budget.
     fingerprint: str | None = None
 
 
@@ -71,7 +71,8 @@ def completion_of(chunks: list[Any], streamed: bool) -> Completion | None:
     if reason in _SERVER_FAULTS or not (reason or (text and not streamed)):
         return None
     # A server that waits for a think block which never closes puts the whole reply in one.
-    text = text if text.strip() or _stop(reason) != "end" else thought
+    if not text.strip() and _stop(reason) == "end":
+        text, thought = thought, ""
 
     def latest(field: str) -> Any:
         return next((chunk[field] for chunk in reversed(chunks) if chunk.get(field)), None)
@@ -79,39 +80,45 @@ def completion_of(chunks: list[Any], streamed: bool) -> Completion | None:
     usage = latest("usage") or {}
     counts = (usage.get(f"{name}_tokens") for name in ("prompt", "completion", "total"))
     prompt_tokens, reply_tokens, total = (n if isinstance(n, int) and n else None for n in counts)
+    # Some servers leave thinking out of the reply's own count, and have it in the total.
+    written = max(reply_tokens or 0, total - prompt_tokens if total and prompt_tokens else 0)
+    hidden = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
     reply = Reply(
         # A cut can leave half of a surrogate pair, and a stream can part the halves.
         text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"),
         _stop(reason),
         prompt_tokens,
-        reply_tokens,
+        written or None,
         finish_reason=reason,
         reported_model=latest("model") and str(latest("model")),
         served_by=latest("provider") and str(latest("provider")),
+        thought=bool(thought.strip() or hidden or written > (reply_tokens or written)),
     )
-    written = max(reply_tokens or 0, total - prompt_tokens if total and prompt_tokens else 0)
-    hidden = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
-    apart = bool(thought or hidden or written > (reply_tokens or 0))
-    return Completion(reply, written, apart, latest("system_fingerprint"))
+    return Completion(reply, latest("system_fingerprint"))
 
 
-def filtered(error: str) -> Completion | None:
-    """Return a `Completion` with an empty reply whose `stop` is "filtered" if the text of a
-    server's error shows that a content filter refused the request. Return None for any other error.
+def completion_in_error(error: str) -> Completion | None:
+    """Return a `Completion` with no text if a server's error is really how a reply ended.
+
+    The reply is "filtered" if a content filter refused the request, and truncated if the model
+    spent its budget before it wrote anything. Any other error gives None.
     """
-    withheld = Completion(Reply("", "filtered", finish_reason="content_filter"))
-    return withheld if _FILTER_ERROR.search(error) else None
+    if _FILTER_ERROR.search(error):
+        return Completion(Reply("", "filtered", finish_reason="content_filter"))
+    if _SPENT_BUDGET.search(error):
+        return Completion(Reply("", "length", finish_reason="max_tokens"))
+    return None
 
 
 def read_response(status: int, body: str) -> Completion | None:
     """Return the `Completion` in an HTTP response that was not streamed, given its status and body.
 
-    A content filter's error, with a status of 2xx, 400 or 403, gives an empty reply that is marked
-    `filtered`. Any other error, malformed JSON or an unfinished reply gives None.
+    An error with a status of 2xx, 400 or 403 is read by `completion_in_error`. Any other error,
+    malformed JSON or an unfinished reply gives None.
     """
     if 200 <= status < 300:
         with suppress(*MALFORMED):
             if error := (whole := json.loads(body)).get("error"):
-                return filtered(json.dumps(error))
+                return completion_in_error(json.dumps(error))
             return completion_of([whole], streamed=False)
-    return filtered(body) if status in (400, 403) else None
+    return completion_in_error(body) if status in (400, 403) else None

@@ -2,13 +2,14 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterable
 
 from mimicry.core.errors import excerpt
 from mimicry.core.replies import Reply
+from mimicry.inference.provenance import NOT_GIVEN
+from mimicry.inference.served.checks import CHECKS
 
 log = logging.getLogger(__name__)
-
-NOT_GIVEN = "not recorded"
 
 
 class Tally:
@@ -17,13 +18,16 @@ class Tally:
     def __init__(self) -> None:
         self.models: Counter[str] = Counter()
         self.servers: Counter[str] = Counter()
+        self.unchecked: Counter[str] = Counter()
         self._unknown: Counter[str] = Counter()
         self._filtered = 0
 
-    def see(self, reply: Reply) -> None:
+    def see(self, reply: Reply, unchecked: Iterable[str]) -> None:
         """Count one reply under the model id and any provider that its server reported, and count
-        whether a content filter withheld it or its finish reason is unknown.
+        whether a content filter withheld it or its finish reason is unknown. `unchecked` names the
+        checks that could not run on it.
         """
+        self.unchecked.update(unchecked)
         reason = reply.finish_reason or NOT_GIVEN
         self.models[reply.reported_model or NOT_GIVEN] += 1
         self.servers.update(filter(None, [reply.served_by]))
@@ -33,13 +37,20 @@ class Tally:
 
     def warn(self, model: str) -> None:
         """Log warnings if any of the counted replies were withheld by a content filter, ended for
-        an unknown reason, or came from different providers. `model` is the name to use in them.
+        an unknown reason, came from different providers, or went unchecked. `model` is the name to
+        use in them.
         """
         of_all = f"of {model}'s {self.models.total()} replies"
         if self._filtered:
             log.warning(
                 f"A content filter withheld {self._filtered} {of_all}. Their `stop` is "
-                "`filtered`, and those that give no answer count as wrong."
+                "`filtered`, and a verdict that they could explain is withheld."
+            )
+        if self.unchecked:
+            checks = ", or ".join(CHECKS[name] for name in CHECKS if name in self.unchecked)
+            log.warning(
+                f"For {max(self.unchecked.values())} {of_all}, we could not check that the server "
+                f"{checks}."
             )
         for reason, count in self._unknown.items():
             given = "no reason" if reason == NOT_GIVEN else f"the unknown reason {excerpt(reason)}"

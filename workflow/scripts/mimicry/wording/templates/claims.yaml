@@ -66,7 +66,7 @@ needed: >-
 
 reason: >-
   {% if withheld %}
-  The verdict is withheld, because {{ why }}: had they finished, the interval could have reached
+  The verdict is withheld, because {{ why }}: had they all answered, the interval could have reached
   from {{ reach.low | shown("z.1f") }} to {{ reach.high | shown("z.1f") }}.
   {% elif why %}
   No verdict is given, because {{ why }}.
@@ -81,6 +81,7 @@ reason: >-
 # Why a tested part has no verdict, where its interval does not say why.
 obstacles:
   cut_off: replies that ran out of tokens could explain this
+  missing: replies that were empty, refused or unreadable could explain this
   design: "{{ fault }}"
   sign_test: the effect rests on too few items to pass the sign test
   skew: the draws' results are skewed, which the interval does not allow for
@@ -116,7 +117,13 @@ to_settle:
   more_tokens: >-
     Replies were cut off, at worst {{ share | shown(".3g") }}% of {{ worst.model }}'s under {{ worst.condition }}.
     Raise `max_new_tokens`, or set `budgets: {{ "{" }}{{ conditions | join(": N, ") }}: N}` on the task or the model.
-    {% if or_more_draws %}More draws may settle it too.{% endif %}
+  more_answers: >-
+    Replies were empty, refused or unreadable, at worst {{ share | shown(".3g") }}% of {{ worst.model }}'s under {{ worst.condition }}.
+    Read some of them.
+    {% if score == "correct" %}
+    If they answer in other words, set `claims: {measure: accuracy_committed}`, with `follow_up: true` on a served model.
+    {% endif %}
+  or_more_draws: More draws may settle it too.
 
 # ---- A part that could not be tested
 
@@ -170,9 +177,12 @@ left_out:
   cut_off:
     why: accuracy is too low to tell, which replies that ran out of tokens could explain
     remedy: Raise `max_new_tokens` for {{ models | join(", ") }}, or run a stronger model.
+  missing:
+    why: accuracy is too low to tell, which replies that were empty, refused or unreadable could explain
+    remedy: &read_them Read the replies of {{ models | join(", ") }}, and check its `chat`, its template or its server.
   unreadable:
     why: nearly every reply to unchanged demonstrations is empty or gives no answer
-    remedy: Read the replies of {{ models | join(", ") }}, and check its `chat`, its template or its server.
+    remedy: *read_them
   slips:
     why: connectives change both ways about as often, as slips would
     remedy: Run more items, or a model that is steadier in its connectives than {{ models | join(", ") }}.

@@ -76,11 +76,16 @@ decoding: >-
   Decoding was greedy{% if names | length < models | length %} for {{ who }}{% endif %}.
   {% endif %}
   {% endfor %}
+  {% if models | selectattr("served") | list %}A server may also apply a repetition penalty of its own.{% endif %}
+  {% for model in models if model.unchecked %}
+  For some or all replies of {{ display.name(model.name) }}, we could not check that the server {{ model.unchecked | join(", or ") }}.
+  {% endfor %}
 
 statistics: >-
   {{ display.measure_note(display.shown(accuracy)) }}
   Intervals are at 95%, and allow for the sampling of both demonstrations and items. Conditions are
   compared on the same items, and the tests of each task's claims are corrected by Holm's method.
+  A verdict is withheld if truncated, empty, refused or unreadable replies could explain it.
   An effect within {{ config.claims.margin | shown("g") }} percentage points counts as none, and a
   model of up to {{ config.claims.small_up_to | shown("g") }} billion parameters as small.
   {% if config.claims.get("models") %}The verdicts are those of {{ display.listed(config.claims.models) }}.{% endif %}
@@ -126,7 +131,9 @@ readings: >-
   capital, so no text was generated.
   {% endif %}
   {% if readings.one_word %}
-  For answers at once from {{ display.listed(readings.one_word) }}, we asked for one word and read the option that the reply states.
+  We asked {{ display.listed(readings.one_word) }} for one word and read the option that the reply states.
+  {% set unasked = profile.model[profile.answering == "reasoning_unasked"] %}
+  {% if unasked | length %}Even so, {{ display.listed(unasked) }} often reasoned first.{% endif %}
   {% endif %}
   {% if readings.reasoned %}
   For answers after reasoning from {{ display.listed(readings.reasoned) }}, we asked for steps and a last

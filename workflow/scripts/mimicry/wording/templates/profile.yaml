@@ -3,6 +3,7 @@
 modes:
   at_once: answering at once
   reasoning: reasoning first
+  reasoning_unasked: asked for one word, but often reasoning first
 
 how: >-
   {{ say("profile.modes." ~ mode) }}{{ ", on the first design's puzzles" if first_design }}
@@ -112,7 +113,7 @@ first_design: >-
 note: >-
   The puzzles have two wordings, whose scores differ by at most {{ wording_gap | percent }} points.
   {% if strayed and mode == "at_once" %}
-  Asked for one word, it used more in {{ strayed | percent }}% of replies, and may have reasoned.
+  Asked for one word, it thought or wrote at length in {{ strayed | percent }}% of replies.
   {% elif strayed %}
   Asked to reason, it gave a bare answer in {{ strayed | percent }}% of replies.
   {% endif %}
@@ -120,8 +121,9 @@ note: >-
 # For the profile's rows of model_differences.csv.
 differences:
   title: >-
-    {% if model == minus_model %}{{ name(model) }}, reasoning first minus answering at once
-    {% else %}{{ name(model) }} minus {{ name(minus_model) }}, {{ say("profile.modes." ~ condition) }}{% endif %}
+    {% set at_once = "asked for one word" if reasoned_unasked else say("profile.modes.at_once") %}
+    {% if model == minus_model %}{{ name(model) }}, reasoning first minus {{ at_once }}
+    {% else %}{{ name(model) }} minus {{ name(minus_model) }}, {{ at_once if condition == "at_once" else say("profile.modes." ~ condition) }}{% endif %}
   measure: >-
     {% if measure == "control" %}accuracy with no cue
     {% elif measure == "made_up" %}accuracy with made-up operators

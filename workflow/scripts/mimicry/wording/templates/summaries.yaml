@@ -3,6 +3,7 @@
 accuracy: >-
   {% macro cut_off(cell) %}
   {%- if cell.truncated > often %} ({{ cell.truncated | shown(".0f") }}% of those replies ran out of tokens){% endif %}
+  {%- if cell.missing > often and measure == "accuracy" %} ({{ cell.missing | shown(".0f") }}% of those replies were empty, refused or unreadable){% endif %}
   {%- endmacro %}
   It is right in {{ raw[measure] | shown(".0f") }}% of the items after {{ raw.shots | counted("intact demonstration") }}
   {{- ", when made to choose" if measure == "accuracy_committed" }}{{ cut_off(raw) }}
@@ -19,7 +20,10 @@ changes: >-
   {% endfor %}
   {% endfor %}
   {% for changed in withheld %}
-  {{ "Replies that ran out of tokens leave it open how it does" if loop.first }}
+  {% if loop.first %}
+  {{ "Empty, refused, unreadable or truncated replies" if "missing" in withheld.values() else "Replies that ran out of tokens" }}
+  leave it open how it does
+  {% endif %}
   {{ say("summaries.changed", changed=changed) }}{{ "." if loop.last else " and" if loop.revindex == 2 else "," }}
   {% endfor %}
   {% if worse or better or withheld %}
