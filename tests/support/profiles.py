@@ -15,6 +15,8 @@ from support.building import score_rows
 from support.faulty_server import choice, faulty_server
 from support.puzzle_players import PLAYERS, Puzzle
 
+PROBE = 16  # The budget of the requests that test whether a server reads a whole prompt.
+
 
 @cache
 def prompt_sets_of(**keys):
@@ -48,8 +50,15 @@ def players_server():
     def play(number):
         request = server.requests[number - 1]
         prompt = request["messages"][-1]["content"]
-        word = PLAYERS[request["model"]](Puzzle(prompt))
-        return 200, choice(f"Let me see.\nAnswer: {word}" if "step by step" in prompt else word)
+        usage = {"prompt_tokens": len(str(request["messages"])), "completion_tokens": 20}
+        if request["max_tokens"] == PROBE:
+            return 200, choice("So", usage=usage)
+        text = PLAYERS[request["model"]](Puzzle(prompt))
+        if "step by step" in prompt:
+            text = f"Let me see.\nAnswer: {text}"
+        else:
+            usage["completion_tokens"] = 1
+        return 200, choice(text, usage=usage, model=request["model"])
 
     with faulty_server(play) as server:
         yield server

@@ -14,7 +14,7 @@ from mimicry.command.configs import config_to_run
 from mimicry.core.errors import StudyError
 from mimicry.study.scheduling import schedule_of
 from mimicry.study.summary import SCREEN, summary
-from support.profiles import players_server
+from support.profiles import PROBE, players_server
 from support.puzzle_players import PLAYERS, SHALLOW
 from support.workflow import finished, our_command
 
@@ -29,7 +29,7 @@ def run(tmp_path_factory):
     options = ("--scenes", "16", "--depth", "2,1", "--system-prompt", SYSTEM, "--", "all", "keep")
     with players_server() as server:
         said = finished(our_command(folder, "run", *CAST, "--base-url", server.url, *options))
-    return folder, said, server.requests
+    return folder, said, [each for each in server.requests if each["max_tokens"] != PROBE]
 
 
 def test_each_player_gets_its_profile_in_both_modes(run):
@@ -137,10 +137,9 @@ def test_a_config_that_the_user_edited_is_never_replaced(tmp_path, monkeypatch):
 def test_a_server_of_ones_own_is_asked_anew_unless_a_run_was_interrupted(tmp_path, monkeypatch):
     def revision_of_run(*arguments, finishes=True):
         path = config_to_run(["m", "--base-url", *arguments])[1]
+        replies = tmp_path / "results" / path.removesuffix(".yaml") / "replies"
+        replies.mkdir(parents=True, exist_ok=True)
         if finishes:
-            (replies := tmp_path / "results" / path.removesuffix(".yaml") / "replies").mkdir(
-                parents=True, exist_ok=True
-            )
             (replies / "m.parquet").touch()
         return schedule_of(yaml.safe_load((tmp_path / path).read_text())).models["m"].revision
 

@@ -182,7 +182,7 @@ def test_no_output_of_an_earlier_config_is_left_and_every_other_file_is(tmp_path
         for path in mine:
             path.write_text("Mine.")
         server.fault, model = play, {"model": "solver", "base_url": server.url}
-        profile = {"scenes": 1, "depth": 1, "cues": "belief", "modes": "at_once"}
+        profile = {"scenes": 2, "depth": 1, "cues": "belief", "modes": "at_once"}
         configure(tmp_path, study="s", models=[model], profile=profile)
         snakemake(tmp_path, "tables")
     left = {path for path in folder.rglob("*") if path.is_file() and ".stamps" not in path.parts}
