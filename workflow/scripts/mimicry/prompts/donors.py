@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from mimicry.core.errors import StudyError
 from mimicry.core.records import Example
 from mimicry.prompts.answer_talk import talks_of_the_answer
+from mimicry.prompts.verdicts import shared_labels, states_a_verdict
 
 TOLERANCE = 0.15  # A replacement within this fraction of the original's length fits it.
 
@@ -68,6 +69,7 @@ class OtherExamples:
         self.sources: list[str] = []
         self._random = random
         self._donated: set[object] = set()
+        self._labels = shared_labels(examples)
         self._authors = {step.statement: e for e in examples for step in e.chain}
         self._examples = sorted((_Candidate(len(e.text), e.id, e) for e in examples), key=_ORDER)
         self._statements = sorted(
@@ -121,10 +123,15 @@ class OtherExamples:
 
         def usable(text: str) -> bool:
             """Return whether a statement may be donated: the example does not have it already, and
-            it names no answer.
+            it names no answer and gives no verdict.
 
             A donated "So the answer is (C)" would change the answer as well as the chain.
             """
-            return text not in own and not talks_of_the_answer(text, self._authors[text])
+            author = self._authors[text]
+            return not (
+                text in own
+                or talks_of_the_answer(text, author)
+                or states_a_verdict(text, author, example, self._labels)
+            )
 
         return [self._take(self._statements, len(s.statement), usable) for s in example.chain]
