@@ -2,16 +2,23 @@ from collections import Counter
 from itertools import islice
 from statistics import fmean
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from mimicry.analysis.stats.grid import Column
 from mimicry.core.errors import StudyError
 from mimicry.core.records import Card, Example, Pool
+from mimicry.core.seeding import digest
+from mimicry.power.design import Design
+from mimicry.power.effects import papers_truth
+from mimicry.power.outlook import task_outlook
 from mimicry.prompts.dealing import deal
+from mimicry.settings import ClaimSettings
 from mimicry.text.chains import Step
-from support.building import prompt_sets_of
+from support.building import items_table, prompt_sets_of
 
 
 def examples(name, count, group=lambda number: ""):
@@ -124,3 +131,38 @@ def test_fewer_items_than_draws_leave_no_draw_empty():
     prompt_sets = prompt_sets_of(conditions=["raw"], pool=pool_of(8, 16), draws=20, items=None)
     times = Counter(item.example for prompt_set in prompt_sets for item in prompt_set.items)
     assert len(prompt_sets) == times.total() == 20 and set(times.values()) == {2, 3}
+
+
+@pytest.mark.parametrize(
+    ("size", "draws", "items"), [(195, 40, None), (157, 40, None), (8, 20, None), (195, 40, 4)]
+)
+def test_the_planner_deals_as_many_items_as_are_asked(size, draws, items):
+    pool = pool_of(size, 16)
+    prompt_sets = prompt_sets_of(conditions=["raw"], pool=pool, draws=draws, items=items)
+    design = Design.of(pool, draws, items)
+    places = design.deal(np.random.default_rng(0))
+    sizes = np.bincount(design.units(places)[0])
+    assert list(sizes) == [len(prompt_set.items) for prompt_set in prompt_sets]
+    assert len(set(places)) == len({item for each in prompt_sets for item in each.items})
+
+
+@pytest.mark.parametrize(
+    ("size", "draws", "designs", "faulty"),
+    [(195, 40, ["40 x 4-5", "80 x 2-3"], False), (165, 10, ["10 x 16-17", "20 x 8-9"], True)],
+)
+def test_the_plan_counts_every_item_of_unequal_draws(size, draws, designs, faulty):
+    pool, truth = (
+        pool_of(size, 0),
+        papers_truth("entailment", {"m": 1}, [Column("m", 4, "raw")], 14),
+    )
+    plan = task_outlook("t", pool, Design.of(pool, draws, None), truth, ClaimSettings(), 0)
+    assert (plan["distinct_items"], plan["designs"]) == ([str(size)] * 2, designs)
+    assert bool(plan["fault"]) == faulty
+
+
+def test_unequal_draws_keep_their_released_items_and_are_all_scored(tmp_path):
+    prompt_sets = prompt_sets_of(conditions=["raw"], pool=pool_of(195, 16), draws=40, items=None)
+    hands = [[item.example.id for item in prompt_set.items] for prompt_set in prompt_sets]
+    assert digest(hands)[:16] == "d56bd06d5fd676c1"
+    scores = items_table(tmp_path, prompt_sets, {"m": lambda _, item: f"Answer: {item.expected}"})
+    assert len(scores) == scores.correct.sum() == 195

@@ -8,6 +8,7 @@ import pandas as pd
 
 from mimicry.analysis.stats.intervals import Codes, Units
 from mimicry.core.records import Pool
+from mimicry.prompts.dealing import even_sizes
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Design:
     """A task's sampling design: how many draws it has, of how many items, from which pool."""
 
     draws: int
-    items: int  # In each draw.
+    items: int | None  # In each draw. With None, the whole pool is shared out among the draws.
     groups: Codes  # The group of each item in the pool.
     generated: bool = False  # The pool was made for these draws, and is used in its order.
 
@@ -23,18 +24,25 @@ class Design:
     def of(cls, pool: Pool, draws: int, items: int | None) -> Self:
         """Give the design in which each of `draws` draws asks `items` of the pool's test items.
 
-        `items` is capped at the number of test items. If it is None, they are shared out evenly,
-        rounding down to no fewer than one in each draw.
+        `items` is capped at the number of test items. If it is None, all of them are asked.
         """
         labels = pd.Series([example.group or example.content for example in pool.test])
         generated = pool.test[0].seed is not None
-        # Without `items` the pool is dealt once, and some draws get one item more than this.
-        each = min(items or max(len(labels) // draws, 1), len(labels))
-        return cls(draws, each, pd.factorize(labels)[0], generated)
+        return cls(draws, items and min(items, len(labels)), pd.factorize(labels)[0], generated)
+
+    @property
+    def sizes(self) -> list[int]:
+        """The number of items in each draw."""
+        return [self.items] * self.draws if self.items else even_sizes(len(self.groups), self.draws)
+
+    @property
+    def label(self) -> str:
+        """The draws and the items in each, as "40 x 8", or as "40 x 4-5" if the draws differ."""
+        return f"{self.draws} x {'-'.join(map(str, sorted(set(self.sizes))))}"
 
     def doubled(self) -> Self:
-        """Give a copy with twice the draws and half the items in each, rounded down."""
-        return replace(self, draws=2 * self.draws, items=self.items // 2)
+        """Give a copy with twice the draws and half the items in each, rounded down if set."""
+        return replace(self, draws=2 * self.draws, items=self.items and self.items // 2)
 
     def deal(self, random: np.random.Generator) -> Codes:
         """Deal the pool's items to the draws, and give their indices as one flat array.
@@ -42,13 +50,11 @@ class Design:
         It runs draw by draw. Each draw takes the items that have been used least, with ties broken
         at random. A generated pool is simply used in its order.
         """
-        size = len(self.groups)
         if self.generated:
-            return np.arange(self.draws * self.items)
-        uses, places = np.zeros(size), []
-        for _ in range(self.draws):
-            # Dealing takes the items that have been used least.
-            places.append(np.argpartition(uses + random.random(size), self.items - 1)[: self.items])
+            return np.arange(sum(self.sizes))
+        uses, places = np.zeros(len(self.groups)), []
+        for size in self.sizes:
+            places.append(np.argpartition(uses + random.random(len(uses)), size - 1)[:size])
             uses[places[-1]] += 1
         return np.concatenate(places)
 
@@ -57,4 +63,4 @@ class Design:
 
         `places` is the array of the items' indices that `deal` gave.
         """
-        return Units.of(np.arange(len(places)) // self.items, self.groups[places], places)
+        return Units.of(np.repeat(np.arange(self.draws), self.sizes), self.groups[places], places)

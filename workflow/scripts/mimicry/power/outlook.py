@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 from math import isnan
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -71,12 +72,12 @@ def task_outlook(
 
     It holds the smallest detectable differences and each claim's chance of a verdict, as formatted
     text, and the claims that cannot be tested. Each figure is given for the design as configured
-    and, if a draw has several items, for twice the draws with half the items.
+    and, if each draw has several items, for twice the draws with half the items.
 
     `truth` holds the true scores to assume. `comparisons` is the number of the user's own
     comparisons, over all tasks.
     """
-    designs = [design, design.doubled()] if design.items > 1 else [design]
+    designs = [design, design.doubled()] if min(design.sizes) > 1 else [design]
     units = [_units(design, pool) for design in designs]
     families = {
         "differences": max(len([*truth.beside_raw(model)]) for model in truth.billions),
@@ -89,9 +90,9 @@ def task_outlook(
     judged = [b for m, b in truth.billions.items() if m in (settings.models or truth.billions)]
     return {
         "name": name,
-        "designs": [f"{d.draws} x {d.items}" for d in designs],
+        "designs": [d.label for d in designs],
         "distinct_items": [f"{len(set(u['correct'].item)):,}" for u in units],
-        "fault": design_fault(design.draws, design.items),
+        "fault": design_fault(design.draws, fmean(design.sizes)),
         "comparisons": comparisons,
         "smallest": {
             family: [_points(smallest_difference(u["correct"], size)) for u in units]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
+from itertools import chain, count, islice, pairwise
 
 from mimicry.core.records import Example
 from mimicry.core.seeding import stream
@@ -43,14 +43,20 @@ def deal(items: Sequence[Example], size: int) -> Iterator[list[Example]]:
             del deck[:size]
 
 
+def even_sizes(items: int, hands: int) -> list[int]:
+    """Return how many items each of `hands` draws gets, if that many `items` are shared out.
+
+    The sizes differ by one at most. No draw is left empty, so too few items are used again.
+    """
+    ends = (max(items, hands) * hand // hands for hand in range(hands + 1))
+    return [end - start for start, end in pairwise(ends)]
+
+
 def deal_once(items: Sequence[Example], hands: int) -> Iterator[list[Example]]:
     """Return an iterator over `hands` random lists of test items, one for each draw.
 
     The lists are of nearly equal size, and use every item once. If there are fewer items than
-    `hands`, it instead yields lists of one item without end, and reuses the items.
+    `hands`, each list has one item, and the items are used again.
     """
-    if len(items) < hands:
-        return deal(items, 1)
-    deck = next(deal(items, len(items)))
-    ends = [len(deck) * hand // hands for hand in range(hands + 1)]
-    return (deck[start:end] for start, end in pairwise(ends))
+    deck = chain.from_iterable(deal(items, 1))
+    return (list(islice(deck, size)) for size in even_sizes(len(items), hands))

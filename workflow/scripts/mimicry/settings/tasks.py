@@ -60,8 +60,8 @@ class Task(Choice):
     draws: Annotated[Draws | None, OPERATIONAL] = None
     """Its number of draws, in place of the study's."""
     items: Items | None = None
-    """The number of test items in each draw. By default every item is asked once, in one of the
-    draws, and a generated task has 8 in each."""
+    """The number of test items in each draw. Without it, every item is asked once, so some draws
+    may have one more than others, and a generated task has 8 in each."""
     shots: Annotated[Several[Shots] | None, OPERATIONAL] = None
     """Its numbers of demonstrations, in place of the study's. A model's own list narrows it."""
     conditions: Annotated[Several[ConditionName] | None, OPERATIONAL] = None
