@@ -183,7 +183,48 @@ def test_logicot(tmp_path, form):
         "no letter opens the output": 1,
         "demonstrations: GPT-4's reasoning names another answer": 100 - len(examples),
     }
-    assert "agreement with GPT-4" in pool.card.notes[0]
+    assert "need not be GPT-4's answer" in pool.card.notes[0]
+
+
+def logicot_pool(folder, output):
+    rows = [logicot_row(n, output) for n in range(20)]
+    for row in rows:
+        row["input"] = row["input"].replace("Snow", "Snow fell on 6, 000 roofs. Then it thawed")
+    (folder / "train.jsonl").write_text(json.dumps(rows))
+    task = Task.of(name="l", kind="reading", source="logicot", dataset=str(folder))
+    return load_pool(Request(task))
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "B. B. Snow fell on 6, 000 roofs. Then it thawed\n\nReasoning: ",
+        "B. B. Snow fell on 6,000 roofs. Then it thawed.\n\n",
+        "B. Snow fell on 6, 000 roofs. Then it thawed. ",
+        "B. B. It snowed, and thawed Reasoning: ",
+        "B. The correct answer is B.\n\n**Explanation:**\n",
+        "B. Answer: (B) Snow fell on 6, 000 roofs. Then it thawed\n",
+        "B. Step-by-step reasoning:\nOption B is correct. ",
+    ],
+)
+def test_a_logicot_chain_opens_with_the_reasoning(tmp_path, opening):
+    reasoning = ("Snow on roofs melts in this reasoning: it is warm.", "So the answer is B.")
+    pool = logicot_pool(tmp_path, opening + " ".join(reasoning))
+    assert {tuple(step.statement for step in e.chain) for e in pool.demonstrations} == {reasoning}
+
+
+@pytest.mark.parametrize(
+    ("output", "reason"),
+    [
+        ("B. B. Snow fell on 6, 000 roofs. Then it thawed", "no reasoning"),
+        ("B. Tide\n\nReasoning: The sea rose.", "GPT-4's reasoning names another answer"),
+        ("B. D. Dam\n\nReasoning: It broke.", "GPT-4's reasoning names another answer"),
+    ],
+)
+def test_a_logicot_row_that_does_not_reason_to_its_key_is_only_tested(tmp_path, output, reason):
+    pool = logicot_pool(tmp_path, output)
+    assert not pool.demonstrations and list(pool.card.dropped) == [f"demonstrations: {reason}"]
+    assert {example.answer for example in pool.test} == {"B"}
 
 
 def test_an_unreachable_dataset_says_how_to_get_access(monkeypatch):

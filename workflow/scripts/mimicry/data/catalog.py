@@ -123,8 +123,8 @@ SOURCES = {
         kinds=("reading",),
         max_item_words=400,
         max_demonstration_words=220,
-        caveat="LogiCoT does not say whether the letter that opens a row's output is the true "
-        "answer or GPT-4's, so read its scores as agreement with GPT-4.",
+        caveat="The key is the letter that opens a LogiCoT row's output. It need not be GPT-4's "
+        "answer, and LogiCoT does not say where it comes from.",
     ),
     "file": Source("mimicry.data.own.examples"),
     "hub": Source("mimicry.data.sources.hub"),
