@@ -48,6 +48,15 @@ def proof_writer(n):
     }
 
 
+def logic_nli(n):
+    return {
+        "facts": [f"Cat {n} is red.", f"Cat {n} is not big."],
+        "rules": ["Red things are big."],
+        "statements": [f"Cat {n} is not red.", f"Cat {n} is big."],
+        "labels": ["contradiction", "self_contradiction"],
+    }
+
+
 def logiqa(n):
     options = [f"{count} or more boats" for count in range(n, n + 4)]
     return {"context": f"Port {n} is full.", "query": "How many?", "options": options} | {
@@ -87,6 +96,13 @@ LAYOUTS = {
            premises: theory, question: questions.*.question, answer: questions.*.answer}""",
         {"True", "False", "Unknown"},
         "no chains: chain_in, chain_out, pattern_swap",
+    ),
+    "LogicNLI": (
+        json.dumps({n: logic_nli(n) for n in N}),
+        """kind: entailment, options: [entailment, contradiction, neutral, self_contradiction],
+           columns: {premises: [facts, rules], question: statements.*, answer: labels.*}""",
+        {"contradiction", "self_contradiction"},
+        "no chains",
     ),
     "LogiQA": (
         lines(map(logiqa, N)),

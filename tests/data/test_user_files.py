@@ -149,7 +149,7 @@ BAD = {
     ),
     "date.xlsx": (workbook([CELLS[0], ["p", "q", date(2026, 1, 2), "b", "c", "A"]]), "a date"),
     "error.xlsx": (workbook([CELLS[0], ["p", "q", "#N/A", "b", "c", "A"]]), "error.*#N/A"),
-    "two.xlsx": (workbook(CELLS, CELLS), "Give the task a `sheet`"),
+    "two.xlsx": (workbook(CELLS, CELLS), "Set `sheet` in the config"),
     "torn.xlsx": (b"PK\x03\x04", "cannot be read as a workbook"),
     "torn.parquet": (b"PAR1", "cannot be read as Parquet"),
     "empty.jsonl": ("\n", "has no rows"),
@@ -208,7 +208,7 @@ def test_a_demonstration_that_is_a_test_item_is_dropped_and_counted(tmp_path):
 
 
 def test_own_filler_is_split_into_sentences(tmp_path):
-    path, settings = tmp_path / "text.txt", OutOfDomain(source="file")
+    path, settings = tmp_path / "text.txt", OutOfDomain.of(source="file", path="text.txt")
     path.write_text(
         "".join(f"Dr. Lee paid 3.5 pence.\nIt was day {n} then.\n\n" for n in range(25))
     )
@@ -224,7 +224,7 @@ def test_own_filler_is_split_into_sentences(tmp_path):
 def test_own_filler_keeps_its_paragraphs_however_it_was_saved(tmp_path, line_end, encoding):
     text = "".join(f"Zoë’s café opened\non day {n}. It cost 5 €.\n\n" for n in range(25))
     path = save(tmp_path / "text.txt", text.replace("\n", line_end).encode(encoding))
-    found = user_filler.load(OutOfDomain(source="file"), [path]).paragraphs
+    found = user_filler.load(OutOfDomain.of(source="file", path=str(path)), [path]).paragraphs
     assert [paragraph.sentences for paragraph in found] == [
         (f"Zoë’s café opened on day {n}.", "It cost 5 €.") for n in range(25)
     ]

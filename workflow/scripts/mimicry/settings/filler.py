@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mimicry.settings.base import Choice
-from mimicry.settings.values import NUMBER, File, Location, Text, known
+from mimicry.settings.layout import Scalar
+from mimicry.settings.values import NUMBER, File, Location, Several, Text, known
 
 
 class OutOfDomain(Choice):
@@ -43,6 +44,13 @@ class OwnText(OutOfDomain):
     source: Literal["file"]
     path: File
     """Plain text, or a table or JSON with a `text` field."""
+    columns: dict[Literal["text"], Several[Scalar]] | None = None
+    """Where a table or JSON has its text, written as for a task:
+    `{text: data.*.paragraphs.*.context}`."""
+    encoding: Text | None = None
+    """The file's encoding, such as `cp1251`. UTF-8, UTF-16 and Windows-1252 need none."""
+    sheet: Text | None = None
+    """The sheet to read, in a workbook where several have the column."""
 
     @property
     def files(self) -> list[str]:

@@ -36,7 +36,8 @@ class Layout(Settings):
 
     columns: dict[str, Several[Scalar]] = Field(default_factory=dict)
     """Our name for a field, and theirs: `{premises: context, options: choices.text}`. A list joins
-    several fields, and `*` makes a row of each entry: `questions.*.answer`."""
+    several fields or lists: `{premises: [facts, rules]}`. A `*` makes a row of each entry, and
+    pairs up lists: `{question: statements.*, answer: labels.*}`."""
     rewrite: dict[str, dict[Pattern, Annotated[str, BeforeValidator(_as_text)]]] = Field(
         default_factory=dict
     )

@@ -1,7 +1,7 @@
 """A user's own out-of-domain text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mimicry.core.errors import StudyError
@@ -11,20 +11,54 @@ from mimicry.data.own.columns import Columns, checked
 from mimicry.data.own.decoding import read_text
 from mimicry.data.own.rows import SUFFIXES, read_rows
 from mimicry.data.prose import filler
-from mimicry.kinds.row import MAX_ITEM_CHARACTERS
-from mimicry.settings import OutOfDomain
+from mimicry.kinds.row import MAX_ITEM_CHARACTERS, Row
+from mimicry.settings.filler import OwnText
 
 
-def _paragraphs(path: Path) -> list[str]:
-    """Return the paragraphs of a user's file as strings: the `text` field of each row of a table or
-    JSON, or else the parts of a plain text between blank lines. A plain text with no blank line has
-    one paragraph on each line.
+def _texts(row: Row) -> Iterator[str]:
+    """Yield the paragraph in a row's `text` field, or each of those in its lists.
 
-    Raises `StudyError` if the file or any row cannot be read, or if a paragraph is too long.
+    Raises `StudyError` if the field is missing, or if a paragraph is empty, too long or not text.
     """
-    if path.suffix.lower() in SUFFIXES:
-        return [checked(row).text("text") for row in read_rows(path, Columns(("text",)))]
-    text = read_text(path).strip()
+    if isinstance(entries := row.fields.get("text"), list):
+        for entry in entries:
+            yield from _texts(Row(row.place, {"text": entry}))
+    elif row.fields.get("text") is None:
+        others = ", ".join(name for name in row.fields if name != "text")
+        raise row.error(
+            f"it has no `text`{others and f', and has {others}'}. Say where the text is under "
+            "`out_of_domain`, as in `columns: {text: data.*.paragraphs.*.context}`"
+        )
+    else:
+        yield row.text("text")
+
+
+def _table_paragraphs(path: Path, settings: OwnText) -> list[str]:
+    """Return the paragraphs in the rows of a table or JSON.
+
+    Raises `StudyError` if the file or any row cannot be read, or if no row has a named column.
+    """
+    named = (settings.columns or {}).get("text", ())
+    columns = Columns(("text",), {"text": named} if named else {})
+    rows = read_rows(path, columns, settings.encoding, settings.sheet)
+    paragraphs = [text for row in rows for text in _texts(checked(row))]
+    columns.check_seen(str(path))
+    # A dataset that was made for another use may repeat a paragraph with each of its questions.
+    return list(dict.fromkeys(paragraphs)) if named else paragraphs
+
+
+def _plain_paragraphs(path: Path, settings: OwnText) -> list[str]:
+    """Return the paragraphs of a plain text.
+
+    Raises `StudyError` if the file cannot be read, if a paragraph is too long, or if the settings
+    are those of a table.
+    """
+    if settings.columns or settings.sheet:
+        raise StudyError(
+            f"{path} is read as plain text, which has no `columns` or `sheet`. Delete that key "
+            f"from `out_of_domain`, or end the file's name in one of {', '.join(SUFFIXES)}."
+        )
+    text = read_text(path, settings.encoding).strip()
     # Blank lines part paragraphs. A file that has none holds one paragraph on each line.
     parts = re.split(r"\n\s*\n", text)
     paragraphs = parts if len(parts) > 1 else text.splitlines()
@@ -36,14 +70,15 @@ def _paragraphs(path: Path) -> list[str]:
     return paragraphs
 
 
-def load(settings: OutOfDomain, files: Sequence[Path]) -> Filler:
+def load(settings: OwnText, files: Sequence[Path]) -> Filler:
     """Return a `Filler` with the paragraphs of a user's own out-of-domain text, split into
     sentences, and a data card.
 
-    `files` holds the one file's path, and `settings` is unused. Raises `StudyError` if the file
-    cannot be read, or has fewer than 50 sentences.
+    `files` holds the one file's path. Raises `StudyError` if the file cannot be read as `settings`
+    say, or has fewer than 50 sentences.
     """
     (path,) = files
-    paragraphs = _paragraphs(path)
+    read = _table_paragraphs if path.suffix.lower() in SUFFIXES else _plain_paragraphs
+    paragraphs = read(path, settings)
     card = Card("Your out-of-domain text", path.name, "Not stated", "Not stated", checksums(files))
     return filler(((text, "") for text in paragraphs), card)

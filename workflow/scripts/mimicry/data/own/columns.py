@@ -1,30 +1,26 @@
 """Map the fields of a user's records to our field names, as the task's `columns` say."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mimicry.core.errors import StudyError
+from mimicry.data.own.paths import (
+    ABSENT,
+    EACH,
+    as_list,
+    entries_of,
+    expanded,
+    field_name,
+    legs,
+    value_at,
+)
 from mimicry.kinds.row import Row
 
 # A record keeps its fields as pairs, so that one which is given twice can be seen.
 Pairs = tuple[tuple[str, object], ...]
 # A row that cannot be read is kept as its error, so that all bad rows can be reported together.
 RowOrFault = Row | StudyError
-
-_EACH = "*"
-
-
-def field_name(header: object) -> str:
-    """Return a column's header in a normal form: in lower case, with spaces in place of
-    punctuation, and without "option" or "choice" before a single letter. So `Option A`, `(A)` and
-    `a` all become `a`, and `Gold_Label` becomes `gold label`.
-    """
-    letters = (c if unicodedata.category(c)[0] in "LMN" else " " for c in str(header))
-    name = " ".join("".join(letters).split()).casefold()
-    return re.sub(r"^(?:option|choice) ?(?=[a-rt-z]$)", "", name)
 
 
 def checked(row: RowOrFault) -> Row:
@@ -36,34 +32,26 @@ def checked(row: RowOrFault) -> Row:
     return row
 
 
-def _entries(value: object) -> list[tuple[str, object]]:
-    """Return a list of key-value pairs: those of a dict or of a tuple of pairs, or a list's entries
-    with their positions, as strings, for keys. Any other value gives an empty list.
+def _joined(place: str, name: str, values: list[object]) -> object:
+    """Return the value of our field `name`, given those of the user's fields that it is taken from.
+
+    Several fields give one list, with the entries of any lists among them. For a passage, or a
+    question of several texts, that list becomes one text with an entry on each line.
     """
-    if isinstance(value, list):
-        return [(str(number), entry) for number, entry in enumerate(value)]
-    return list(value.items() if isinstance(value, dict) else value if type(value) is tuple else ())
-
-
-def _at(value: object, path: str, each: str = "") -> object:
-    """Return what a dotted path such as `choices.text` leads to in a nested value, or None if
-    nothing is there.
-
-    A list on the way gives a list of results, unless the step is a number. A `*` in the path stands
-    for the key `each`.
-    """
-    if not path:
-        return value
-    step, _, rest = path.partition(".")
-    entries = _entries(value)
-    if step == _EACH:
-        return _at(dict(entries).get(each), rest)
-    if isinstance(value, list) and not step.isdigit():
-        return [_at(entry, path, each) for entry in value]
-    named = {field_name(key): entry for key, entry in entries}
-    if _EACH not in path and field_name(path) in named:  # A table's heading may hold a dot.
-        return named[field_name(path)]
-    return _at(named[field_name(step)], rest, each) if field_name(step) in named else None
+    values = [None if value is ABSENT or value == "" else value for value in values]
+    if len(values) == 1:
+        return values[0]
+    if name == "premises":  # Each field is read as it would be if it held all the premises.
+        values = [[*dict(entries_of(v)).values()] or as_list(place, name, v) for v in values]
+    # An item may have fewer options than columns, but a gap would change their letters.
+    while values and values[-1] is None:
+        values.pop()
+    values = ["" if v is None else v for v in values if v is not None or name == "options"]
+    entries = [each for value in values for each in (value if type(value) is list else [value])]
+    is_text = name == "passage" or (name == "question" and entries == values)
+    if is_text and all(isinstance(entry, str) for entry in entries):
+        return "\n".join(map(str, entries))
+    return entries
 
 
 @dataclass(frozen=True)
@@ -74,6 +62,7 @@ class Columns:
 
     required: Sequence[str]
     mapped: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    seen: set[str] = field(default_factory=set)  # The mapped paths that some record has had.
 
     @property
     def sought(self) -> list[str]:
@@ -89,42 +78,52 @@ class Columns:
         """
         names = set(map(field_name, headers))
         return [
-            path.startswith(_EACH)
+            bool(EACH.match(path))
             or not names.isdisjoint(map(field_name, (path, path.split(".")[0])))
             for path in self.sought
         ]
 
-    def _value(self, record: Pairs, paths: Sequence[str], each: str) -> object:
-        """Return the value at one dotted path in a record, or None if it is missing or an empty
-        string. For several paths, return a list of their values, less any empty ones at its end.
+    def check_seen(self, origin: str) -> None:
+        """Raise `StudyError` if no record so far has had one of the mapped paths.
 
-        `each` is the key that a `*` in a path stands for.
+        A mistyped name among joined fields would otherwise drop a part of every item. `origin`
+        names the files in the message.
         """
-        values = [_at(record, path, each) for path in paths]
-        while values and values[-1] in (None, ""):  # An item may have fewer options than columns.
-            values.pop()
-        return values if len(paths) > 1 else values[0] if values else None
+        for name, paths in self.mapped.items():
+            if unseen := " or ".join(path for path in paths if path not in self.seen):
+                raise StudyError(
+                    f"`columns` takes `{name}` from {unseen}, which no row of {origin} has. "
+                    "Correct that name, or delete it."
+                )
+
+    def _row(self, place: str, kept: Mapping[str, object], at: Mapping[str, object]) -> RowOrFault:
+        """Return the `Row` with the fields in `kept` and the mapped ones, or the `StudyError` that
+        says why there is none. `at` holds the value that each mapped path leads to.
+        """
+        self.seen.update(path for path, value in at.items() if value is not ABSENT)
+        fields = {field_name(name): [at[p] for p in paths] for name, paths in self.mapped.items()}
+        try:
+            return Row(place, {**kept, **{n: _joined(place, n, v) for n, v in fields.items()}})
+        except StudyError as fault:
+            return fault
 
     def rows(self, place: str, record: Pairs) -> Iterator[RowOrFault]:
         """Yield a user's record, a tuple of column names and values, as one `Row` with our field
         names. If a mapped path holds `*`, yield one `Row` for each entry of the list or mapping
         there.
 
-        `place` names the file and row in errors. A record that repeats a field, or has no entries
-        at the `*`, yields a `StudyError` in place of a row.
+        `place` names the file and row in errors. A record that repeats a field, or whose entries at
+        a `*` are missing or do not pair up, yields a `StudyError` in place of a row.
         """
-        paths = [path for paths in self.mapped.values() for path in paths]
-        taken = {field_name(name) for path in paths for name in (path, path.split(".")[0])}
+        starts = {path: legs(path)[0] for paths in self.mapped.values() for path in paths}
+        taken = {field_name(name) for path in starts for name in (path, path.split(".")[0])}
         taken -= set(self.required)  # One field may hold both the chain and the answer.
         names = Counter(field_name(header) for header, _ in record)
         if twice := [name for name, count in names.items() if name and count > 1]:
             yield StudyError(f"{place}: `{twice[0]}` is given twice.")
             return
-        starred = next((path.partition(_EACH)[0] for path in paths if _EACH in path), None)
-        kept = {n: v for h, v in record if starred != "" and (n := field_name(h)) not in taken}
-        entries = [("", None)] if starred is None else _entries(_at(record, starred.rstrip(".")))
-        if not entries:
-            yield StudyError(f"{place}: `{starred}*` has no entries.")
-        for each, _ in entries:
-            mapped = {field_name(n): self._value(record, p, each) for n, p in self.mapped.items()}
-            yield Row(f"{place}, entry {each}" if each else place, kept | mapped)
+        keyed = "" in starts.values()  # Then the record's keys name rows, and not fields.
+        kept = {n: v for h, v in record if not keyed and (n := field_name(h)) not in taken}
+        values = {path: value_at(record, start, ABSENT) for path, start in starts.items()}
+        for each in expanded(place, values):
+            yield each if isinstance(each, StudyError) else self._row(each[0], kept, each[1])

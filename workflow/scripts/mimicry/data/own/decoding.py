@@ -75,7 +75,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     if not encoding and codec.lower() not in _UTF_8:
         log.warning(
             "%s is not UTF-8, so it was read as %s. If it is not that either, save it as UTF-8, "
-            "or give its task an `encoding`.",
+            "or set `encoding` in the config.",
             path,
             codec,
         )

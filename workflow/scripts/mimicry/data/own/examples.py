@@ -12,7 +12,8 @@ from mimicry.core.errors import StudyError, excerpt
 from mimicry.core.files import checksums
 from mimicry.core.records import Card, Example, Pool
 from mimicry.data.catalog import Request
-from mimicry.data.own.columns import Columns, RowOrFault, checked, field_name
+from mimicry.data.own.columns import Columns, RowOrFault, checked
+from mimicry.data.own.paths import field_name
 from mimicry.data.own.rows import read_rows
 from mimicry.data.own.splitting import split
 from mimicry.kinds import Kind, kind_named
@@ -139,7 +140,7 @@ class _Reader:
             raise StudyError(f"Items of kind {kind.name} cannot come from a file.")
         self._kind, self._from_row, self._layout, self._card = kind, kind.from_row, layout, card
         self._faults: list[str] = []
-        self._file_fault = ""
+        self._file_fault = self._list_advice = ""
         self._filled: dict[str, None] = {}  # The fields that some row fills, in their order.
         self._asked: set[str] = set()  # The fields that the kind looked for in a good row.
 
@@ -151,6 +152,10 @@ class _Reader:
         Raises `StudyError` if the row is malformed, or has `options` when the task fixes them too.
         """
         self._filled |= {name: None for name in row.fields if name and row.has(name)}
+        for name in ("answer", "question"):
+            if isinstance(row.fields.get(name), list):
+                path = self._layout.columns.get(name, [name])[0]
+                self._list_advice = f" To make a row of each entry in a list, write `{path}.*`."
         fixed = {"options": list(self._layout.options)} if self._layout.options else {}
         if fixed and row.has("options"):
             raise row.error("it has `options`, and so has the task's config. Keep one")
@@ -181,9 +186,9 @@ class _Reader:
         self._file_fault = self._file_fault or _fault_of_the_file(rows, faults, self._layout)
         return [example for index, (_, example) in enumerate(read) if index not in misfits]
 
-    def finish(self, origin: str) -> None:
+    def finish(self, origin: str, columns: Columns) -> None:
         """Raise one `StudyError` that lists the bad rows read so far, if there are any. `origin`
-        names the files in messages.
+        names the files in messages, and `columns` is what read their rows.
 
         If the task has `skip_bad_rows`, they are only logged and counted on the data card, unless
         no row was good or a whole file is at fault. It also raises if `columns` or `rewrite` names
@@ -195,9 +200,9 @@ class _Reader:
         if self._file_fault or (faults and not (self._layout.skip_bad_rows and self._asked)):
             advice = self._file_fault or "Mend them, or give the task `skip_bad_rows: true`."
             if not self._asked:
-                advice = (
-                    f"The rows have the fields {', '.join(self._filled)}. See the task's `columns`."
-                )
+                fields = ", ".join(self._filled)
+                advice = f"The rows have the fields {fields}. " * bool(fields)
+                advice += f"See the task's `columns`.{self._list_advice}"
             count = f"{len(faults):,} row(s) cannot be read." if faults else f"{origin}:"
             more = ["..."] if len(faults) > _MOST_LISTED else []
             raise StudyError("\n".join([*faults[:_MOST_LISTED], *more, f"{count} {advice}"]))
@@ -210,6 +215,7 @@ class _Reader:
                     raise StudyError(
                         f"`{key}` has `{name}`, which kind {self._kind.name} does not read."
                     )
+        columns.check_seen(origin)
         for name, theirs in self._layout.columns.items():
             if field_name(name) not in self._filled:
                 raise StudyError(
@@ -230,18 +236,22 @@ class _Reader:
 
 
 def pool_of(
-    kind: Kind, layout: Layout, rows: Mapping[str, Sequence[RowOrFault]], card: Card
+    kind: Kind,
+    layout: Layout,
+    columns: Columns,
+    rows: Mapping[str, Sequence[RowOrFault]],
+    card: Card,
 ) -> Pool:
     """Return a `Pool` of the test items and demonstrations that a user's rows hold.
 
-    `rows` maps the name of a file or split to its rows: first those of the test items, and then
-    those of the demonstrations. If there is no second entry, a share of the first is set aside as
-    demonstrations. Raises `StudyError` if the `layout` does not fit the columns, or if there are
-    bad rows that it does not allow to be skipped.
+    `rows` maps the name of a file or split to the rows that `columns` read from it: first those of
+    the test items, and then those of the demonstrations. If there is no second entry, a share of
+    the first is set aside as demonstrations. Raises `StudyError` if the `layout` does not fit the
+    columns, or if there are bad rows that it does not allow to be skipped.
     """
     reader = _Reader(kind, layout, card)
     test, *shown = (reader.examples(each, bool(n)) for n, each in enumerate(rows.values()))
-    reader.finish(" and ".join(rows))
+    reader.finish(" and ".join(rows), columns)
     return Pool(test, shown[0], card) if shown else split(test, layout.demonstration_share, card)
 
 
@@ -253,8 +263,9 @@ def read_examples(path: Path, kind: str) -> list[Example]:
     its rows cannot be read.
     """
     reader = _Reader(kind_named(kind), Layout(), Card("", "", "", ""))
-    examples = reader.examples(read_rows(path, Columns(kind_named(kind).columns)))
-    reader.finish(str(path))
+    columns = Columns(kind_named(kind).columns)
+    examples = reader.examples(read_rows(path, columns))
+    reader.finish(str(path), columns)
     return examples
 
 
@@ -277,4 +288,4 @@ def load(request: Request[FileTask]) -> Pool:
         credit="Not stated",
         checksums=checksums(paths),
     )
-    return pool_of(kind, task, rows, card)
+    return pool_of(kind, task, columns, rows, card)

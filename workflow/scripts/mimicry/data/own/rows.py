@@ -61,24 +61,36 @@ def _json_values(path: Path, text: str) -> Iterator[tuple[int, object]]:
         line += text.count("\n", space.end(), end)
 
 
+def _has_columns(value: object, columns: Columns) -> bool:
+    """Return whether a JSON value is an object with at least one of the required columns."""
+    return isinstance(value, tuple) and any(columns.found_in(key for key, _ in value))
+
+
+def _records(path: Path, line: int, value: object, columns: Columns) -> list[tuple[str, object]]:
+    """Return the records in the top-level JSON value on a `line`, each after its place in the file.
+
+    The value is a record, a list of them, an object that wraps such a list, or an object that has
+    each record under its id.
+    """
+    if isinstance(value, tuple) and not _has_columns(value, columns):
+        lists = [inner for _, inner in value if isinstance(inner, list)]
+        if len(lists) == 1 and all(isinstance(entry, tuple) for entry in lists[0]):
+            value = lists[0]  # As in {"data": [...]}.
+        elif value and all(_has_columns(inner, columns) for _, inner in value):
+            return [(f"{path}, line {line}, record {key}", inner) for key, inner in value]
+    if isinstance(value, list):
+        return [(f"{path}, row {number}", entry) for number, entry in enumerate(value, 1)]
+    return [(f"{path}, line {line}", value)]
+
+
 def _json_rows(path: Path, text: str, columns: Columns) -> Iterator[RowOrFault]:
-    """Yield a `Row` for each record of a JSON text, which may hold a series of objects, a list of
-    them, or an object that wraps such a list.
+    """Yield a `Row` for each record of a JSON or JSON Lines text.
 
     For a bad record, such as one that is no object, a `StudyError` is yielded in place of the row.
     One is raised if the text is not JSON. `path` only names the file in errors.
     """
     for line, value in _json_values(path, text):
-        if isinstance(value, tuple) and not any(columns.found_in(key for key, _ in value)):
-            lists = [inner for _, inner in value if isinstance(inner, list)]
-            if len(lists) == 1 and all(isinstance(entry, tuple) for entry in lists[0]):
-                value = lists[0]  # As in {"data": [...]}.
-        placed = (
-            [(f"{path}, row {number}", entry) for number, entry in enumerate(value, 1)]
-            if isinstance(value, list)
-            else [(f"{path}, line {line}", value)]
-        )
-        for place, entry in placed:
+        for place, entry in _records(path, line, value, columns):
             if isinstance(entry, tuple):
                 yield from columns.rows(place, entry)
             else:
@@ -91,7 +103,7 @@ def _no_header(place: object, columns: Columns) -> StudyError:
     """
     return StudyError(
         f"{place}: none of the first {_HEADER_WITHIN} lines is a header with the columns "
-        f"{', '.join(columns.sought)}. If yours have other names, give the task `columns`."
+        f"{', '.join(columns.sought)}. If yours have other names, set `columns` in the config."
     )
 
 
@@ -173,7 +185,7 @@ def _sheet_rows(path: Path, wanted: str | None, columns: Columns) -> Iterator[Ro
     if not headers:
         raise _no_header(path, columns)
     if len(headers) > 1:
-        raise StudyError(f"{path} has items in {' and '.join(headers)}. Give the task a `sheet`.")
+        raise StudyError(f"{path} has items in {' and '.join(headers)}. Set `sheet` in the config.")
     ((name, above),) = headers.items()
     return _table_rows(f"{path}, sheet {name}", above, book[name][above:], columns)
 

@@ -45,4 +45,4 @@ def load(request: Request[HubTask]) -> Pool:
             for row in columns.rows(f"{origin}, row {n}", record)
         ]
         card.checksums[f"split {split}"] = digest(repr(records))
-    return pool_of(kind, task, rows, card)
+    return pool_of(kind, task, columns, rows, card)
