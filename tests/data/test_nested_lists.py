@@ -153,6 +153,8 @@ def test_a_paragraph_that_comes_with_each_of_its_questions_counts_once(tmp_path)
 def test_out_of_domain_text_that_is_not_found_says_how_to_name_it(tmp_path):
     with pytest.raises(StudyError, match=r"row 1: .*title, paragraphs.*`out_of_domain`.*`columns"):
         paragraphs(squad(tmp_path))
+    with pytest.raises(StudyError, match=r"`text` from paragraphs\.\*\.body, which no row"):
+        paragraphs(squad(tmp_path), columns={"text": "paragraphs.*.body"})
     (tmp_path / "plain.txt").write_text("\n".join(CONTEXTS))
     with pytest.raises(StudyError, match=r"plain\.txt is read as plain text"):
         paragraphs(tmp_path / "plain.txt", columns={"text": "context"})

@@ -23,11 +23,10 @@ def _texts(row: Row) -> Iterator[str]:
     if isinstance(entries := row.fields.get("text"), list):
         for entry in entries:
             yield from _texts(Row(row.place, {"text": entry}))
-    elif row.fields.get("text") is None:
-        others = ", ".join(name for name in row.fields if name != "text")
+    elif "text" not in row.fields:
         raise row.error(
-            f"it has no `text`{others and f', and has {others}'}. Say where the text is under "
-            "`out_of_domain`, as in `columns: {text: data.*.paragraphs.*.context}`"
+            f"it has the fields {', '.join(row.fields)}, and no `text`. Say where the text is "
+            "under `out_of_domain`, as in `columns: {text: data.*.paragraphs.*.context}`"
         )
     else:
         yield row.text("text")
@@ -40,9 +39,9 @@ def _table_paragraphs(path: Path, settings: OwnText) -> list[str]:
     """
     named = (settings.columns or {}).get("text", ())
     columns = Columns(("text",), {"text": named} if named else {})
-    rows = read_rows(path, columns, settings.encoding, settings.sheet)
-    paragraphs = [text for row in rows for text in _texts(checked(row))]
+    rows = list(map(checked, read_rows(path, columns, settings.encoding, settings.sheet)))
     columns.check_seen(str(path))
+    paragraphs = [text for row in rows for text in _texts(row)]
     # A dataset that was made for another use may repeat a paragraph with each of its questions.
     return list(dict.fromkeys(paragraphs)) if named else paragraphs
 
