@@ -178,6 +178,12 @@ $defs:
         default: null
         description: The `input` and `output` prices of a million tokens, from which `preflight` gives
           a cost.
+      replicate:
+        default: 0
+        description: For a model that samples, another number gives other samples.
+        minimum: 0
+        title: Replicate
+        type: integer
       reported_as:
         anyOf:
         - items:
@@ -471,10 +477,10 @@ $defs:
           type: integer
         - type: 'null'
         default: null
-        description: 'The number of test items in each draw. By default every item is asked once, in one
-          of the
+        description: 'The number of test items in each draw. Without it, every item is asked once, so
+          some draws
 
-          draws, and a generated task has 8 in each.'
+          may have one more than others, and a generated task has 8 in each.'
         title: Items
       kind:
         description: 'The sort of question: entailment, translation, reading, short_answer, connectives,
@@ -663,7 +669,9 @@ $defs:
         description: 'Our name for a field, and theirs: `{premises: context, options: choices.text}`.
           A list joins
 
-          several fields, and `*` makes a row of each entry: `questions.*.answer`.'
+          several fields or lists: `{premises: [facts, rules]}`. A `*` makes a row of each entry, and
+
+          pairs up lists: `{question: statements.*, answer: labels.*}`.'
         title: Columns
         type: object
       conditions:
@@ -734,10 +742,10 @@ $defs:
           type: integer
         - type: 'null'
         default: null
-        description: 'The number of test items in each draw. By default every item is asked once, in one
-          of the
+        description: 'The number of test items in each draw. Without it, every item is asked once, so
+          some draws
 
-          draws, and a generated task has 8 in each.'
+          may have one more than others, and a generated task has 8 in each.'
         title: Items
       kind:
         description: 'The sort of question: entailment, translation, reading, short_answer, connectives,
@@ -953,10 +961,10 @@ $defs:
           type: integer
         - type: 'null'
         default: null
-        description: 'The number of test items in each draw. By default every item is asked once, in one
-          of the
+        description: 'The number of test items in each draw. Without it, every item is asked once, so
+          some draws
 
-          draws, and a generated task has 8 in each.'
+          may have one more than others, and a generated task has 8 in each.'
         title: Items
       kind:
         description: 'The sort of question: entailment, translation, reading, short_answer, connectives,
@@ -1081,7 +1089,9 @@ $defs:
         description: 'Our name for a field, and theirs: `{premises: context, options: choices.text}`.
           A list joins
 
-          several fields, and `*` makes a row of each entry: `questions.*.answer`.'
+          several fields or lists: `{premises: [facts, rules]}`. A `*` makes a row of each entry, and
+
+          pairs up lists: `{question: statements.*, answer: labels.*}`.'
         title: Columns
         type: object
       conditions:
@@ -1157,10 +1167,10 @@ $defs:
           type: integer
         - type: 'null'
         default: null
-        description: 'The number of test items in each draw. By default every item is asked once, in one
-          of the
+        description: 'The number of test items in each draw. Without it, every item is asked once, so
+          some draws
 
-          draws, and a generated task has 8 in each.'
+          may have one more than others, and a generated task has 8 in each.'
         title: Items
       kind:
         description: 'The sort of question: entailment, translation, reading, short_answer, connectives,
@@ -1496,6 +1506,12 @@ $defs:
 
           otherwise that of every other job.'
         title: Partition
+      replicate:
+        default: 0
+        description: For a model that samples, another number gives other samples.
+        minimum: 0
+        title: Replicate
+        type: integer
       revision:
         anyOf:
         - minLength: 1
@@ -1679,10 +1695,10 @@ $defs:
           type: integer
         - type: 'null'
         default: null
-        description: 'The number of test items in each draw. By default every item is asked once, in one
-          of the
+        description: 'The number of test items in each draw. Without it, every item is asked once, so
+          some draws
 
-          draws, and a generated task has 8 in each.'
+          may have one more than others, and a generated task has 8 in each.'
         title: Items
       kind:
         description: 'The sort of question: entailment, translation, reading, short_answer, connectives,
@@ -1908,6 +1924,12 @@ $defs:
 
           otherwise that of every other job.'
         title: Partition
+      replicate:
+        default: 0
+        description: For a model that samples, another number gives other samples.
+        minimum: 0
+        title: Replicate
+        type: integer
       revision:
         anyOf:
         - minLength: 1
@@ -2030,11 +2052,46 @@ $defs:
     additionalProperties: false
     description: The settings for out-of-domain text that is read from the user's own file.
     properties:
+      columns:
+        anyOf:
+        - additionalProperties:
+            anyOf:
+            - items:
+                minLength: 1
+                type: string
+              type: array
+            - minLength: 1
+              type: string
+          propertyNames:
+            const: text
+          type: object
+        - type: 'null'
+        default: null
+        description: 'Where a table or JSON has its text, written as for a task:
+
+          `{text: data.*.paragraphs.*.context}`.'
+        title: Columns
+      encoding:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: The file's encoding, such as `cp1251`. UTF-8, UTF-16 and Windows-1252 need none.
+        title: Encoding
       path:
         description: Plain text, or a table or JSON with a `text` field.
         minLength: 1
         title: Path
         type: string
+      sheet:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: The sheet to read, in a workbook where several have the column.
+        title: Sheet
       source:
         const: file
         title: Source
@@ -2343,6 +2400,12 @@ $defs:
         default: null
         description: The `input` and `output` prices of a million tokens, from which `preflight` gives
           a cost.
+      replicate:
+        default: 0
+        description: For a model that samples, another number gives other samples.
+        minimum: 0
+        title: Replicate
+        type: integer
       reported_as:
         anyOf:
         - items:
@@ -2556,10 +2619,10 @@ $defs:
           type: integer
         - type: 'null'
         default: null
-        description: 'The number of test items in each draw. By default every item is asked once, in one
-          of the
+        description: 'The number of test items in each draw. Without it, every item is asked once, so
+          some draws
 
-          draws, and a generated task has 8 in each.'
+          may have one more than others, and a generated task has 8 in each.'
         title: Items
       kind:
         description: 'The sort of question: entailment, translation, reading, short_answer, connectives,
