@@ -16,7 +16,8 @@ from mimicry.inference.local.engine_interface import Continuation, Engine, Limit
 
 log = logging.getLogger(__name__)
 
-# The mean difference in log-probability that rounding can explain.
+# The mean difference in log-probability that rounding can explain. A lost state can hide below
+# these, so each engine also has an exact test for that.
 _FLOAT32_TOLERANCE, _INT8_TOLERANCE, _16_BIT_TOLERANCE = 0.02, 0.1, 0.3
 _MEASURED = 6
 
@@ -78,8 +79,9 @@ def choose_engine(
     correctly, and log the choice.
 
     It tries `SharedPrefixEngine`, which runs up to `batch_size` requests at once, and then
-    `GeneralEngine`. Each must match the log-probabilities of plain forward passes in a short trial.
-    If neither does, it returns the slow `GenerateEngine`.
+    `GeneralEngine`. Each must match the log-probabilities of plain forward passes in a short trial,
+    and pass an exact test that it loses none of the model's state. If neither does, it returns the
+    slow `GenerateEngine`.
 
     `name` is the model's name for the log. `text` is a few dozen token ids of ordinary prose for
     the trial, and `longest` is the most tokens that any sequence will have. Logits that are not
@@ -94,7 +96,7 @@ def choose_engine(
         log.info("%s takes the fast path.", name)
         return fast
     network.set_attn_implementation(own_attention)
-    general = trial.passed(lambda: GeneralEngine(network, rotary_limit(config)))
+    general = trial.passed(lambda: GeneralEngine(network, rotary_limit(config)).checked(text))
     if not isinstance(general, str):
         log.info("%s takes the general path: %s.", name, fast)
         return general

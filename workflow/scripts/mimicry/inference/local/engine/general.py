@@ -11,12 +11,13 @@ from inspect import signature
 from itertools import groupby, pairwise
 from math import inf
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor
 from transformers import Cache, DynamicLayer
 
+from mimicry.inference.local.engine.cached_state import check_state
 from mimicry.inference.local.engine.kernels import best_seconds
 from mimicry.inference.local.engine.logits import logprobs
 from mimicry.inference.local.engine.speculative import AcceptanceRates, Decoder
@@ -30,6 +31,7 @@ from mimicry.inference.local.engine_interface import (
 
 _CACHE_ARGUMENTS = ("cache", "past_key_values", "cache_params")
 _MOST_UNREAD = 8  # After a rejected draft, its accepted tokens are read again with the next.
+_TRIED = 3  # So many tokens are read at once, to see that the model goes on from its cache.
 
 Line = tuple[int, ...]  # A whole sequence, of which the last token is measured.
 
@@ -100,6 +102,19 @@ class GeneralEngine:
         if tokens[: len(state.tokens)] != state.tokens:
             state = State([])
         return self._read(state, tokens)[0] if tokens != state.tokens else state
+
+    @torch.inference_mode()
+    def checked(self, text: list[int]) -> Self:
+        """Return this engine, or raise `NotImplementedError` if the model loses any of its state
+        between two passes. `text` is a few dozen token ids to try it on.
+        """
+        known = text[:-_TRIED]
+
+        def read(cache: Cache, more: list[int]) -> Tensor:
+            return self._read(State(known, cache), known + more, len(more))[1]
+
+        check_state(self._through(State([]), known).cache, read, text[-_TRIED:])
+        return self
 
     @cached_property
     def drafts(self) -> bool:

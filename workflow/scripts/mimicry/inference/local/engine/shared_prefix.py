@@ -63,12 +63,28 @@ class SharedPrefixEngine:
         *_, last_layer = getattr(network.get_decoder(), "layers", [None])
         self._last_mlp = getattr(last_layer, "mlp", None)
         self._sliding_layers = sliding_layers(network.config)
-        sample = KVCache(1, 1)
-        with torch.inference_mode():
-            self._forward([(Slot(sample), Chunk(0, [0]))])
-        if not sample.layers:
+        self._token_bytes = self._sample_cache().bytes_per_token
+
+    @torch.inference_mode()
+    def _sample_cache(self) -> KVCache:
+        """Run the model on two sequences of one token, and return the second one's KV cache.
+
+        It raises `NotImplementedError` unless tokens meet only in our attention, since we keep no
+        other state. The first token is made NaN, which would reach the second by any other way,
+        however faint and in any precision.
+        """
+
+        def spoiled(_: object, __: object, embeddings: Tensor) -> Tensor:
+            return torch.cat([embeddings[:, :1] * torch.nan, embeddings[:, 1:]], 1)
+
+        caches = KVCache(1, 1), KVCache(1, 1)
+        with self.network.get_input_embeddings().register_forward_hook(spoiled):
+            _, second = self._forward([(Slot(cache), Chunk(0, [0], [0])) for cache in caches])
+        if not caches[1].layers:
             raise NotImplementedError("it does not use transformers' attention interface")
-        self._token_bytes = sample.bytes_per_token
+        if second.isnan().all():
+            raise NotImplementedError("its tokens also meet outside its attention")
+        return caches[1]
 
     def _forward(self, entries: Sequence[tuple[Slot, Chunk]]) -> Sequence[Tensor]:
         """Run one forward pass over the packed chunks of several sequences, and return a tensor of
