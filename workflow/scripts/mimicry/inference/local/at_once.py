@@ -36,11 +36,10 @@ def _asked(encoder: PromptEncoder, prompt: Prompt) -> _Asked:
 
     An option has two spellings, as given and capitalised, or one if those are the same.
     """
-    text = encoder.begun(prompt.content, prompt.answer_cue)
-    words = [choice.removeprefix(prompt.answer_cue).strip() for choice in prompt.choices]
-    opening, *lines = encoder.ids(
-        [text, *(f"{text} {form}" for word in words for form in (word, word.capitalize()))]
-    )
+    cue = prompt.answer_cue
+    words = [choice.removeprefix(cue).strip() for choice in prompt.choices]
+    answers = [f"{cue} {form}" for word in words for form in (word, word.capitalize())]
+    opening, *lines = encoder.answered(prompt.content, [cue, *answers])
     start = min(shared_length(opening, line) for line in lines)
     pairs = zip(lines[::2], lines[1::2], strict=True)
     spellings = [[a[start:]] if a == b else [a[start:], b[start:]] for a, b in pairs]

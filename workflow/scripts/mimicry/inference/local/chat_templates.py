@@ -11,9 +11,10 @@ from jinja2 import TemplateError
 
 from mimicry.core.errors import StudyError
 from mimicry.inference.batches import Content
+from mimicry.inference.local.commitment import reasoning
 from mimicry.inference.provenance import TEMPLATE_DATE
 from mimicry.settings import LocalModel
-from mimicry.text.thinking import opened_by, think_block
+from mimicry.text.thinking import answer_start, opened_by, think_block
 from mimicry.text.words import words
 
 log = logging.getLogger(__name__)
@@ -45,12 +46,17 @@ class PromptEncoder:
     that it can, lists those repairs in `adjustments`, and raises `StudyError` for the others.
     """
 
-    def __init__(self, model: LocalModel, tokenizer: Any):
+    def __init__(self, model: LocalModel, tokenizer: Any, bos: int | None):
+        """`bos` is the id of the token that must begin every prompt, or None if none must."""
         self._model, self._tokenizer = model, tokenizer
+        # A reply is tokenized after this, so that no token joins the prompt's end to its start.
+        self.boundary: str = tokenizer.eos_token or "\n"
         # The repairs that this model's template or tokenizer needs. Each joins the cache key.
         self.adjustments: dict[str, object] = {}
         self.end_of_turn = ""  # What the template closes the model's turn with.
         self.separator = " "  # What precedes a reply, unless the prompt ends in white space.
+        self._before_answer = " "  # What stands between a prompt and an answer at once.
+        self._start: list[int] = []  # The BOS token, if we have to add it.
         self._appended = 0
         self._check_vocabulary()
         self._check_template_arguments()
@@ -63,8 +69,13 @@ class PromptEncoder:
             self._fit_ending()
         if model.think_tag:
             self._fit_think_tag(model.think_tag)
+        if bos is not None:
+            self._fit_start(bos)
         if model.chat:
-            self._find_separator()
+            if not (text := self.text(_TRIAL)).endswith("\n"):
+                self.separator = self._space_after(text)
+            self._fit_answer_at_once()
+            self._note_generation_prompt()
 
     def _check_vocabulary(self) -> None:
         """Raise `StudyError` if an English sentence does not survive being encoded and decoded, as
@@ -140,17 +151,69 @@ class PromptEncoder:
             if marker and not opened_by(marker[1]):
                 self.end_of_turn = marker[1]
 
-    def _find_separator(self) -> None:
-        """Set `separator` to the white space that the chat template
-        writes before the model's reply.
-
-        Llama 2's template writes a space, and Granite's writes nothing. It is "" if the prompt ends
-        in a think tag, and is left as it was if the prompt ends in white space.
+    def _after_prompt(self, turns: list[dict[str, str]]) -> str | None:
+        """Return the text that the chat template writes between its generation prompt and the reply
+        in the trial's `turns`, or None if it opens that reply in another way or refuses the turns.
         """
-        if not (text := self.text(_TRIAL))[-1].isspace():
-            before = text.partition(_TRIAL[1]["content"])[0]
-            # In a think block that the template opens, a reply keeps its own white space.
-            self.separator = "" if opened_by(text) else before.removeprefix(before.rstrip())
+        question, answer = (turn["content"] for turn in _TRIAL[:2])
+        opening = self._generation_prompt(_TRIAL[:1]).partition(question)[2]
+        with suppress(StudyError):  # A template may insist that the user speaks last.
+            written = self._rendered(turns, False).partition(question)[2].partition(answer)[0]
+            if written.startswith(opening):
+                return written.removeprefix(opening)
+        return None
+
+    def _space_after(self, prompt: str) -> str:
+        """Return the white space that the chat template writes between a rendered prompt and the
+        model's reply. Llama 2's writes a space, and Granite's writes nothing.
+
+        If it opens earlier replies in another way, they tell us nothing, and only a colon gets a
+        space. In a think block that the template opens, a reply keeps its own white space.
+        """
+        if prompt[-1].isspace() or opened_by(prompt):
+            return ""
+        if (written := self._after_prompt(_TRIAL)) is None:
+            return " " if prompt.endswith(":") else ""
+        return written.removesuffix(written.lstrip())
+
+    def _fit_answer_at_once(self) -> None:
+        """Find what must stand between a prompt and an answer that is given at once.
+
+        That is mere white space, unless the prompt leaves the model thinking. Then it is the
+        template's own way to end a thought, or else the think block's closing tag.
+        """
+        written = self._after_prompt(_TRIAL[:2]) or ""
+        opens = any(opened_by(written[:end]) for end in range(len(written)))
+        if answer_start(written) and not opens:
+            self._before_answer = written
+        elif tag := opened_by(prompt := self._prompt_at_once(_TRIAL)):
+            self._before_answer = reasoning(tag).removeprefix(tag)
+        else:
+            self._before_answer = self._space_after(prompt)
+
+    def _note_generation_prompt(self) -> None:
+        """Note in `adjustments` if an answer at once has other tokens than the same answer as a
+        finished turn. Older caches hold scores of the latter, which must then not be used.
+        """
+        system = [
+            {"role": "system", "content": text} for text in [self._model.system_prompt] if text
+        ]
+        asked, answer = [*system, _TRIAL[0]], _TRIAL[1]["content"]
+        try:
+            finished = "".join(self._rendered([*asked, _TRIAL[1]], False).rpartition(answer)[:2])
+        except StudyError:  # A template may insist that the user speaks last.
+            finished = self.text(asked) + answer
+        if self.answered(asked, [answer]) != self.ids([finished]):
+            self.adjustments["scored_after"] = "the generation prompt"
+
+    def _fit_start(self, bos: int) -> None:
+        """If neither the tokenizer nor the chat template gives a prompt the token `bos`, make `ids`
+        put it first. Note that in `adjustments`, and log a warning.
+        """
+        (ids,) = self.ids([self.text(_TRIAL[:1] if self._model.chat else _TRIAL[0]["content"])])
+        if bos not in ids:
+            self._start, self.adjustments["bos"] = [bos], "added"
+            log.warning("%s: its prompts lack a BOS token, which is added.", self._model.name)
 
     def _fit_turns(self) -> None:
         """Note in `adjustments` that turns are to be tokenized one by one, if the
@@ -223,6 +286,10 @@ class PromptEncoder:
             raise StudyError(f"{self._model.name}: its chat template failed: {error}") from error
         return str(text)
 
+    def _generation_prompt(self, content: list[dict[str, str]]) -> str:
+        """Return the text that the chat template writes to ask for a reply to these turns."""
+        return f"{self._rendered(content, True)}{self.adjustments.get('opening', '')}"
+
     def text(self, content: Content) -> str:
         """Return the exact text that the model reads for a prompt, up to where its reply starts.
 
@@ -232,7 +299,7 @@ class PromptEncoder:
         """
         if isinstance(content, str):
             return content
-        text = f"{self._rendered(content, True)}{self.adjustments.get('opening', '')}"
+        text = self._generation_prompt(content)
         if content[0]["role"] == "system" and not {*words(content[0]["content"])} <= {*words(text)}:
             raise StudyError(
                 f"{self._model.name}: its chat template drops the `system_prompt`. Put those words "
@@ -241,26 +308,48 @@ class PromptEncoder:
         tag = self.adjustments.get("think_tag")
         return f"{text}{tag}\n" if tag else text
 
-    def begun(self, content: Content, opening: str) -> str:
-        """Return the rendered text of a prompt followed by `opening`, the first words of the
-        model's reply, with its turn left open so that the model would go on from them.
+    def _prompt_at_once(self, content: Content) -> str:
+        """Return the text that an answer at once follows. It is the prompt of a written reply, but
+        without the model's `think_tag`, unless the template itself goes on to end that thought.
         """
-        if isinstance(content, str):
-            return f"{content} {opening}"
-        with suppress(StudyError):  # A template may insist that the user speaks last.
-            text = self._rendered([*content, {"role": "assistant", "content": opening}], False)
-            return "".join(text.rpartition(opening)[:2])
-        return self.text(content) + opening
+        text = self.text(content)
+        ended = answer_start(self._before_answer) and "think_tag" not in self.adjustments
+        if self._model.think_tag and not ended:
+            return text.rpartition(opened_by(text))[0]
+        return text
+
+    def begun(self, content: Content, opening: str) -> str:
+        """Return the rendered text of a prompt followed by `opening`, the first words of an answer
+        that is given at once.
+        """
+        return self._prompt_at_once(content) + self._before_answer + opening
+
+    def answered(self, content: Content, answers: list[str]) -> list[list[int]]:
+        """Return, for each of the `answers`, the token ids of the prompt followed by that answer,
+        given at once. The prompt has the tokens that it has by itself, as when a reply is written.
+        """
+        text, gap = self._prompt_at_once(content), self._before_answer
+        prompt, *lines = self.ids([text, *(text + gap + answer for answer in answers)])
+        return [
+            line
+            if line[: len(prompt)] == prompt
+            else prompt + self._bare(self.boundary + gap + answer)[len(self._bare(self.boundary)) :]
+            for line, answer in zip(lines, answers, strict=True)
+        ]
+
+    def started(self, ids: list[int]) -> list[int]:
+        """Return token ids with a BOS token in front, if we have to add one and they lack it."""
+        return ids if ids[:1] == self._start else self._start + ids
 
     def ids(self, texts: list[str]) -> list[list[int]]:
         """Return a list of token ids for each of the `texts`, which are prompts already rendered.
 
         For a chat model no special tokens are added, since its template writes
         them. For a base model the tokenizer adds its own, such as BOS, but any end
-        tokens that it appends are dropped.
+        tokens that it appends are dropped. A BOS token that the model needs and lacks is added.
         """
         if "turns" in self.adjustments:
             return list(map(self._turn_by_turn, texts))
         # A chat template writes its own BOS, and the tokenizer must not add a second.
         encoded = self._tokenizer(texts, add_special_tokens=not self._model.chat, verbose=False)
-        return [ids[: len(ids) - self._appended] for ids in encoded.input_ids]
+        return [self.started(ids[: len(ids) - self._appended]) for ids in encoded.input_ids]

@@ -72,6 +72,18 @@ def file_of(model: Model, name: str) -> Path | None:
             return None
 
 
+def json_of(model: Model, name: str) -> dict[str, object]:
+    """Return the model's JSON file called `name` as a dict, which is empty if it has no such file.
+
+    It raises `StudyError` if the file is damaged, or if the hub's client fails.
+    """
+    path = file_of(model, name)
+    try:
+        return dict(json.loads(path.read_bytes())) if path else {}
+    except (ValueError, TypeError) as error:
+        raise StudyError(f"{model.name}: {path} is damaged ({error}).") from error
+
+
 def hub_revision(model: Model) -> str:
     """Return the commit hash that the model's name and revision stand for on the Hugging Face Hub.
 

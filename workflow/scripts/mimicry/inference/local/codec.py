@@ -16,6 +16,7 @@ from mimicry.core.records import PROFILE, Span, plain
 from mimicry.core.replies import Reply
 from mimicry.inference.batches import Answer, Batch, Prompt, texts
 from mimicry.inference.local import commitment
+from mimicry.inference.local.bos import needed_bos
 from mimicry.inference.local.chat_templates import PromptEncoder
 from mimicry.inference.local.checkpoints import adapters_base, file_of, pinned, resolved
 from mimicry.inference.local.engine_interface import (
@@ -81,7 +82,8 @@ class Codec:
         check_quantisation(self.base, self.config)
         own_tokenizer = not base or file_of(model, "tokenizer_config.json")
         self.tokenizer = _open("tokenizer", AutoTokenizer, model if own_tokenizer else self.base)
-        self.encoder = PromptEncoder(model, self.tokenizer)
+        bos = needed_bos(model, self.base, self.config, self.tokenizer)
+        self.encoder = PromptEncoder(model, self.tokenizer, bos)
         self.text = self.encoder.text
         self.eos = self._eos_ids()
         # What is found in the model's files and changes its replies, and so joins the cache key.
@@ -146,10 +148,8 @@ class Codec:
         """
         before = prompt[-_CONTEXT_CHARACTERS:]
         separator = "" if before[-1].isspace() else self.encoder.separator
-        if (
-            self.encoder.separator != " "
-        ):  # No token may join the prompt's end to the reply's start.
-            before = self.tokenizer.eos_token or "\n"
+        if self.encoder.separator != " ":
+            before = self.encoder.boundary
         text = before + separator + plain(spans)
         skipped = [False] * len(before + separator) + [
             span.part in ("pattern", "template") for span in spans for _ in span.text

@@ -6,7 +6,6 @@ from math import prod
 from pathlib import Path
 from typing import NamedTuple
 
-from mimicry.core.errors import StudyError
 from mimicry.core.files import write_text
 from mimicry.core.seeding import digest
 from mimicry.inference.local.checkpoints import (
@@ -15,6 +14,7 @@ from mimicry.inference.local.checkpoints import (
     hub_errors,
     hub_revision,
     is_folder,
+    json_of,
     local_files,
 )
 from mimicry.settings import LocalModel
@@ -27,18 +27,6 @@ class Facts(NamedTuple):
 
     billions: float | None  # None if its files do not show it.
     has_template: bool
-
-
-def _json(model: LocalModel, name: str) -> dict[str, object]:
-    """Return the model's JSON file called `name` as a dict, which is empty if it has no such file.
-
-    It raises `StudyError` if the file is damaged, or if the hub's client fails.
-    """
-    path = file_of(model, name)
-    try:
-        return dict(json.loads(path.read_bytes())) if path else {}
-    except (ValueError, TypeError) as error:
-        raise StudyError(f"{model.name}: {path} is damaged ({error}).") from error
 
 
 def _values_by_dtype(model: LocalModel) -> Counter[str]:
@@ -67,7 +55,7 @@ def _billions(model: LocalModel) -> float | None:
     It is None if the model has no safetensors files to count, or if it is quantised, since one
     value may then pack several parameters.
     """
-    if "quantization_config" in _json(model, "config.json"):
+    if "quantization_config" in json_of(model, "config.json"):
         return None
     count = sum(n for dtype, n in _values_by_dtype(model).items() if dtype.startswith(("F", "BF")))
     return float(f"{count / 1e9:.3g}") or None
@@ -76,7 +64,7 @@ def _billions(model: LocalModel) -> float | None:
 def _has_template(model: LocalModel) -> bool:
     """Return whether the model's files include a chat template."""
     own_file = file_of(model, "chat_template.jinja") or file_of(model, "chat_template.json")
-    return bool(own_file or _json(model, "tokenizer_config.json").get("chat_template"))
+    return bool(own_file or json_of(model, "tokenizer_config.json").get("chat_template"))
 
 
 def _read(model: LocalModel) -> Facts:

@@ -26,6 +26,9 @@ from mimicry.settings import LocalModel
 _INT8_CACHE_SHARE = 0.7  # Of the weights' bytes. A larger KV cache would undo int8's saving.
 # A recurrent layer may read the weights of its other projections, which packing would slow.
 _CALLED_AS_LAYERS = ("lm_head", *(f".{n}_proj" for n in ("q", "k", "v", "o", "gate", "up", "down")))
+# Below float32, older caches may hold what these computed after their state was lost. The list only
+# renews their cache keys. Each model's engine is chosen by a trial.
+_LOST_THEIR_STATE = ("mamba", "falcon_mamba", "jamba", "zamba", "minimax", "recurrent_gemma")
 _TRIAL_TEXT = (
     "The ferry leaves at six, unless the wind is strong. Today the sea is calm and the harbour "
     "is full of small boats. Most of them will be back before dark, with fish for the market."
@@ -58,7 +61,7 @@ def _load(codec: Codec, dtype: str, gpus: int) -> Engine:
     packed for oneDNN where the CPU allows. It raises `StudyError` if the weights cannot be loaded,
     or if int8 finds no layer to replace.
     """
-    model, trial = codec.model, codec.tokenizer(_TRIAL_TEXT).input_ids
+    model, trial = codec.model, codec.encoder.started(codec.tokenizer(_TRIAL_TEXT).input_ids)
     if dtype == "int8":
         carrier = _int8_carrier()
         as_stored = carrier == "float32" and not codec.has_adapter  # Merging needs the precision.
@@ -98,4 +101,9 @@ def open_backend(model: LocalModel, threads: int) -> LocalBackend:
     backend = LocalBackend(model, dtype, hardware, partial(_load, dtype=dtype, gpus=gpus))
     if dtype == "int8":  # These follow the processor, and change replies.
         backend.identity["int8"] = {"weight_levels": weight_levels(), "rest": _int8_carrier()}
+    if (
+        dtype != "float32"
+        and backend.codec.config.get_text_config().model_type in _LOST_THEIR_STATE
+    ):
+        backend.identity["state"] = "kept"
     return backend
