@@ -3,15 +3,13 @@
 import json
 
 import pytest
-import tokenizers
-import transformers
 
 from mimicry.core.errors import StudyError
 from mimicry.inference.batches import to_batch
 from mimicry.inference.local.at_once import trees
 from mimicry.inference.local.codec import Codec
 from support.building import prompt_sets_of, quick_model
-from support.networks import tiny
+from support.networks import bytewise_tokenizer, tiny
 
 (PROMPT_SET,) = prompt_sets_of(conditions=["raw"], shots=[1], items=1)
 TURNS = "{% for turn in messages %}{{ turn.content }}\n{% endfor %}"
@@ -20,21 +18,12 @@ CHAT = {"chat": True}
 
 
 def codec_of(folder, architecture, bos, stated, settings):
-    """The tokenizer has a token for each byte. `stated` goes into its config file alone."""
-    pieces = [bos or "<unused>", "<eos>", *sorted(tokenizers.pre_tokenizers.ByteLevel.alphabet())]
-    bytewise = tokenizers.Tokenizer(tokenizers.models.BPE({p: i for i, p in enumerate(pieces)}, []))
-    bytewise.pre_tokenizer = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False)
-    bytewise.decoder = tokenizers.decoders.ByteLevel()
-    transformers.PreTrainedTokenizerFast(
-        tokenizer_object=bytewise,
-        bos_token=bos,
-        eos_token=bos if bos == "<|endoftext|>" else "<eos>",
-        add_bos_token=stated == "adds it",
-    ).save_pretrained(folder)
+    """`stated` goes into the tokenizer's config file alone."""
+    bytewise_tokenizer(bos, add_bos_token=stated == "adds it").save_pretrained(folder)
     if isinstance(stated, dict):
         path = folder / "tokenizer_config.json"
         path.write_text(json.dumps(json.loads(path.read_text()) | stated))
-    tiny(architecture, vocab_size=len(pieces)).save_pretrained(folder)
+    tiny(architecture).save_pretrained(folder)
     return Codec(quick_model("pythia-70m", model=str(folder), revision=None, **settings))
 
 

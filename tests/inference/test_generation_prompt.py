@@ -8,7 +8,8 @@ from mimicry.inference.local.at_once import trees
 from mimicry.inference.local.codec import Codec
 from mimicry.puzzles.prompt_sets import profile_prompt_sets
 from mimicry.settings.profile import ProfileTask
-from support.networks import folder_model
+from support.building import quick_model
+from support.networks import bytewise_tokenizer, tiny
 
 SCENE = next(profile_prompt_sets(ProfileTask(scenes=2)))
 PUZZLE = structs.replace(SCENE, items=SCENE.items[:1])
@@ -26,7 +27,10 @@ def template(past, generation):
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
-    return folder_model(tmp_path_factory.mktemp("model"))
+    folder = tmp_path_factory.mktemp("model")
+    bytewise_tokenizer().save_pretrained(folder)
+    tiny("llama").save_pretrained(folder)
+    return quick_model("smollm2-135m", model=str(folder), revision=None)
 
 
 def read_at_once(codec):
@@ -59,11 +63,10 @@ def test_every_measure_follows_the_generation_prompt(model, past, generation, be
     batch = to_batch(written, codec.model, 8, likelihoods=True)
     batch.prompts[0] = batch.prompts[0]._replace(options=batch.prompts[0].choices)
     (request,) = codec.requests(batch)
-    for measured in (
-        request.continuations,
-        request.afterwards(codec.tokenizer("Answer:").input_ids),
-    ):
-        assert [codec.tokenizer.decode(line.tokens) for line in measured] == lines
+    assert [codec.tokenizer.decode(line.tokens) for line in request.continuations] == lines
+    committed = request.afterwards(codec.tokenizer("Answer:").input_ids)
+    for line, whole in zip(committed, lines, strict=True):
+        assert whole.startswith(codec.tokenizer.decode(line.tokens))
 
 
 @pytest.mark.parametrize(

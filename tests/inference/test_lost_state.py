@@ -11,7 +11,8 @@ from mimicry.inference.local.engine.int8 import quantise
 from mimicry.inference.local.engine.machine import has_int8
 from mimicry.inference.local.engine.shared_prefix import SharedPrefixEngine
 from mimicry.inference.local.engine_interface import Continuation, Request
-from support.networks import LIMITS, folder_model, tiny
+from support.building import quick_model
+from support.networks import LIMITS, bytewise_tokenizer, tiny
 
 TEXT = list(range(3, 40))
 JAMBA = {"attn_layer_period": 2, "attn_layer_offset": 1, "num_experts": 1}
@@ -79,7 +80,8 @@ def test_only_models_that_could_lose_their_state_get_a_new_cache_key(tmp_path):
     def renewed(**settings):
         return "state" in open_backend(model.model_copy(update=settings), 1).identity
 
-    model = folder_model(tmp_path, dtype="bfloat16")
+    model = quick_model("pythia-70m", model=str(tmp_path), revision=None, dtype="bfloat16")
+    bytewise_tokenizer().save_pretrained(tmp_path)
     tiny("bamba", **BAMBA).save_pretrained(tmp_path)
     assert not renewed()
     tiny("jamba", **JAMBA).save_pretrained(tmp_path)

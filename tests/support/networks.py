@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+import tokenizers
 import torch
 import transformers
 
@@ -22,6 +23,19 @@ def tiny(architecture, attn_implementation=None, **changes):
     config = transformers.AutoConfig.for_model(architecture, **sizes | changes)
     build = transformers.AutoModelForCausalLM.from_config
     return build(config, attn_implementation=attn_implementation).eval()
+
+
+def bytewise_tokenizer(bos=None, **settings):
+    """It loads quickly. Its tokens are `bos` as 0, the bytes, two line breaks, and " A"."""
+    letters, merges = sorted(tokenizers.pre_tokenizers.ByteLevel.alphabet()), ["ĊĊ", "ĠA"]
+    pieces = {piece: i for i, piece in enumerate([bos or "<unused>", "<eos>", *letters, *merges])}
+    bytewise = tokenizers.Tokenizer(tokenizers.models.BPE(pieces, list(map(tuple, merges))))
+    bytewise.pre_tokenizer = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False)
+    bytewise.decoder = tokenizers.decoders.ByteLevel()
+    eos = bos if bos == "<|endoftext|>" else "<eos>"
+    return transformers.PreTrainedTokenizerFast(
+        tokenizer_object=bytewise, bos_token=bos, eos_token=eos, **settings
+    )
 
 
 def folder_model(folder, **settings):

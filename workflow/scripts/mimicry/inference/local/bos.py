@@ -27,7 +27,7 @@ def _expects_bos(model: LocalModel, base: LocalModel, model_type: str, tokenizer
         return True
     if model.chat and not model.chat_template:
         return False
-    if tokenizer("a").input_ids[0] == tokenizer.bos_token_id:
+    if tokenizer("a").input_ids[:1] == [tokenizer.bos_token_id]:
         return True
     for source in (model, base):
         if (stated := json_of(source, "tokenizer_config.json").get("add_bos_token")) is not None:

@@ -14,6 +14,7 @@ from mimicry.inference.batches import Content
 from mimicry.inference.local.commitment import reasoning
 from mimicry.inference.provenance import TEMPLATE_DATE
 from mimicry.settings import LocalModel
+from mimicry.text.answer_cue import ANSWER_CUE
 from mimicry.text.thinking import answer_start, opened_by, think_block
 from mimicry.text.words import words
 
@@ -195,15 +196,14 @@ class PromptEncoder:
         """Note in `adjustments` if an answer at once has other tokens than the same answer as a
         finished turn. Older caches hold scores of the latter, which must then not be used.
         """
-        system = [
-            {"role": "system", "content": text} for text in [self._model.system_prompt] if text
-        ]
-        asked, answer = [*system, _TRIAL[0]], _TRIAL[1]["content"]
+        asked, answer = _TRIAL[:1], {"role": "assistant", "content": ANSWER_CUE}
+        if system_prompt := self._model.system_prompt:  # Some templates put it in the last turn.
+            asked = [{"role": "system", "content": system_prompt}, *asked]
         try:
-            finished = "".join(self._rendered([*asked, _TRIAL[1]], False).rpartition(answer)[:2])
+            finished = "".join(self._rendered([*asked, answer], False).rpartition(ANSWER_CUE)[:2])
         except StudyError:  # A template may insist that the user speaks last.
-            finished = self.text(asked) + answer
-        if self.answered(asked, [answer]) != self.ids([finished]):
+            finished = self.text(asked) + ANSWER_CUE
+        if self.answered(asked, [ANSWER_CUE]) != self.ids([finished]):
             self.adjustments["scored_after"] = "the generation prompt"
 
     def _fit_start(self, bos: int) -> None:

@@ -28,7 +28,7 @@ _INT8_CACHE_SHARE = 0.7  # Of the weights' bytes. A larger KV cache would undo i
 _CALLED_AS_LAYERS = ("lm_head", *(f".{n}_proj" for n in ("q", "k", "v", "o", "gate", "up", "down")))
 # Below float32, older caches may hold what these computed after their state was lost. The list only
 # renews their cache keys. Each model's engine is chosen by a trial.
-_LOST_THEIR_STATE = ("mamba", "falcon_mamba", "jamba", "zamba", "minimax", "recurrent_gemma")
+_LOST_THEIR_STATE = ("mamba", "falcon_mamba", "jamba", "zamba", "minimax")
 _TRIAL_TEXT = (
     "The ferry leaves at six, unless the wind is strong. Today the sea is calm and the harbour "
     "is full of small boats. Most of them will be back before dark, with fish for the market."

@@ -90,7 +90,7 @@ def choose_engine(
     config, trial = network.config, _Trial(network, text)
     own_attention = config.get_text_config()._attn_implementation
     fast = why_not_fast(config, longest) or trial.passed(
-        lambda: SharedPrefixEngine(network, batch_size)
+        lambda: SharedPrefixEngine(network, batch_size).checked()
     )
     if not isinstance(fast, str):
         log.info("%s takes the fast path.", name)

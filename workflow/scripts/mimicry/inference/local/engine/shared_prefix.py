@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import accumulate, chain
 from math import inf
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor
@@ -63,28 +63,30 @@ class SharedPrefixEngine:
         *_, last_layer = getattr(network.get_decoder(), "layers", [None])
         self._last_mlp = getattr(last_layer, "mlp", None)
         self._sliding_layers = sliding_layers(network.config)
-        self._token_bytes = self._sample_cache().bytes_per_token
+        sample = KVCache(1, 1)
+        with torch.inference_mode():
+            self._forward([(Slot(sample), Chunk(0, [0]))])
+        if not sample.layers:
+            raise NotImplementedError("it does not use transformers' attention interface")
+        self._token_bytes = sample.bytes_per_token
 
     @torch.inference_mode()
-    def _sample_cache(self) -> KVCache:
-        """Run the model on two sequences of one token, and return the second one's KV cache.
+    def checked(self) -> Self:
+        """Return this engine, or raise `NotImplementedError` if the model's tokens also meet
+        outside its attention, since we keep no state but keys and values.
 
-        It raises `NotImplementedError` unless tokens meet only in our attention, since we keep no
-        other state. The first token is made NaN, which would reach the second by any other way,
-        however faint and in any precision.
+        Two sequences run in one pass, and the first is made NaN. Any other way between tokens would
+        carry that to the second, however faint it is and in any precision.
         """
 
         def spoiled(_: object, __: object, embeddings: Tensor) -> Tensor:
             return torch.cat([embeddings[:, :1] * torch.nan, embeddings[:, 1:]], 1)
 
-        caches = KVCache(1, 1), KVCache(1, 1)
         with self.network.get_input_embeddings().register_forward_hook(spoiled):
-            _, second = self._forward([(Slot(cache), Chunk(0, [0], [0])) for cache in caches])
-        if not caches[1].layers:
-            raise NotImplementedError("it does not use transformers' attention interface")
+            _, second = self._forward([(Slot(KVCache(1, 1)), Chunk(0, [0], [0])) for _ in range(2)])
         if second.isnan().all():
             raise NotImplementedError("its tokens also meet outside its attention")
-        return caches[1]
+        return self
 
     def _forward(self, entries: Sequence[tuple[Slot, Chunk]]) -> Sequence[Tensor]:
         """Run one forward pass over the packed chunks of several sequences, and return a tensor of
