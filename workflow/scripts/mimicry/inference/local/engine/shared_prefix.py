@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import accumulate, chain
 from math import inf
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor
@@ -69,6 +69,24 @@ class SharedPrefixEngine:
         if not sample.layers:
             raise NotImplementedError("it does not use transformers' attention interface")
         self._token_bytes = sample.bytes_per_token
+
+    @torch.inference_mode()
+    def checked(self) -> Self:
+        """Return this engine, or raise `NotImplementedError` if the model's tokens also meet
+        outside its attention, since we keep no state but keys and values.
+
+        Two sequences run in one pass, and the first is made NaN. Any other way between tokens would
+        carry that to the second, however faint it is and in any precision.
+        """
+
+        def spoiled(_: object, __: object, embeddings: Tensor) -> Tensor:
+            return torch.cat([embeddings[:, :1] * torch.nan, embeddings[:, 1:]], 1)
+
+        with self.network.get_input_embeddings().register_forward_hook(spoiled):
+            _, second = self._forward([(Slot(KVCache(1, 1)), Chunk(0, [0], [0])) for _ in range(2)])
+        if second.isnan().all():
+            raise NotImplementedError("its tokens also meet outside its attention")
+        return self
 
     def _forward(self, entries: Sequence[tuple[Slot, Chunk]]) -> Sequence[Tensor]:
         """Run one forward pass over the packed chunks of several sequences, and return a tensor of
