@@ -34,6 +34,7 @@ MISSING = [
 OUTCOMES = [
     Reply("[BECAUSE] it is wet [INFER] it rains\nAnswer: it rains", "end"),
     Reply("[BECAUSE] it is wet [INFER] it rains", "end"),
+    Reply("[INFER] it snows", "end"),
     Reply("So the answer is that Tom cannot help Ann.", "end"),
     Reply("**Answer:** None of the above", "end"),
     Reply("and so on " * 40, "loop"),
@@ -74,6 +75,16 @@ def test_an_answer_off_the_list_and_a_loop_are_outcomes(reply):
     found = tables(reply)
     assert found["claims"].set_index("claim").verdict[4] == "supported"
     assert found["comparisons"].verdict[0] == "supported"
+
+
+def test_scores_that_were_kept_with_no_cause_are_missing_unless_they_show_an_answer():
+    def without_cause(reply):
+        items = scores(TASK, ("text_in",), reply).assign(why_unanswered=None)
+        found = tabulate(items, ClaimSettings(), {}, [HURTS])
+        return found["comparisons"].withheld[0], list(found["accuracy"].missing.isna())
+
+    assert without_cause(MISSING[4]) == (True, [False, True, False])
+    assert without_cause(OUTCOMES[0]) == (False, [False, False, False])
 
 
 def test_a_committed_answer_is_missing_only_if_none_was_given():

@@ -84,6 +84,8 @@ def test_a_run_that_was_cut_short_ends_with_the_same_replies(tmp_path):
         6,
     )
     assert run_model(model, prompt_sets, tmp_path, 6) == whole
+    other = run_model(model.model_copy(update={"replicate": 1}), prompt_sets, tmp_path, 6)
+    assert all(a.reply.text != b.reply.text for a, b in zip(other, whole, strict=True))
     assert (
         run_model(model.model_copy(update={"temperature": None}), prompt_sets, tmp_path, 6) != whole
     )

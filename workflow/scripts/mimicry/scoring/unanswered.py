@@ -35,6 +35,8 @@ def cause(reply: Reply, text: str, of_formula: bool) -> Cause:
     stated = (
         re.search(r"\w", rest) for cue in (ANSWER_LINE, _STATES) for rest in cue.split(text)[1:]
     )
-    if any(stated) or len(read_chain(text)) > 1 or (of_formula and _FORMULA.search(text)):
+    markers = [step.marker for step in read_chain(text)]
+    concludes = len(markers) > 1 or markers == ["INFER"]
+    if any(stated) or concludes or (of_formula and _FORMULA.search(text)):
         return "off_list"
     return "unreadable"

@@ -24,25 +24,27 @@ _LACKING = {"correct": "missing", "correct_committed": "never_committed"}
 
 
 def with_missing(items: pd.DataFrame) -> pd.DataFrame:
-    """Return a copy of the per-reply scores, with three flags on finished replies to a task.
+    """Return a copy of the per-reply scores, with four flags on finished replies to a task.
 
-    `silent` says that a reply was empty or refused. `missing` says that or that it was unreadable.
+    `silent` says that a reply was empty or refused. `missing` says that, or that it was unreadable.
     `never_committed` says that it is missing, and that the model gave no committed answer either.
     A reply that loops, or answers off the list, is an outcome and has none of these flags.
+
+    Scores that an earlier release kept without their text do not say why a reply is unanswered.
+    Such a reply is `maybe_missing`, and counts as missing, unless it loops or has the
+    demonstrations' format, which includes an answer.
     """
     given = items.reindex(columns=["why_unanswered", "stop", "looped", "format_kept", "committed"])
-    why, lacks_answer = given.why_unanswered, (items.unanswered == 1) & (items.truncated != 1)
-    silent = lacks_answer & (why.isin(["empty", "refused"]) | (given.stop == "filtered"))
-    # Scores that an earlier release kept without their text have no cause. A reply that loops, or
-    # has the demonstrations' format and so an answer line, is still known to be an outcome.
-    unknown_cause = why.isna() & (given.looped != 1) & (given.format_kept != 1)
-    missing = silent | (lacks_answer & ((why == "unreadable") | unknown_cause))
-    flags = {
-        "silent": silent,
-        "missing": missing,
-        "never_committed": missing & given.committed.isna(),
-    }
-    return items.assign(**{name: flag.astype(float) for name, flag in flags.items()})
+    why, unanswered = given.why_unanswered, (items.unanswered == 1) & (items.truncated != 1)
+    silent = unanswered & (why.isin(["empty", "refused"]) | (given.stop == "filtered"))
+    maybe = unanswered & why.isna() & (given.looped != 1) & (given.format_kept != 1)
+    missing = silent | maybe | (unanswered & (why == "unreadable"))
+    return items.assign(
+        silent=silent.astype(float),
+        missing=missing.astype(float),
+        maybe_missing=maybe.astype(float),
+        never_committed=(missing & given.committed.isna()).astype(float),
+    )
 
 
 def unfinished(replies: Any, score: str) -> Flags:

@@ -68,7 +68,7 @@ def _summary(labels: TableRow, rows: pd.DataFrame, notes: Mapping[str, str]) -> 
         "n_committed": committed.n,
         "looped": 100 * rows.looped.mean(),
         "best_shallow": 100 * np.fmax(first.best_shallow, rows.overlap.mean()),
-        "missing": 100 * rows.missing.mean(),
+        "missing": np.nan if rows.maybe_missing.any() else 100 * rows.missing.mean(),
     }
     others = {name: rows[column].mean() for name, column in MEASURES.items() if name not in row}
     return row | {name: mean * (1 if name in UNBOUNDED else 100) for name, mean in others.items()}

@@ -237,7 +237,8 @@ class Codec:
 
         likelihoods = list(self._likelihoods(text, prompt)) if prompt.lacks_likelihoods else []
         budget = 0 if prompt.written else batch.max_new_tokens
-        return Request(ids, Limits(budget, finished), likelihoods, afterwards, self.sampling)
+        limits = Limits(budget, finished)
+        return Request(ids, limits, likelihoods, afterwards, self.sampling, self.model.replicate)
 
     def requests(self, batch: Batch) -> list[Request]:
         """Render and tokenize the batch's prompts, and return an engine request for each."""

@@ -47,11 +47,12 @@ class Request:
     # Given the reply, more continuations of the prompt. They may begin as the reply does.
     afterwards: Callable[[list[int]], Sequence[Continuation]] = lambda reply: ()
     sampling: Sampling | None = None  # With none, decoding is greedy.
+    replicate: int = 0  # Another number gives another sample.
 
     @cached_property
     def seed(self) -> int:
-        """The seed for sampling this request's reply, which depends on its prompt alone."""
-        return stream("sampling", self.prompt).getrandbits(62)
+        """The seed for sampling this request's reply, from its prompt and `replicate` alone."""
+        return stream("sampling", self.prompt).getrandbits(62) ^ self.replicate
 
 
 class Outcome(NamedTuple):

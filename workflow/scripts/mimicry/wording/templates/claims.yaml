@@ -118,7 +118,7 @@ to_settle:
     Replies were cut off, at worst {{ share | shown(".3g") }}% of {{ worst.model }}'s under {{ worst.condition }}.
     Raise `max_new_tokens`, or set `budgets: {{ "{" }}{{ conditions | join(": N, ") }}: N}` on the task or the model.
   more_answers: >-
-    Replies were empty, refused or unreadable, at worst {{ share | shown(".3g") }}% of {{ worst.model }}'s under {{ worst.condition }}.
+    We found no answer in some replies, at worst {{ share | shown(".3g") }}% of {{ worst.model }}'s under {{ worst.condition }}.
     Read some of them.
     {% if score == "correct" %}
     If they answer in other words, set `claims: {measure: accuracy_committed}`, with `follow_up: true` on a served model.
