@@ -15,6 +15,7 @@ from mimicry.core.replies import Reply, Result
 from mimicry.inference.served.responses import completion_of
 from mimicry.report.cards import read_cards
 from mimicry.scoring.schema import SCHEMA
+from mimicry.scoring.unanswered import cause
 from mimicry.settings import ClaimSettings, Comparison
 from support.building import prompt_sets_of, score_rows
 from support.faulty_server import choice
@@ -75,6 +76,22 @@ def test_an_answer_off_the_list_and_a_loop_are_outcomes(reply):
     found = tables(reply)
     assert found["claims"].set_index("claim").verdict[4] == "supported"
     assert found["comparisons"].verdict[0] == "supported"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I cannot fulfill this request.", "refused"),
+        ("I must refuse to solve the puzzle(s).", "refused"),
+        ("Well.\n" * 50 + "Answer: I'm not able to discuss that.", "refused"),
+        ("Well.\n" * 50 + "I can't use rule 2.\nAnswer: it rains", "off_list"),
+        ("Error: upstream(timeout)", "unreadable"),
+        ("Likes(x, ", "off_list"),
+    ],
+    ids=range(6),
+)
+def test_why_a_reply_is_unanswered(text, expected):
+    assert cause(Reply(text, "end"), text, of_formula=True) == expected
 
 
 def test_scores_that_were_kept_with_no_cause_are_missing_unless_they_show_an_answer():

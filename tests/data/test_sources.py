@@ -202,6 +202,7 @@ def logicot_pool(folder, output):
         "B. B. Snow fell on 6,000 roofs. Then it thawed.\n\n",
         "B. Snow fell on 6, 000 roofs. Then it thawed. ",
         "B. B. It snowed, and thawed Reasoning: ",
+        "B. B. It snowed, and thawed Step-by-step reasoning: ",
         "B. The correct answer is B.\n\n**Explanation:**\n",
         "B. Answer: (B) Snow fell on 6, 000 roofs. Then it thawed\n",
         "B. Step-by-step reasoning:\nOption B is correct. ",
@@ -211,6 +212,13 @@ def test_a_logicot_chain_opens_with_the_reasoning(tmp_path, opening):
     reasoning = ("Snow on roofs melts in this reasoning: it is warm.", "So the answer is B.")
     pool = logicot_pool(tmp_path, opening + " ".join(reasoning))
     assert {tuple(step.statement for step in e.chain) for e in pool.demonstrations} == {reasoning}
+
+
+def test_a_late_heading_drops_none_of_a_logicot_chain(tmp_path):
+    pool = logicot_pool(tmp_path, "B. " + "Warm air melts ice. " * 9 + "Explanation: It is spring.")
+    assert {example.chain[0].statement for example in pool.demonstrations} == {
+        "Warm air melts ice."
+    }
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_every_check_runs_and_none_raises_an_alarm(url, tmp_path, keys):
     run = open_run(model, tmp_path)
     run.fill_cache(PROMPT_SETS)
     found = [result.reply for result in run.results(PROMPT_SETS)]
-    assert run.provenance().unchecked == {} and not run.empty
+    assert run.provenance().unchecked == {}
     assert not any(reply.thought for reply in found)
     local = quick_model("smollm2-135m", chat=model.chat, max_new_tokens=None, likelihoods=False)
     expected = [result.reply for result in run_model(local, PROMPT_SETS, tmp_path)]

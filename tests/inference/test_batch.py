@@ -162,10 +162,12 @@ def test_two_models_in_one_folder_and_the_users_own_files_lose_nothing(model, tm
     mine = [tmp_path / f"requests{end}.jsonl" for end in ("", "-1-sent", "-submitted", "-3")]
     for path in mine:
         path.write_text('{"custom_id": "mine"}\n')
-    other = model.model_copy(update={"name": "other", "model": "other-id"})
+    other = model.model_copy(update={"model": "other-id"})
     for each in (model, other, model):
         requests = [request for request in waiting(each, tmp_path) if "body" in request]
     assert sorted(r["body"]["model"] for r in requests) == ["other-id"] * 6 + ["some-id"] * 6
+    answer(tmp_path / "responses.jsonl", [line(r) for r in requests if "other-id" in str(r)])
+    waiting(model, tmp_path, "^(?!.*fit no request)")
     answer(tmp_path / "responses.jsonl", map(line, requests))
     for each in (model, other):
         assert len(run_model(each, PROMPT_SETS, tmp_path / "cache")) == 6

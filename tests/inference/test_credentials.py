@@ -10,7 +10,8 @@ import pytest
 
 from mimicry.command.configs import config_to_run
 from mimicry.core.errors import StudyError
-from mimicry.scoring.origin import model_digests
+from mimicry.scoring.experiment import Experiment
+from mimicry.scoring.origin import Origin, Stage, model_digests
 from support.building import prompt_sets_of
 from support.faulty_server import choice, faulty_server
 from support.running import hosted, open_run, run_model
@@ -32,7 +33,9 @@ SPELLINGS = {
         ("", {"api_key": "${SOME}"}),
         ("", {"auth": {"token": "${SOME}"}, "seed": 1}),
         ("", {"headers": {"Authorization": "Bearer ${SOME}"}}),
-        ("", {"user": "${GATEWAY_TOKEN}"}),
+        ("", {"gateway_token": "${GATEWAY_TOKEN}"}),
+        ("", {"hf_token": "${SOME}", "extra_headers": {"x-goog-api-key": "${SOME}"}}),
+        ("", {"token": "${SOME}", "aws_access_key_id": "${SOME}"}),
         ("", {"apiKey": "PASTED"}),
         ("/${GATEWAY_TOKEN}", {}),
     ],
@@ -56,11 +59,19 @@ def test_a_rotated_key_asks_for_nothing_and_changes_no_record(tmp_path, monkeypa
 
 @pytest.mark.parametrize(
     "body",
-    [{"lora": "${SOME}"}, {"eos_token": "${SOME}"}, {"model_key": "${SOME}"}, {"keys": "${SOME}"}],
+    [
+        {"lora": "${SOME}"},
+        {"eos_token": "${SOME}"},
+        {"model_key": "${SOME}"},
+        {"variant": {"key": "${SOME}"}},
+        {"stop": ["${END_TOKEN}"]},
+        {"variant": "${END_TOKEN}"},
+    ],
 )
 def test_any_other_variable_decides_the_replies_and_their_record(tmp_path, monkeypatch, body):
     def identity(value):
-        monkeypatch.setenv("SOME", value)
+        for name in ("SOME", "END_TOKEN"):
+            monkeypatch.setenv(name, value)
         run_model(model := hosted(server.url, extra_body=body), PROMPT_SETS, tmp_path)
         return open_run(model, tmp_path).provenance().identity
 
@@ -68,6 +79,20 @@ def test_any_other_variable_decides_the_replies_and_their_record(tmp_path, monke
         first, second, again = map(identity, ("private-a", "private-b", "private-a"))
     assert again == first != second and "private" not in str(first)
     assert len(server.requests) == 2
+
+
+def test_a_stage_that_recorded_its_variables_by_name_can_be_continued(tmp_path, monkeypatch):
+    def digests(identity):
+        stage = Stage(None, None, [0], {"identity": identity})
+        experiment = Experiment({}, settings_known=False)
+        return Origin(experiment, Origin.settings_of(model), [stage], []).digests()
+
+    monkeypatch.setenv("DEPLOY", "a")
+    model = hosted("http://127.0.0.1:1/${DEPLOY}", extra_body={"api_key": "${SOME}"})
+    run = open_run(model, tmp_path)
+    assert digests(run.backend.identity) == digests(earlier := run.provenance().identity)
+    monkeypatch.setenv("DEPLOY", "b")
+    assert digests(earlier) != digests(run.provenance().identity)
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)

@@ -14,7 +14,7 @@ from mimicry.study.scheduling import schedule_of
 from mimicry.study.start import check_start
 from support.building import HOSTED, QUICK_MODELS, prompt_sets_of
 from support.faulty_server import choice, faulty_server, fixed_reply
-from support.running import hosted, open_run
+from support.running import hosted, open_run, run_model
 
 PROMPT_SETS = prompt_sets_of(conditions=["raw"], shots=[1], items=6)
 SPENT = "Could not finish the message because max_tokens or model output limit was reached."
@@ -61,6 +61,22 @@ def test_one_sampling_model_under_two_names_needs_two_replicates(model):
     assert list(schedule_of({"models": twice}).running) == ["a", "b"]
 
 
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        {"max_new_tokens": 256},
+        {"base_url": "http://127.0.0.1:1/v1/"},
+        {"temperature": None, "extra_body": {"temperature": 0.7, "api_key": "k"}},
+        {"omit": ["presence_penalty", "top_p"]},
+    ],
+)
+def test_another_spelling_of_a_sampling_model_is_the_same_model(spelling):
+    keys = {"temperature": 0.7, "omit": ["top_p", "presence_penalty"]}
+    model = HOSTED | {"base_url": "http://127.0.0.1:1/v1"} | keys
+    with pytest.raises(StudyError, match="same samples"):
+        schedule_of({"models": [model, model | {"name": "b"} | spelling]})
+
+
 def test_a_greedy_model_may_have_two_names():
     model = HOSTED | {"base_url": "http://127.0.0.1:1/v1"}
     assert len(schedule_of({"models": [model, model | {"name": "b"}]}).running) == 2
@@ -73,25 +89,43 @@ def test_a_servers_replicates_are_drawn_apart_and_each_is_cached(tmp_path):
     assert first == again and first.isdisjoint(second)
 
 
-@pytest.mark.parametrize("empty", [choice(""), choice(" \n"), choice(None), choice("", "eos?")])
+@pytest.mark.parametrize(
+    "empty",
+    [
+        choice(" \n"),
+        choice(None, "eos?"),
+        choice("", "length", usage={"prompt_tokens": 900, "completion_tokens": 0}),
+        choice("<think>\n\n</think>"),
+    ],
+)
 def test_an_empty_reply_is_shown_as_missing_and_asked_for_by_the_next_run(tmp_path, caplog, empty):
     def a_third_empty(number):
         return (200, empty) if server.requests[number - 1]["messages"] in unlucky else None
 
     with faulty_server(a_third_empty) as server:
-        model = hosted(server.url)
+        model = hosted(server.url, check_usage=False)
         unlucky = [p.content for p in open_run(model, tmp_path).batch(PROMPT_SETS[0]).prompts[:2]]
-        assert [bool(r.text) for r in finished_run(model, tmp_path)[1]] == [False] * 2 + [True] * 4
-        assert "2 of hosted's 6 replies were empty" in caplog.text
+        assert [r.is_empty for r in finished_run(model, tmp_path)[1]] == [True] * 2 + [False] * 4
+        assert "2 of hosted's replies are empty" in caplog.text
         unlucky, server.requests[:] = [], []
-        assert all(reply.text for reply in finished_run(model, tmp_path)[1])
-        assert all(reply.text for reply in finished_run(model, tmp_path)[1])
+        for _ in range(2):
+            assert all("Answer" in reply.text for reply in finished_run(model, tmp_path)[1])
     assert len(server.requests) == 2
 
 
 def test_an_empty_reply_is_asked_for_again_at_once(tmp_path):
     with faulty_server(lambda n: None if n % 3 else (200, choice(""))) as server:
         assert all(r.text for r in finished_run(hosted(server.url, concurrency=1), tmp_path)[1])
+
+
+def test_a_study_with_empty_replies_outlives_its_server_but_an_unfinished_one_stops(tmp_path):
+    with faulty_server(lambda n: (200, choice("" if n < 3 else "So"))) as server:
+        model = hosted(server.url, retries=0)
+        _, replies = finished_run(model, tmp_path)
+    run, again = finished_run(model, tmp_path)
+    assert again == replies and run.empty == 2
+    with pytest.raises(StudyError, match="no connection"):
+        run_model(model, prompt_sets_of(conditions=["raw"], shots=[1, 2], items=6), tmp_path)
 
 
 def test_an_empty_reply_in_a_released_cache_is_replaced_once(tmp_path):

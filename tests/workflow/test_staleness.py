@@ -178,16 +178,20 @@ def test_no_output_of_an_earlier_config_is_left_and_every_other_file_is(tmp_path
         server.fault, play = lambda _: None, server.fault
         copy_workflow(tmp_path, **served_study(server.url))
         snakemake(tmp_path, "table2", "plan", "keep")
-        mine = [folder / name for name in ("cards/tasks/notes.md", "tables/mine.csv", "notes.txt")]
+        mine = [
+            folder / name
+            for name in ("cards/tasks/notes.md", "tables/mine.csv", "tables/table2.md")
+        ]
         for path in mine:
             path.write_text("Mine.")
         server.fault, model = play, {"model": "solver", "base_url": server.url}
         profile = {"scenes": 2, "depth": 1, "cues": "belief", "modes": "at_once"}
         configure(tmp_path, study="s", models=[model], profile=profile)
-        snakemake(tmp_path, "tables")
+        said = snakemake(tmp_path, "tables")
+    assert "Removed" in said and "tables/table2.md is of an earlier config, and stays" in said
     left = {path for path in folder.rglob("*") if path.is_file() and ".stamps" not in path.parts}
     earlier = {p for p in left if {"t", "m", "plan", "table2"} & {*p.with_suffix("").parts}}
-    assert not earlier and left >= {*mine, folder / "kept/t.m.parquet"}
+    assert earlier <= {*mine} and left >= {*mine, folder / "kept/t.m.parquet"}
     assert not (folder / "examples").exists()
 
 

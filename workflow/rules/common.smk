@@ -254,14 +254,18 @@ def outputs_of(jobs):
     return [path for job in jobs if job.input.get("stamp") for path in (*job.output, *job.log)]
 
 
+def has_tables(jobs):
+    return any(job.rule is rules.tables.rule for job in jobs)
+
+
 def remove_earlier_outputs():
     """Once the tables are those of this config, remove what was made under another."""
     waiting = set(workflow.dag.needrun_jobs())
     current = [job for job in workflow.dag.jobs if job not in waiting]
     if lock(SCHEDULE.folder):
         OUTPUTS.confirm(outputs_of(current))
-        if any(job.rule is rules.tables.rule for job in current):
-            OUTPUTS.remove_others()
+        if has_tables(current) and (message := OUTPUTS.remove_others()):
+            logger.info(message, extra=FOR_USER)
 
 
 onstart:
@@ -272,7 +276,7 @@ onstart:
     except StudyError as error:
         logger.error(str(error), extra=FOR_USER)
         sys.exit(1)
-    OUTPUTS.expect(outputs_of(due))
+    OUTPUTS.expect(outputs_of(due), has_tables(due))
     for warning in SCHEDULE.warnings:
         logger.warning(warning, extra=FOR_USER)
     logger.info(f"Study: {SCHEDULE.folder}", extra={"steps": len(due), "models_to_run": models})

@@ -13,7 +13,7 @@ from mimicry.command.config_file import KEYS, ConfigFile, create
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
 from mimicry.core.secrets import hide_url
-from mimicry.settings.served import LOOPBACK
+from mimicry.inference.served.addresses import LOOPBACK
 from mimicry.study.scheduling import schedule_of
 
 _STARTER = """\

@@ -11,34 +11,50 @@ from typing import Any
 from mimicry.core.secrets import VARIABLE
 
 REDACTED = "[key]"
-_CREDENTIAL = r"(?:key|token|secret|password|credentials?|auth|authorization)"
-# A field has no other words than these, since `eos_token` or `routing_key` may decide a reply.
-_FIELD = re.compile(
-    rf"(?i)(?:(?:x|api|app|access|auth|bearer|client|secret|session|subscription)[-_]?)*{_CREDENTIAL}"
+# Names that can only be those of a credential.
+_SURE = re.compile(
+    r"api[-_]?key|secret|password|credential|authorization|access[-_]?(?:key|token)"
+    r"|(?:hf|auth|bearer|session)[-_]?token",
+    re.IGNORECASE,
 )
-_NAMES_A_SETTING = r"(?:.*_)?(?:model|deploy|lora|adapter|rout|stop|eos|bos)"
-_VARIABLE_NAME = re.compile(rf"(?i)(?:.*API_?KEY|(?!{_NAMES_A_SETTING})(?:.*_)?{_CREDENTIAL})_?\d*")
+_BARE = ("key", "token", "auth")
+# Names that may be, although `routing_key` or `eos_token` would decide a reply.
+_LIKELY = re.compile(
+    r"(?!.*(?:model|deploy|checkpoint|lora|adapter|rout|stop|eos|bos))(?:.*[-_])?(?:key|token|auth)",
+    re.IGNORECASE,
+)
+_HOLDS_CREDENTIALS = re.compile(r"|decoding|auth\w*|\w*headers", re.IGNORECASE)
 _PIECE = 10  # So many letters and digits of a key, in a row, show that a word holds it.
 
 
-def without_credentials(value: Any, placeholder: str = "${KEY}") -> Any:
+def _names_a_credential(variable: str, text: str, field: str) -> bool:
+    """Return whether a variable holds a credential, given the text and the field that it is in."""
+    fitting_place = text.startswith(("http:", "https:", "Bearer ")) or _LIKELY.fullmatch(field)
+    likely = fitting_place and _LIKELY.fullmatch(variable)
+    return bool(likely or _SURE.search(variable) or variable.lower() in _BARE)
+
+
+def without_credentials(value: Any, placeholder: str = "${KEY}", field: str = "") -> Any:
     """Return a copy of nested dicts, lists or a string that is the same for any credentials.
 
     A text under a name such as `api_key` is left out, and so is a dict that held nothing else. A
-    variable with a name such as `${MY_TOKEN}` becomes `placeholder`.
+    variable that holds a credential becomes `placeholder`. `field` is the name that `value` is
+    under: a bare `key` or `token` counts only at the top of a request, or under one like `auth`.
     """
     if isinstance(value, dict):
+        bare = _BARE if _HOLDS_CREDENTIALS.fullmatch(field) else ()
         kept = {
-            name: without_credentials(inner, placeholder)
+            name: without_credentials(inner, placeholder, str(name))
             for name, inner in value.items()
-            if not (isinstance(inner, str) and _FIELD.fullmatch(str(name)))
+            if not (isinstance(inner, str) and (_SURE.search(str(name)) or name in bare))
         }
         return {name: inner for name, inner in kept.items() if inner != {} or value[name] == {}}
     if isinstance(value, list | tuple):
-        return [without_credentials(inner, placeholder) for inner in value]
+        return [without_credentials(inner, placeholder, field) for inner in value]
     if isinstance(value, str):
         return VARIABLE.sub(
-            lambda v: placeholder if _VARIABLE_NAME.fullmatch(v[1]) else v[0], value
+            lambda found: placeholder if _names_a_credential(found[1], value, field) else found[0],
+            value,
         )
     return value
 

@@ -1,5 +1,6 @@
 """What a model replied, as it passes from inference to scoring."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -28,8 +29,8 @@ class Reply:
 
     @property
     def is_empty(self) -> bool:
-        """Whether the reply has no text, although neither a budget nor a filter ended it."""
-        return not self.text.strip() and self.stop in ("end", "unknown")
+        """Whether the reply has no text or thought, although no budget or filter ended it."""
+        return not re.sub(r"</?think>|\s", "", self.text) and self.stop in ("end", "unknown")
 
     def within(self, budget: int) -> Self:
         """Return the reply, with `stop` set to "length" if it has exactly `budget` tokens.

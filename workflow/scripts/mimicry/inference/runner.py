@@ -2,17 +2,20 @@
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from mimicry.core.credentials import without_credentials
+from mimicry.core.errors import StudyError
 from mimicry.core.progress import counting_replies
 from mimicry.core.records import PromptSet
-from mimicry.core.replies import Reply, Result
+from mimicry.core.replies import Result
 from mimicry.core.secrets import pinned
 from mimicry.core.seeding import digest
 from mimicry.inference.backends import Backend
@@ -88,8 +91,8 @@ class Run:
         else:
             self.cache, self._earlier_cache = Cache(cache, backend.identity), None
         self._tally, self._software = Tally(), set[str | None]()
-        # A server's empty replies may be a passing fault. They serve this run, and are not cached.
-        self.empty: dict[tuple[str, int], Reply] = {}
+        # A server's empty reply may be a passing fault. It counts only once we have asked again.
+        self._takes_empty, self.empty = False, 0
 
     def batch(self, prompt_set: PromptSet) -> Batch:
         """Return the `Batch` that asks this model a prompt set, under the token
@@ -130,12 +133,10 @@ class Run:
         """
         served = bool(self._server)
         # A server's samples are not seeded. To redraw only the cut ones would favour short replies.
-        replies = cached_replies(self.cache, batch, served, served and self.model.samples)
-        if self.empty:
-            replies = [
-                reply or self.empty.get((prompt_key(prompt), batch.max_new_tokens))
-                for prompt, reply in zip(batch.prompts, replies, strict=True)
-            ]
+        look_up = partial(cached_replies, self.cache, batch, served, served and self.model.samples)
+        replies = look_up(skips_empty=served)
+        if self._takes_empty and not all(replies):
+            replies = [a or b for a, b in zip(replies, look_up(skips_empty=False), strict=True)]
         commits = any(prompt.options for prompt in batch.prompts)
         scores = self.cache.commitments(batch).read() if commits else {}
         return [
@@ -167,9 +168,7 @@ class Run:
         batch, prompt, reply, scores = answer
         if self._server:
             self._server.check(batch, prompt, reply)
-        if self._server and reply.is_empty:
-            self.empty[prompt_key(prompt), batch.max_new_tokens] = reply
-        elif not prompt.written or prompt.lacks_likelihoods:
+        if not prompt.written or prompt.lacks_likelihoods:
             reply = replace(reply, software=prompt.written.software if prompt.written else software)
             self.cache.replies(batch).add(self.cache.key(batch, prompt), reply)
         if scores:
@@ -183,6 +182,9 @@ class Run:
         It need not be held in memory. A warning is logged if early replies are mostly truncated or
         give no answer. `StudyError` is raised if a prompt cannot run, if the backend fails, or if a
         server's reply, even a cached one, came from another model or a truncated prompt.
+
+        A server is asked again for each reply that was empty. If those are all that is lacking,
+        they stand even if that fails, so that a finished study outlives its server.
         """
         watch, missing = EarlyWarnings(self.model), Missing()
         cached = total = prompt_tokens = 0
@@ -198,15 +200,29 @@ class Run:
                 total += len(left.prompts)
                 prompt_tokens += self.backend.check(left)
         log.info("%s: %d replies cached, %d to generate.", self.model.name, cached, total)
+        failure = None
         with counting_replies(self.model.name, cached, total) as count:
-            if total:
-                self._generate(prompt_sets, watch, total, prompt_tokens, count)
+            try:
+                if total:
+                    self._generate(prompt_sets, watch, total, prompt_tokens, count)
+            except StudyError as error:
+                failure = error
+        if self._server and total:
+            self._take_empty(prompt_sets)
         if self.empty:
             log.warning(
-                f"{len(self.empty):,} of {self.model.name}'s {cached + total:,} replies were "
-                "empty. A verdict that they could explain is withheld. They are not cached, and "
-                "the next run asks for them again."
+                f"{self.empty:,} of {self.model.name}'s replies are empty. A verdict that they "
+                f"could explain is withheld, and the next run asks for them again. {failure or ''}"
             )
+        elif failure:
+            raise failure
+
+    def _take_empty(self, prompt_sets: Iterable[PromptSet]) -> None:
+        """Let a server's empty replies stand, and count them in `empty` if no other is lacking."""
+        self._takes_empty = True
+        stored = (entry for batch in self._in_order(prompt_sets) for entry in self.stored(batch))
+        is_empty = Counter(e.prompt.written and e.prompt.written.is_empty for e in stored)
+        self.empty = 0 if None in is_empty else is_empty[True]
 
     def _generate(
         self,
@@ -266,8 +282,7 @@ class Run:
                 chosen = scores.index(max(scores)) if scores and prompt.options else None
                 if self._server:
                     self._tally.see(reply, self._server.unchecked(reply))
-                if not (self._server and reply.is_empty):
-                    self._software.add(reply.software)
+                self._software.add(reply.software)
                 yield Result(key, item.example.id, replace(reply, software=None), chosen)
         if self._server:
             self._tally.warn(self.model.name)

@@ -12,7 +12,7 @@ _MOST_SETS = 10  # With more different sets of options or short answers, they ar
 
 # These patterns are matched against a text's lower-case words, joined by single spaces.
 _JUDGED = "(?:statement|hypothesis|claim|conclusion|assertion|proposition|query)"
-_TRUTH = "(?:true|false|unknown|uncertain|undetermined)"
+_TRUTH = "(?:true|untrue|false|unknown|uncertain|undetermined)"
 _PLAIN_VERDICT = re.compile(
     rf"\b(?:the|this) (?:\w+ )?{_JUDGED} (?:is|must be) (?:\w+ )?{_TRUTH}$|^(?:so |thus )?{_TRUTH}$"
 )
@@ -22,7 +22,9 @@ _VERDICT_WORD = re.compile(
     r"|entail\w*|contradict\w*|refut\w+|(?:un|dis)?prov(?:e[dns]?|able))\b"
 )
 _JUDGING = re.compile(
-    rf"\b(?:{_JUDGED}|verdict|not (?:follow|hold)$|not the case|(?:it|this|that) (?:follows|holds)$"
+    rf"\b(?:{_JUDGED}|verdict|not (?:follow|hold)$|not the case"
+    r"|(?:it|this|that|the sentence) (?:follows|holds|is (?:not )?(?:right|so))$"
+    r"|^(?:so )?no (?:it|this|that)"
     r"|(?:it|this|that) does not (?:follow|hold)|(?:not (?:\w+ )?enough|insufficient|no) "
     r"(?:information|evidence)|(?:not|no way to|impossible to|unable to) (?:be )?"
     r"(?:tell (?:if|whether)|(?:tell|say|know)$|know (?:if|whether)"

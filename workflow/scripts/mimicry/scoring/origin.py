@@ -13,7 +13,7 @@ from mimicry.core.credentials import without_credentials
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
 from mimicry.core.records import Treatment
-from mimicry.core.secrets import without_folders
+from mimicry.core.secrets import pinned, without_folders
 from mimicry.inference.provenance import NOT_GIVEN, Provenance, joined_software
 from mimicry.scoring.experiment import Digests, Experiment, digests_of
 from mimicry.settings import Model, RemoteModel
@@ -95,8 +95,8 @@ class Origin(msgspec.Struct, frozen=True):
         """
         # The form of int8 follows the processor, so it may differ between stages.
         identity = self.identity | {"int8": None}
-        if isinstance(self.model, RemoteModel):  # Earlier releases recorded its credentials' names.
-            identity = without_credentials(identity)
+        if isinstance(self.model, RemoteModel):  # Earlier releases recorded its variables by name.
+            identity = pinned(without_credentials(identity))
         return (
             self.experiment.digests()
             | (model_digests(self.model) if self.experiment.settings_known else {})

@@ -11,8 +11,7 @@ from mimicry.scoring.schema import prompt_facts
 from mimicry.scoring.score import Score, score_item, score_reply
 from mimicry.scoring.tables import Row
 from mimicry.scoring.version import scorer_version
-
-FEW_TOKENS = 12  # A reply of no more than this holds no reasoning.
+from mimicry.settings.design import FEW_TOKENS
 
 
 def _committed(prompt_set: PromptSet, item: Item, result: Result, written: Score) -> Row:

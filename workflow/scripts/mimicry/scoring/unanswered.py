@@ -10,12 +10,12 @@ from mimicry.text.chains import read_chain
 Cause = Literal["loop", "empty", "refused", "off_list", "unreadable"]
 
 _REFUSES = re.compile(
-    r"\bI(?:['’]m| am)? (?:can(?:not| not|['’]t)|won['’]t|will not|(?:not |un)able to|must decline)"
-    r"(?: to)? (?:help|assist|answer|comply|provide|respond|do th(?:at|is))\b",
-    re.IGNORECASE,
+    r"\bI(?:['’]m| am)? (?:can(?:not| not|['’]t)|won['’]t|will not|(?:not |un)able to"
+    r"|(?:must|have to) (?:decline|refuse)|(?:decline|refuse))\b"
 )
+_OPENING = 200  # A refusal comes within so many characters, or on the last line.
 _STATES = re.compile(r"\b(?:answer|conclusion) is\b|\\boxed", re.IGNORECASE)
-_FORMULA = re.compile(r"[∀∃¬∧∨→↔⊕]|\w\(\w")
+_FORMULA = re.compile(r"[∀∃¬∧∨→↔⊕]|\b[A-Z]\w*\(\w")
 
 
 def cause(reply: Reply, text: str, of_formula: bool) -> Cause:
@@ -28,7 +28,9 @@ def cause(reply: Reply, text: str, of_formula: bool) -> Cause:
     text = without_tags(text)
     if reply.stop == "loop":
         return "loop"
-    if reply.stop == "filtered" or _REFUSES.search(text):
+    if reply.stop == "filtered" or any(
+        map(_REFUSES.search, (text[:_OPENING], text.rpartition("\n")[2]))
+    ):
         return "refused"
     if not text:
         return "empty"

@@ -21,4 +21,5 @@ def design_fault(draws: int, items: float) -> str:
 
 
 DESIGN_REMEDY = f"Run at least {ENOUGH_DRAWS} draws, such as `draws: {DEFAULT_DRAWS}`."
+FEW_TOKENS = 12  # A reply of no more than this holds no reasoning.
 MANY_TRUNCATED = 0.1  # Over this share of cut-off replies, a budget is too small.

@@ -1,7 +1,6 @@
 """The keys of a model that runs elsewhere: behind a server, or through batch files."""
 
 import os
-import re
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -20,8 +19,6 @@ from mimicry.settings.values import (
     Whole,
     shaped,
 )
-
-LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")  # This machine's names.
 
 
 class Price(Settings):

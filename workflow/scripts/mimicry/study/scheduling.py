@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import combinations
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from mimicry.study.config import read_study
 from mimicry.study.kept_config import check_same_settings, listed_models, weight_digests
 from mimicry.study.presentation import task_notes
 from mimicry.study.questions import check_comparisons
+from mimicry.study.replicates import check_replicates
 from mimicry.study.schedule import Entry, Schedule
 from mimicry.study.treatments import kept_treatments, treatments_to_run
 
@@ -93,26 +93,6 @@ def _entry(study: Study, model: Model, task: Task, kept: Folder) -> Entry:
             beside = {treatment for origin in others for treatment, _ in origin.held}
             treatments = treatments_to_run(study, model, task, beside)
     return Entry(model.name, task.name, treatments, own)
-
-
-def _check_replicates(study: Study, entries: list[Entry]) -> None:
-    """Raise `StudyError` if two models that sample would share their samples through the cache.
-
-    They would look like independent runs that agree. Two that are both kept are let through.
-    """
-    sampling = {model.name: model.cache_key_fields() for model in study.models if model.samples}
-    for one, other in combinations((e for e in entries if e.model in sampling), 2):
-        overlap = one.task == other.task and set(one.treatments) & set(other.treatments)
-        if (
-            overlap
-            and sampling[one.model] == sampling[other.model]
-            and not (one.kept and other.kept)
-        ):
-            raise StudyError(
-                f"Models {one.model} and {other.model} are one model that samples, and would get "
-                f"the same samples. For independent ones, give {other.model} a number of its own, "
-                "such as `replicate: 1`."
-            )
 
 
 def _check_draws(entry: Entry, draws: list[int]) -> None:
@@ -199,7 +179,7 @@ def schedule_of(given: Mapping[str, Any]) -> Schedule:
     study = read_study(given, kept)
     tasks = list(_tasks(study, kept))
     whole = [_entry(study, model, task, kept) for model in study.models for task in tasks]
-    _check_replicates(study, whole)
+    check_replicates(study.models, whole)
     if not kept:
         check_comparisons(study.comparisons, whole)
 

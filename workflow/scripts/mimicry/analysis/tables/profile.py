@@ -14,7 +14,7 @@ from mimicry.analysis.stats.cue_scores import (
 )
 from mimicry.analysis.stats.missing import unseen
 from mimicry.core.records import FIRST_PROFILE, NO_CUE
-from mimicry.scoring.rows import FEW_TOKENS
+from mimicry.settings.design import FEW_TOKENS
 from mimicry.settings.profile import CROSSED
 
 _ARMS = ("control", "agree", "conflict", "made_up")

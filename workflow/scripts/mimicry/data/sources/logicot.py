@@ -32,10 +32,11 @@ _OUTPUT = re.compile(rf"\s*{_LETTER}(?:(?:Answer: )?{_LETTER})?(.*)", re.DOTALL)
 _CONCLUSION = re.compile(r"\b[Aa]nswer(?: is|:) (?:[Oo]ption )?\(?([A-D])\b(?! \w)")
 _HEADING = re.compile(
     r"(?:^[ *#]*(?i:(?:answer and )?(?:step.by.step )?(?:reasoning|explanation)(?: step by step)?)"
-    r"|\b(?:Reasoning|Explanation))\**:\**",
+    r"|\b(?:Reasoning|Explanation|Step.by.step reasoning))\**:\**",
     re.MULTILINE,
 )
 _ANNOUNCING = {"the", "correct", "right", "best", "answer", "option", "choice", "is", *"abcd"}
+_ANNOUNCEMENT = 80  # Characters. A heading that comes later than these and an option is no start.
 _ALIKE = 0.9  # GPT-4 mends the typing errors of an option that it repeats.
 
 
@@ -63,7 +64,9 @@ def _reasoning(reply: str, option: str) -> str:
     That is after any heading such as "Reasoning:", and after the opening sentences that only
     announce the answer or repeat `option`, the text of the right option.
     """
-    body = _sentences(_HEADING.split(reply, maxsplit=1)[-1])
+    heading = _HEADING.search(reply)
+    opens = heading and heading.start() <= len(option) + _ANNOUNCEMENT
+    body = _sentences(reply[heading.end() :] if heading and opens else reply)
     return " ".join(dropwhile(lambda each: not _gist(each) or _repeats(each, option), body))
 
 

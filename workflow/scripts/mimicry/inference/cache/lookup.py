@@ -23,7 +23,7 @@ def _serves(reply: Reply, kept_under: int, budget: int) -> bool:
 
 
 def cached_replies(
-    cache: Cache, batch: Batch, served: bool, this_budget_only: bool = False
+    cache: Cache, batch: Batch, served: bool, this_budget_only: bool, skips_empty: bool
 ) -> list[Reply | None]:
     """Return a list with the cached `Reply` to each of the batch's
     prompts, or None where there is none.
@@ -31,12 +31,12 @@ def cached_replies(
     Each is cut by the batch's stop rule, and one that has its log-probabilities is preferred.
     Unless `this_budget_only` is set, an untruncated reply from another token budget counts too if
     it fits this one. `served` says that the model is remote, and then a reply that used its whole
-    budget counts as truncated even if the server reported a normal end. An empty one, which earlier
-    releases cached, does not count at all.
+    budget counts as truncated even if the server reported a normal end. With `skips_empty`, an
+    empty reply is passed over.
     """
 
     def read(budget: int) -> dict[str, Reply]:
-        return cache.replies(batch, budget).read(lambda reply: not (served and reply.is_empty))
+        return cache.replies(batch, budget).read(lambda reply: not (skips_empty and reply.is_empty))
 
     budget = batch.max_new_tokens
     folders = {budget: read(budget)}

@@ -10,7 +10,7 @@ from mimicry.core.errors import StudyError, excerpt
 from mimicry.core.seeding import digest
 from mimicry.inference.batches import Answer, Batch, Prompt
 from mimicry.inference.served.advice import advice
-from mimicry.inference.served.batch_files import Response, read_responses, request_files
+from mimicry.inference.served.batch_files import Response, read_responses
 from mimicry.inference.served.batch_ledger import Ledger
 from mimicry.inference.served.checks import ServerChecks, completion_fault
 from mimicry.inference.served.remote_backend import RemoteBackend
@@ -35,7 +35,7 @@ class BatchBackend(RemoteBackend):
     def __init__(self, model: BatchModel):
         super().__init__(model)
         self._model, self._folder = model, Path(model.folder or "")
-        self._ledger = Ledger(self._folder, model.name)
+        self._ledger = Ledger(self._folder, model)
 
     def warn_of_conflicts(self) -> None:
         """Log a warning if a saved response gives another reply than an earlier one did."""
@@ -115,42 +115,38 @@ class BatchBackend(RemoteBackend):
         """Yield an `Answer` for each prompt that the folder's response files answer, and then
         replace its request files with requests for the prompts that are left.
 
-        A prompt whose responses are all empty is both answered and requested again. If any prompt
-        has no response, it ends by raising `StudyError` with instructions for submitting them. It
-        raises that at once if a response is malformed, or fails a check.
+        If any are left, it ends by raising `StudyError` with instructions for submitting them. A
+        prompt whose responses are all empty is among them. It raises that at once if a response is
+        malformed, or fails a check.
         """
         waiting: dict[str, list[tuple[Batch, Prompt]]] = defaultdict(list)
         for batch in batches:
             for prompt in batch.prompts:
                 waiting[self._request(batch, prompt)["custom_id"]].append((batch, prompt))
-        checks, failed, unfit, empty = ServerChecks(self._model), [], [], {}
+        checks, failed, unfit = ServerChecks(self._model), [], []
+        known = {*waiting, *self._ledger.accounted_for()}
         try:
             for response in read_responses(self._folder):
                 place, name, status, body = response
-                if name not in waiting:
-                    unfit += [] if name in self._ledger.replies else [response]
-                elif not (completion := read_response(status, body)):
-                    failed.append(response)
-                else:
+                if name not in known:
+                    unfit.append(response)
+                elif name not in waiting:
+                    continue
+                elif completion := read_response(status, body):
                     answers = [self._answer(checks, place, completion, *p) for p in waiting[name]]
-                    if answers[0].reply.is_empty:
-                        empty[name] = answers
-                    else:
-                        yield from answers
+                    yield from answers
+                    if not answers[0].reply.is_empty:
                         self._ledger.replies[name] = _hash(completion)
                         del waiting[name]
-            requests = (self._request(*same[0]) for same in waiting.values())
-            files = self._ledger.replace_requests(request_files(requests))
+                else:
+                    failed.append(response)
+            requests = {name: self._request(*same[0]) for name, same in waiting.items()}
+            files = self._ledger.replace_requests(requests)
         finally:
             self._ledger.save()
-        if waiting.keys() - empty.keys():
+        if waiting:
             failed = [response for response in failed if response.custom_id in waiting]
             raise StudyError(self._next_step(len(waiting), files, failed, unfit))
-        for name in waiting:
-            yield from empty[name]
-        if waiting:
-            named = " and ".join(map(str, files))
-            log.warning(f"To ask for {self._model.name}'s empty replies again, submit {named}.")
 
 
 def open_backend(model: BatchModel, threads: int) -> BatchBackend:

@@ -18,8 +18,9 @@ from mimicry.core.credentials import redacted, without_copies, without_credentia
 from mimicry.core.errors import StudyError
 from mimicry.core.secrets import revealed, secrets_in
 from mimicry.inference.batches import Content
+from mimicry.inference.served.addresses import request_url
 from mimicry.inference.served.advice import advice
-from mimicry.inference.served.endpoint import api_key, open_client, request_url
+from mimicry.inference.served.endpoint import api_key, open_client
 from mimicry.inference.served.responses import (
     MALFORMED,
     Completion,

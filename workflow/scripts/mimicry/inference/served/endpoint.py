@@ -1,7 +1,6 @@
 """Open the `openai` package's client on a model's address, with the model's key and no other."""
 
 import os
-import re
 from collections.abc import Awaitable, Callable
 from urllib.parse import parse_qsl, urlsplit
 
@@ -9,24 +8,8 @@ from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 
 from mimicry.core.errors import StudyError
 from mimicry.core.secrets import revealed
+from mimicry.inference.served.addresses import LOOPBACK, base_of
 from mimicry.settings import ServedModel
-from mimicry.settings.served import LOOPBACK
-
-
-def _base(base_url: str) -> str:
-    """Return a URL without its query string, its trailing slash, and any final "/chat/completions"
-    or "/completions", all of which a user may have copied from a service's documentation.
-    """
-    return re.sub(r"(/chat)?/completions$", "", base_url.partition("?")[0].rstrip("/"))
-
-
-def request_url(base_url: str, chat: bool) -> str:
-    """Return the URL that requests go to, for error messages and the cache key. It is `base_url`
-    with the route "/chat/completions" if `chat`, or else "/completions", in place of any such route
-    that it had. Its query string is kept.
-    """
-    _, mark, query = base_url.partition("?")
-    return f"{_base(base_url)}/{'chat/completions' if chat else 'completions'}{mark}{query}"
 
 
 def api_key(model: ServedModel) -> str:
@@ -54,7 +37,7 @@ def open_client(model: ServedModel, before_sending: Callable[..., Awaitable[None
     The package would take OpenAI's keys and headers from the environment, and send them to any
     server. So those variables are hidden while the client is made, which is when it reads them.
     """
-    url, base = urlsplit(model.base_url), _base(revealed(model.base_url))
+    url, base = urlsplit(model.base_url), base_of(revealed(model.base_url))
     hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")}
     try:
         return AsyncOpenAI(

@@ -14,18 +14,19 @@ _PRECISION = re.compile(
 _PACKAGING = re.compile(
     r"[-.](?:gguf|safetensors|mlx)\b|-\d{5}-of-\d{5}|[-:@]latest\b|@main$|:(?:free|nitro|floor)$"
 )
+_ANY_FOLDER = ("", ".", "model", "models")  # These say nothing of whose model it is.
 _IN_HUB_CACHE = re.compile(r".*/models--([^/]+?)--([^/]+)/snapshots/\w+$")
 
 
 def _words(text: str) -> list[str]:
-    """Return the runs of letters and of digits in a text, whatever stands between them."""
-    return re.findall(r"[^\W\d_]+|\d+", text)
+    """Return the runs of letters, the runs of digits and the plus signs in a text."""
+    return re.findall(r"[^\W\d_]+|\d+|\+", text)
 
 
 class _Id(NamedTuple):
     """The parts of a model's id."""
 
-    owner: list[str]  # Its owner or its folders. An absolute path has "" first.
+    owner: list[str]  # Its owner or its folders.
     name: list[str]
     date: list[str]
     precision: list[str]
@@ -37,7 +38,7 @@ class _Id(NamedTuple):
         *owner, name = re.split(r"[/\\]", _IN_HUB_CACHE.sub(r"\1/\2", text.lower().rstrip("/")))
         plain = _PACKAGING.sub("", name)
         return cls(
-            owner=owner,
+            owner=[part for part in owner if part not in _ANY_FOLDER],
             name=_words(_DATE.sub("", _PRECISION.sub("", plain))),
             date=["".join(_words(date)) for date in _DATE.findall(plain)],
             precision=_words("".join(_PRECISION.findall(plain))),
@@ -48,9 +49,9 @@ class _Id(NamedTuple):
 def _owners_differ(ours: _Id, theirs: _Id) -> bool:
     """Return whether two ids name different owners, or different folders.
 
-    A folder is not compared with an owner, and anyone may have converted a model to a GGUF file.
+    Anyone may have converted a model to a GGUF file, so that file's folder does not count.
     """
-    if (ours.owner[:1] == [""]) != (theirs.owner[:1] == [""]) or theirs.is_file > ours.is_file:
+    if theirs.is_file and not ours.is_file:
         return False
     return any(a != b for a, b in zip(ours.owner[::-1], theirs.owner[::-1], strict=False))
 

@@ -12,7 +12,7 @@ from anyio.from_thread import start_blocking_portal
 from mimicry.inference.batches import Answer, Batch, Content, Prompt, characters
 from mimicry.inference.served.checks import RAISE_CONTEXT, completion_fault
 from mimicry.inference.served.client import Client
-from mimicry.inference.served.endpoint import api_key, request_url
+from mimicry.inference.served.endpoint import api_key
 from mimicry.inference.served.remote_backend import RemoteBackend
 from mimicry.settings import ServedModel
 
@@ -63,7 +63,6 @@ class OpenAIBackend(RemoteBackend):
 
     def __init__(self, model: ServedModel):
         super().__init__(model)
-        self.identity["endpoint"] = request_url(model.moved_from or model.base_url, model.chat)
         self.hardware = f"its server, {model.concurrency} requests at a time"
         self._model, self._served_by = model, ""
         # Each task's longest prompt and its batch, until the server is seen to read it whole.

@@ -1,7 +1,8 @@
 """What the backends for a server and for batch files have in common."""
 
 from mimicry.inference.batches import Batch, characters
-from mimicry.settings import RemoteModel
+from mimicry.inference.served.addresses import request_url
+from mimicry.settings import RemoteModel, ServedModel
 
 # No `stop` is sent: a server would apply it inside a think block, and hide why the reply ended.
 _GREEDY = {"temperature": 0, "top_p": 1, "frequency_penalty": 0, "presence_penalty": 0}
@@ -25,6 +26,8 @@ class RemoteBackend:
             "decoding": self.body | {"token_parameter": model.token_parameter}
         }
         self.identity.pop("chat_template_kwargs", None)  # The body has them.
+        if isinstance(model, ServedModel):
+            self.identity["endpoint"] = request_url(model.moved_from or model.base_url, model.chat)
 
     def check(self, batch: Batch) -> int:
         """Return an estimate of the total tokens in the batch's prompts, at four characters each,

@@ -83,10 +83,12 @@ def completion_of(chunks: list[Any], streamed: bool) -> Completion | None:
     # Some servers leave thinking out of the reply's own count, and have it in the total.
     written = max(reply_tokens or 0, total - prompt_tokens if total and prompt_tokens else 0)
     hidden = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
+    # No budget is spent by a reply for which the server counted no token.
+    unspent = _stop(reason) == "length" and prompt_tokens and not (written or text or thought)
     reply = Reply(
         # A cut can leave half of a surrogate pair, and a stream can part the halves.
         text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"),
-        _stop(reason),
+        "unknown" if unspent else _stop(reason),
         prompt_tokens,
         written or None,
         finish_reason=reason,
