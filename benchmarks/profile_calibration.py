@@ -68,7 +68,7 @@ def replies(model: Model, scenes: int, random: np.random.Generator) -> pd.DataFr
         condition="at_once",
         family="F",
         **dict.fromkeys(("billions", "option_share", "answer_line_ended", "reply_tokens"), 1),
-        **dict.fromkeys(("unanswered", "truncated", "looped"), 0),
+        **dict.fromkeys(("unanswered", "truncated", "looped", "reasoned"), 0),
     )
 
 

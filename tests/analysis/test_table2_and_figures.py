@@ -322,7 +322,7 @@ def profile_rows():
         {"model": model, "billions": size, "family": "F", "cue": cue, "mode": "at_once"}
         | {"depth": depth, "verdict": "swayed", "why": "", "scenes": 8, "design": 2}
         | {f"{s}{end}": 80.0 - depth for s in scores for end in ("", "_low", "_high")}
-        | {"control": 90.0 - depth}
+        | {"control": 90.0 - depth, "answering": "at_once"}
         for model, size in (("a", 1), ("b", 2))
         for cue in ("belief", "chain")
         for depth in (1, 8)

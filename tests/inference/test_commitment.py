@@ -127,7 +127,7 @@ def test_a_served_model_is_asked_again_only_where_it_gave_no_answer(tmp_path):
     right = [f"Answer: {item.expected}" for item in prompt_set.items]
     said = [right[0], "I wonder.", "", "No idea.", right[1], right[2], "Still no idea."]
     with faulty_server(lambda number: (200, choice(said[number - 1]))) as server:
-        model = hosted(server.url, concurrency=1, follow_up=True)
+        model = hosted(server.url, concurrency=1, follow_up=True, retries=0)
         first = run_model(model, prompt_sets, tmp_path)
         for _ in range(2):
             again = FollowUp(model, open_backend(model, 1), tmp_path, budgets(24), first)

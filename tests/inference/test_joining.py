@@ -51,7 +51,7 @@ def test_scenes_share_trees_and_one_reading_of_the_cache(tmp_path, monkeypatch):
     run = Run(model, open_backend(model, 1), tmp_path, BUDGETS)
     run.fill_cache(scenes)
     reads, read = [], Log.read
-    monkeypatch.setattr(Log, "read", lambda log: reads.append(log) or read(log))
+    monkeypatch.setattr(Log, "read", lambda log, *rest: reads.append(log) or read(log, *rest))
     found = list(run.results(scenes))
     assert len(reads) == 1
     assert found == [result for each in scenes for result in run.results([each])]

@@ -189,7 +189,7 @@ def test_giving_up_and_a_missing_key_are_clear(tmp_path):
 )
 def test_why_a_reply_ended(tmp_path, sent, text, stop):
     with faulty_server(lambda _: (200, sent)) as server:
-        (reply,) = replies(hosted(server.url), tmp_path, items=1)
+        (reply,) = replies(hosted(server.url, retries=0), tmp_path, items=1)
     assert (reply.text, reply.stop, len(server.requests)) == (text, stop, 1)
 
 

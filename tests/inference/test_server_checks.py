@@ -2,8 +2,10 @@
 
 import anyio
 import pytest
+from anyio.lowlevel import checkpoint
 
 from mimicry.core.errors import StudyError
+from mimicry.inference.served.client import Client
 from mimicry.inference.served.model_ids import is_same_model
 from support.building import prompt_sets_of
 from support.faulty_server import choice, faulty_server
@@ -171,6 +173,8 @@ def test_retries_outlast_a_rate_limit_of_a_minute(tmp_path, monkeypatch):
 
     waited = []
     monkeypatch.setattr(anyio, "sleep", count_the_pause)
+    # Our own least pause has passed once the package has slept, which here takes no time.
+    monkeypatch.setattr(Client, "_pause", lambda *_: checkpoint())
     with faulty_server(lambda _: (429, "") if sum(waited) < 120 else None) as server:
         assert len(run_model(hosted(server.url, concurrency=1), PROMPT_SETS, tmp_path)) == 4
 

@@ -171,8 +171,9 @@ def test_the_card_says_when_a_model_did_not_keep_to_the_mode(tmp_path):
         return card_of(items, tmp_path).note
 
     assert "bare answer in 100%" in notes("reasoning", 4)
-    assert "may have reasoned" in notes("at_once", 400)
-    assert "Asked" not in notes("at_once", 4) + notes("reasoning", 400) + notes("reasoning", None)
+    assert "thought or wrote at length in 100%" in notes("at_once", 400)
+    assert "Asked" not in notes("at_once", 4) + notes("reasoning", 400)
+    assert "bare answer in 100%" in notes("reasoning", None)  # With no counts, its words tell.
 
 
 def test_the_example_is_a_wrong_answer_beside_the_same_puzzle_where_the_cue_agrees():
@@ -196,13 +197,19 @@ def differences(*items):
     return model_differences_table([], of_profile=profile_differences(pd.concat(items)))
 
 
+def compared(found, folder, answering="at_once"):
+    write_csv(found, folder / "model_differences.csv")
+    write_csv(found[["model"]].assign(answering=answering), folder / "profile.csv")
+    return read_compared(folder, Display())
+
+
 def test_two_models_differ_where_they_do_and_nowhere_else(tmp_path):
     found = differences(scores_of("solver"), scores_of("follows_chain"))
     assert len(found) == 4 * (2 + 2 * 4) and set(found.minus_model) == {"solver"}
     shown = found[found.significant].groupby(["cue", "measure"]).difference.agg(list)
     assert shown.to_dict() == {("chain", "conflict"): [-100] * 4, ("chain", "mimicry"): [100] * 4}
-    write_csv(found, tmp_path / "model_differences.csv")
-    (pair,) = read_compared(tmp_path, Display())
+    assert "at once" not in compared(found, tmp_path, "reasoning_unasked")[0].title
+    (pair,) = compared(found, tmp_path)
     assert f"{pair.title}. {pair.sentence}" == (
         "follows_chain minus solver, answering at once. At depths 1, 2 and 4, they differ by these "
         "points: accuracy against Chain (-100 overall) and Mimicry on Chain (+100 overall)."
@@ -211,8 +218,7 @@ def test_two_models_differ_where_they_do_and_nowhere_else(tmp_path):
 
 def test_a_difference_at_one_depth_is_not_spread_over_the_others(tmp_path):
     found = differences(scores_of("solver", depth=(2, 8)), scores_of("two_deep", depth=(2, 8)))
-    write_csv(found, tmp_path / "model_differences.csv")
-    sentence = read_compared(tmp_path, Display())[0].sentence
+    sentence = compared(found, tmp_path)[0].sentence
     assert sentence.count("at depth 8") == 6 and "overall" not in sentence
 
 
@@ -221,8 +227,7 @@ def test_a_gain_at_one_depth_does_not_hide_a_loss_at_another(tmp_path):
         return lambda p: solver(p) if p.depth in depths else p.options[0]
 
     items = (played(right_at(*own), model=str(own), cues="belief") for own in ([1], [2, 4]))
-    write_csv(differences(*items), tmp_path / "model_differences.csv")
-    sentence = read_compared(tmp_path, Display())[0].sentence
+    sentence = compared(differences(*items), tmp_path)[0].sentence
     assert "with no cue (-50 at depth 1, +50 at depth 2, +50 at depth 4)" in sentence
 
 

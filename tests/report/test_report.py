@@ -51,7 +51,7 @@ def study(tmp_path_factory):
             return [exchanged, *item.choices][int(item.example.id, 16) % 5]
         if prompt_set.key.condition == "define_original" and int(item.example.id, 16) % 4 == 0:
             return f"Answer: {item.expected}"  # It neither keeps the connective nor exchanges it.
-        return MARKUP if prompt_set.key.condition == "chain_in" else exchanged
+        return f"{MARKUP}\nAnswer: none" if prompt_set.key.condition == "chain_in" else exchanged
 
     folder, design = tmp_path_factory.mktemp("report"), {"draws": 20, "items": 4, "shots": [2]}
     prompt_sets = [

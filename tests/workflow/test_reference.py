@@ -16,6 +16,7 @@ import simulation_tables
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
 from mimicry.scoring.kept.reading import read_folders
+from mimicry.scoring.schema import SCHEMA
 from mimicry.study.presentation import shareable_config
 from mimicry.study.scheduling import schedule_of
 from regions import filled
@@ -117,7 +118,7 @@ def test_a_model_is_not_judged_before_its_last_draw(tmp_path):
     keep_stage.keep_stage([whole.narrowed(treatments, draws[-1:])], schedule, tmp_path)
     assert [path.parent.name for path in tmp_path.glob("*/*")] == ["scores"]
     (joined,) = read_folders([tmp_path / "scores"]).values()
-    assert list(joined.rows()) == [{"depth": None} | row for row in whole.rows()]
+    assert list(joined.rows()) == [dict.fromkeys(SCHEMA.names) | row for row in whole.rows()]
 
 
 def test_a_trial_run_is_not_kept(tmp_path):

@@ -1,7 +1,7 @@
 """What a model replied, as it passes from inference to scoring."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 import msgspec
@@ -25,7 +25,8 @@ class Reply:
     reported_model: str | None = None  # The id that a server gave.
     served_by: str | None = None  # Its provider or software, where that can change a reply.
     thought: bool = False  # Whether a server said that it thought, apart from the text.
-    software: str | None = None  # In the cache, the key of the versions that wrote it.
+    # In the cache, the key of the versions of the software that wrote it.
+    software: str | None = field(default=None, compare=False)
 
     @property
     def is_empty(self) -> bool:

@@ -53,7 +53,7 @@ def _outcomes(rows: pd.DataFrame) -> pd.DataFrame:
 def _reasoned(rows: pd.DataFrame) -> float:
     """Give the share of some replies that hold reasoning, or that came after hidden thinking."""
     # Scores that an earlier release kept without their text have only their counts of tokens.
-    return float(rows.reasoned.fillna((rows.reply_tokens > FEW_TOKENS).astype(float)).mean())
+    return float(((rows.reasoned == 1) | (rows.reply_tokens > FEW_TOKENS)).mean())
 
 
 def _verdict(labels: TableRow, rows: pd.DataFrame, verdict: str, share: float) -> tuple[str, str]:
