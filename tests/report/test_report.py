@@ -207,7 +207,7 @@ def test_back_undoes_a_choice_and_nothing_else_resets_one(study, open_page):
     page.locator(".written a.value", has_text=re.compile(r"^0.0%")).click()
     page.wait_for_selector("#replies")
     assert view(page) == ["fragile", "2:chain_in"]
-    assert page.locator(".reply").first.text_content() == MARKUP
+    assert page.locator(".reply").first.text_content() == f"{MARKUP}\nAnswer: none"
     facts = page.locator(".side dl").first.inner_text()
     assert "Right answer" in facts and "No answer" in facts and "no single option" in facts
     page.select_option("select[name=beside]", "0:none")
