@@ -34,7 +34,8 @@ def test_a_study_runs_in_the_environments_that_snakemake_builds(tmp_path):
         output = snakemake(tmp_path, "--use-conda")
     assert output.count("Creating conda environment") == 5
     record = json.loads((tmp_path / "results/conda/provenance.json").read_text())
-    assert {model["software"]["python"][:4] for model in record["models"]} == {"3.12"}
+    *local, served = (model["software"] for model in record["models"])
+    assert {software["python"][:4] for software in local} == {"3.12"} and "openai" in served
     assert (tmp_path / "results/conda/figures/figure3.pdf").exists()
     shutil.rmtree(tmp_path / ".snakemake/conda")
 

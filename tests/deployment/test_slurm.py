@@ -119,9 +119,8 @@ def test_a_cancelled_job_resumes_and_the_tables_equal_a_local_runs(cluster, tmp_
         output = run.result()
 
     assert cancelled
-    assert output.count("has been submitted with SLURM jobid") == 4 + len(
-        cancelled
-    )  # Shards, scores, tables.
+    # There are two shards, the log of replies, the scores and the tables.
+    assert output.count("has been submitted with SLURM jobid") == 5 + len(cancelled)
     assert re.search(r"resources:.*runtime=480", output)
     logs = "".join(path.read_text() for path in tmp_path.glob("results/slurm/logs/infer/*/*.log"))
     assert re.search(r": [1-9]\d* replies cached, [1-9]\d* to generate", logs)
@@ -150,7 +149,7 @@ def test_only_a_model_with_gpus_goes_to_their_partition(cluster, tmp_path):
     with faulty_server() as server:
         study = served_study(server.url)
         study["models"].append(QUICK_MODELS["pythia-70m"] | {"gpus": 1, "gpu_model": "a100"})
-        copy_workflow(tmp_path, **study, gpu_partition="cards")
+        copy_workflow(tmp_path, **study, gpu_partition="cards", plugins="examples/sums.py")
         targets = [
             f"results/s/{path}" for path in ("scores/m.parquet", "replies/pythia-70m/0.jsonl")
         ]
@@ -163,5 +162,6 @@ def test_only_a_model_with_gpus_goes_to_their_partition(cluster, tmp_path):
     assert placed == [
         ["rule_infer_wildcards_m_0", "main", "N/A"],
         ["rule_infer_wildcards_pythia-70m_0", "cards", "gres:gpu:a100:1"],
+        ["rule_log_replies_wildcards_m", "main", "N/A"],
         ["rule_score_wildcards_m", "main", "N/A"],
     ]
