@@ -60,9 +60,9 @@ check-llama: install .peers/venv/installed .peers/llama/built
 check-slurm: install
 	$(BIN)/pytest -m slurm tests/deployment
 
-# Twenty kills, and long random runs of changes. `make test` has fewer kills, and each change once.
+# Twenty kills, long random runs of changes, and the workflow tests that are too slow for `make test`.
 check-stress: install
-	$(BIN)/pytest -m stress tests/workflow tests/inference/test_cache.py
+	$(BIN)/pytest -m stress tests/workflow tests/inference
 
 # Checks and times the engine against `generate` on the GPUs, with random weights and no network.
 check-gpu: install

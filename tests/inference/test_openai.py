@@ -54,6 +54,7 @@ def test_a_real_server_gives_the_local_backends_replies(real_server, tmp_path, c
     assert found == expected and "could not check" not in caplog.text
 
 
+@pytest.mark.stress
 def test_a_study_goes_through_batch_files_and_a_real_server_to_its_report(real_server, tmp_path):
     model = {"name": "m", "backend": "batch", "model": real_server["model"], "max_new_tokens": 8}
     study = served_study("", shots=[1], models=[model | {"omit": "presence_penalty"}])

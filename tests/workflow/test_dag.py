@@ -104,6 +104,7 @@ def test_a_comment_or_a_label_sends_no_job_to_a_model_but_another_cache_does(stu
     assert jobs(snakemake(study, "-n"))["infer"] == 1
 
 
+@pytest.mark.stress
 def test_snakemakes_flags_do_what_its_manual_says(study):
     edit(study / "workflow/scripts/mimicry/scoring/choices.py")
     assert jobs(snakemake(study, "-n", "--rerun-triggers", "mtime")) == {}
@@ -141,6 +142,7 @@ def test_adding_a_model_runs_only_that_model(study):
     assert set(re.findall(r"wildcards: model=([\w-]+)", output)) == {"added"}
 
 
+@pytest.mark.stress
 def test_deleted_files_are_rebuilt_from_the_cache_in_any_number_of_shards(study, finished):
     shutil.rmtree(study / "results/small")
     configure(study, **CONFIG | {"models": [MODEL | {"shards": 2}]})

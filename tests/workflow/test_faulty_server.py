@@ -1,5 +1,7 @@
 from random import Random
 
+import pytest
+
 from support.building import HOSTED
 from support.faulty_server import faulty_server
 from support.workflow import configure, copy_workflow, snakemake, tables
@@ -7,6 +9,7 @@ from support.workflow import configure, copy_workflow, snakemake, tables
 KEY = "sk-must-not-be-written"
 
 
+@pytest.mark.stress
 def test_three_failures_in_ten_change_no_table_and_leak_no_key(tmp_path):
     faults = [(500, f"your key {KEY} broke it"), (429, "wait"), (200, {"choices": []}), "hang up"]
     random = Random(0)

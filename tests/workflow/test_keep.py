@@ -202,6 +202,7 @@ def test_no_model_joins_generated_items_from_before_the_decoys(tmp_path):
     assert "in the items of draw 0, so a new model cannot" in said and "rule infer" not in said
 
 
+@pytest.mark.stress
 def test_a_model_does_not_join_scores_from_other_filler(tmp_path):
     folder, filler = copy_workflow(tmp_path), tmp_path / "filler.txt"
     filler.write_text(text := (ROOT / "resources/filler.txt").read_text())
@@ -301,6 +302,7 @@ def test_a_new_task_beside_kept_scores_has_as_many_draws_as_they():
     assert schedule_of({"scores": kept, "tasks": tasks, "models": MINE}).draws["new"] == [0, 1]
 
 
+@pytest.mark.stress
 def test_an_edit_to_the_scorer_reaches_kept_replies_and_parts_those_with_no_text(study):
     folder, config = study
     tasks = [*config["tasks"], {"name": "g", "kind": "entailment", "source": "builtin", "items": 2}]
