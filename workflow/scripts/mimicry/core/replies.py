@@ -9,6 +9,7 @@ import msgspec
 from mimicry.core.records import PromptKey
 
 Stop = Literal["end", "next_question", "loop", "length", "filtered", "unknown"]
+_BLANK = re.compile(r"(?:</?think>|\s)*")
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Reply:
     @property
     def is_empty(self) -> bool:
         """Whether the reply has no text or thought, although no budget or filter ended it."""
-        return not re.sub(r"</?think>|\s", "", self.text) and self.stop in ("end", "unknown")
+        return self.stop in ("end", "unknown") and bool(_BLANK.fullmatch(self.text))
 
     def within(self, budget: int) -> Self:
         """Return the reply, with `stop` set to "length" if it has exactly `budget` tokens.

@@ -41,15 +41,15 @@ _WORD = r"(?:[A-Z]{1,14}|[a-z]{1,14}|\d)\d{0,2}"
 _SURELY_A_NAME = re.compile(rf"{_WORD}(?:_{_WORD})*")
 
 
-def each_text(value: Any, change: Callable[[str], str]) -> Any:
+def _each_text(value: Any, change: Callable[[str], str]) -> Any:
     """Return a copy of nested dicts and lists with `change` applied to every string value.
 
     Keys and other values stay as they are, and tuples become lists.
     """
     if isinstance(value, dict):
-        return {name: each_text(inner, change) for name, inner in value.items()}
+        return {name: _each_text(inner, change) for name, inner in value.items()}
     if isinstance(value, list | tuple):
-        return [each_text(inner, change) for inner in value]
+        return [_each_text(inner, change) for inner in value]
     return change(value) if isinstance(value, str) else value
 
 
@@ -112,7 +112,7 @@ def revealed(value: Any) -> Any:
 
     Raises `StudyError` if one of those environment variables is not set.
     """
-    return each_text(value, lambda text: VARIABLE.sub(_value, text))
+    return _each_text(value, lambda text: VARIABLE.sub(_value, text))
 
 
 def pinned(value: Any) -> Any:
@@ -124,7 +124,7 @@ def pinned(value: Any) -> Any:
     def rename(variable: re.Match[str]) -> str:
         return _hide(os.environ.get(variable[1], variable[0]))
 
-    return each_text(value, lambda text: VARIABLE.sub(rename, text))
+    return _each_text(value, lambda text: VARIABLE.sub(rename, text))
 
 
 def secrets_in(value: object) -> list[str]:
@@ -140,6 +140,6 @@ def without_folders(value: Any) -> Any:
 
     A string counts as one if it starts with a slash and has another. Relative paths and keys stay.
     """
-    return each_text(
+    return _each_text(
         value, lambda text: PurePosixPath(text).name if re.match("/.*/", text) else text
     )
