@@ -24,6 +24,7 @@ Job = dict[str, Any]
 Work = Callable[[], list[str]]  # Timed. All that comes before it is loading.
 
 _SLOTS = 4
+_PAGE_TOKENS = 16
 
 
 def _load(job: Job, setting: str) -> tuple[Any, Any, int]:
@@ -81,6 +82,36 @@ def generate(job: Job, setting: str, cached: bool = False) -> Iterator[Work]:
             texts = tokenizer.batch_decode(output[:, width:], skip_special_tokens=True)
             replies.update(zip(batch, texts, strict=True))
         return [replies[index] for index in range(len(prompts))]
+
+    yield lambda: list(chain(*map(answer, job["draws"])))
+
+
+@contextmanager
+def generate_batch(job: Job, setting: str) -> Iterator[Work]:
+    """Give a function that answers the job with transformers' continuous batching.
+
+    `setting` is the precision, and the most tokens in a pass. A prompt shares only the pages that
+    earlier passes have filled, so with the default sizes of passes and pages it shares almost none.
+    Every token's attention passes over the whole batch, so one call for each draw is faster than
+    one for all.
+    """
+    from transformers import ContinuousBatchingConfig, GenerationConfig
+
+    network, tokenizer, pass_tokens = _load(job, setting)
+    greedy = GenerationConfig(
+        do_sample=False, max_new_tokens=job["max_new_tokens"], eos_token_id=tokenizer.eos_token_id
+    )
+
+    def answer(draw: list[str]) -> list[str]:
+        prompts = tokenizer(draw, add_special_tokens=False).input_ids
+        batching = ContinuousBatchingConfig(
+            allow_block_sharing=True,
+            page_size=_PAGE_TOKENS,
+            max_batch_tokens=pass_tokens,
+            num_blocks=len(draw) * (job["longest_prompt"] + job["max_new_tokens"]) // _PAGE_TOKENS,
+        )
+        outputs = network.generate_batch(prompts, greedy, batching, warmup=False).values()
+        return [tokenizer.decode(o.generated_tokens, skip_special_tokens=True) for o in outputs]
 
     yield lambda: list(chain(*map(answer, job["draws"])))
 
@@ -191,6 +222,7 @@ def llama_cpp(job: Job, setting: str) -> Iterator[Work]:
 ENGINES: dict[str, Any] = {
     "generate": generate,
     "generate-cached": partial(generate, cached=True),
+    "generate-batch": generate_batch,
     "lm-eval": lm_eval,
     "lm-eval-choices": lm_eval_choices,
     "llama.cpp": llama_cpp,

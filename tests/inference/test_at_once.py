@@ -10,11 +10,16 @@ from mimicry.inference.batches import to_batch
 from mimicry.inference.budgets import Budgets
 from mimicry.inference.local.at_once import trees
 from mimicry.inference.local.codec import Codec
+from mimicry.inference.local.engine.shared_prefix import SharedPrefixEngine
 from mimicry.inference.runner import Run
 from mimicry.puzzles.prompt_sets import profile_prompt_sets
 from mimicry.settings.profile import ProfileTask
 from support.building import quick_model
 from support.running import THREADS
+
+
+def trie_of(lines):
+    return {tuple(line[:end]) for line in lines for end in range(1, len(line) + 1)}
 
 
 @pytest.mark.parametrize("name", ["smollm2-135m", "pythia-70m"])
@@ -68,7 +73,39 @@ def test_deep_puzzles_share_their_rules_and_never_a_tree_with_other_rules():
         ProfileTask(scenes=2, depth=64, cues=["belief", "chain"])
     )
     model = quick_model("smollm2-135m")
-    found = list(trees(Codec(model).encoder, to_batch(prompt_set, model, 0, True)))
+    found = list(trees(Codec(model).encoder, [to_batch(prompt_set, model, 0, True)]))
     assert sum(len(tree.request.continuations) for tree in found) == 10 * 4
     assert len(found) < 10
-    assert all(tree.size - len(tree.request.prompt) <= 600 for tree in found)
+    for tree in found:
+        asked = (line.tokens[: line.measured[0]] for line in tree.request.continuations)
+        assert len(trie_of(asked)) <= 600
+
+
+def test_the_profile_reads_each_shared_token_once_over_all_depths(tmp_path):
+    prompt_sets = [
+        each
+        for each in profile_prompt_sets(ProfileTask(scenes=2))
+        if each.request == "loglikelihood"
+    ]
+    model = quick_model("smollm2-135m")
+    backend = open_backend(model, THREADS)
+    network = transformers.LlamaForCausalLM(
+        transformers.LlamaConfig(
+            vocab_size=len(backend.codec.tokenizer),
+            hidden_size=16,
+            intermediate_size=16,
+            num_hidden_layers=1,
+            num_attention_heads=1,
+        )
+    )
+    backend.engine, read = SharedPrefixEngine(network, 64), []
+    embeddings = network.get_input_embeddings()
+    embeddings.register_forward_hook(lambda _, given, __: read.append(given[0].numel()))
+    run = Run(model, backend, tmp_path, Budgets({"profile": 64}))
+    run.fill_cache(prompt_sets)
+
+    assert len(list(run.results(prompt_sets))) == 120
+    found = list(trees(backend.codec.encoder, map(run.batch, prompt_sets)))
+    lines = (t.request.prompt + c.tokens[:-1] for t in found for c in t.request.continuations)
+    # A trunk's last token is read with its tree, so another tree may have to read it again.
+    assert 0 <= sum(read) - len(trie_of(lines)) <= len(found) < 60

@@ -53,7 +53,7 @@ def test_a_prompt_begins_as_the_model_s_training_texts_did(
 ):
     codec = codec_of(tmp_path, architecture, bos, stated, settings)
     batch = to_batch(PROMPT_SET, codec.model, 8, likelihoods=True)
-    for request in (codec.requests(batch)[0], next(trees(codec.encoder, batch)).request):
+    for request in (codec.requests(batch)[0], next(trees(codec.encoder, [batch])).request):
         assert request.prompt.count(0) == request.prompt[:1].count(0) == count
     assert ("bos" in codec.adjustments) == new_key
 

@@ -36,7 +36,7 @@ def model(tmp_path_factory):
 def read_at_once(codec):
     """The text that follows `generate`'s own tokens when the first option is scored."""
     batch = to_batch(PUZZLE, codec.model, 0, True)
-    (tree,), (written,) = trees(codec.encoder, batch), codec.requests(batch)
+    (tree,), (written,) = trees(codec.encoder, [batch]), codec.requests(batch)
     scored = tree.request.prompt + tree.request.continuations[0].tokens
     assert scored[: len(written.prompt)] == written.prompt
     return codec.tokenizer.decode(scored[len(written.prompt) :])

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from functools import cached_property, partial
+from itertools import groupby
 
 from mimicry.core.errors import StudyError
 from mimicry.inference.batches import Answer, Batch, Prompt
-from mimicry.inference.local.at_once import trees
+from mimicry.inference.local.at_once import tokens_to_read, trees
 from mimicry.inference.local.checkpoints import is_folder
 from mimicry.inference.local.codec import Codec
 from mimicry.inference.local.engine_interface import Engine, Outcome, Request
@@ -52,7 +53,7 @@ class LocalBackend:
         tokens = self.codec.check(batch)
         if batch.request == "generate_until":
             return tokens
-        return sum(tree.size for tree in trees(self.codec.encoder, batch))
+        return tokens_to_read(self.codec.encoder, batch)
 
     def can_measure(self, batch: Batch) -> bool:
         """Return whether the options' log-probabilities can be measured straight
@@ -61,22 +62,25 @@ class LocalBackend:
         """
         return not self.codec.opened_tag(batch)
 
-    def _groups(self, batch: Batch) -> Iterator[Mapping[Request, Reader]]:
-        """Yield dicts from the batch's engine requests to the functions that turn their outcomes
-        into answers. The requests in one dict share a prefix.
+    def _groups(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Mapping[Request, Reader]]]:
+        """Yield each group of engine requests that share a prefix, with a batch that it is from.
+        A group is a dict from its requests to the functions that turn their outcomes into answers.
 
-        A batch for written replies gives one dict, with a request for each prompt. A loglikelihood
-        batch gives a dict for each tree of prompts, with that tree's one request.
+        A batch for written replies gives one group, with a request for each prompt. Consecutive
+        loglikelihood batches give a group for each tree of their prompts, with its one request.
         """
 
-        def read(prompt: Prompt, request: Request, outcome: Outcome) -> list[Answer]:
+        def read(batch: Batch, prompt: Prompt, request: Request, outcome: Outcome) -> list[Answer]:
             return [self.codec.answer(batch, prompt, request, outcome)]
 
-        if batch.request == "generate_until":
-            pairs = zip(batch.prompts, self.codec.requests(batch), strict=True)
-            yield {request: partial(read, prompt, request) for prompt, request in pairs}
-        else:
-            yield from ({tree.request: tree.answers} for tree in trees(self.codec.encoder, batch))
+        for request_type, alike in groupby(batches, lambda batch: batch.request):
+            if request_type == "loglikelihood":
+                for tree in trees(self.codec.encoder, alike):
+                    yield tree.batch, {tree.request: tree.answers}
+            else:
+                for batch in alike:
+                    pairs = zip(batch.prompts, self.codec.requests(batch), strict=True)
+                    yield batch, {each: partial(read, batch, asked, each) for asked, each in pairs}
 
     def generate(self, batches: Iterable[Batch]) -> Generator[Answer, None, None]:
         """Run the batches, loading the weights first if need be, and yield an `Answer` for each
@@ -88,10 +92,9 @@ class LocalBackend:
         running: dict[Request, tuple[Batch, Reader]] = {}
 
         def groups() -> Iterator[list[Request]]:
-            for batch in batches:
-                for group in self._groups(batch):
-                    running.update({request: (batch, read) for request, read in group.items()})
-                    yield list(group)
+            for batch, group in self._groups(batches):
+                running.update({request: (batch, read) for request, read in group.items()})
+                yield list(group)
 
         def where() -> str:
             return next((batch.label for batch, _ in running.values()), "a short trial")
