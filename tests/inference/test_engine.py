@@ -170,6 +170,18 @@ def test_groups_share_passes_and_each_prefix_is_read_and_held_once(monkeypatch):
     assert read <= sum(prefix.length for prefix in set().union(*prefixes))
 
 
+@pytest.mark.parametrize(("cached_tokens", "at_once"), [(100, 1), (1700, 1), (1900, 2)])
+def test_a_prefix_waits_if_it_would_take_the_cache_past_its_limit(
+    cached_tokens, at_once, monkeypatch
+):
+    engine = SharedPrefixEngine(tiny("llama"), 16, replace(CPU, cached_tokens=cached_tokens))
+    passes = watched(engine, monkeypatch)
+    groups = [[Request([token] * 850, LIMITS)] for token in (3, 4, 5)]
+    assert len(list(engine.run(groups))) == 3
+    held = ({slot.prefix.cache if slot.prefix else slot.cache for slot, _ in e} for e in passes)
+    assert max(map(len, held)) == at_once
+
+
 def test_groups_are_taken_only_as_there_is_room():
     engine, taken = SharedPrefixEngine(tiny("llama"), batch_size=4), []
     groups = (taken.append(seed) or random_requests(9, 1, seed) for seed in range(30))

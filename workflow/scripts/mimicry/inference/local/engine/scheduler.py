@@ -57,22 +57,28 @@ class Scheduler:
         self.waiting: list[Request] = []  # Of the latest prefix.
         self.running: list[Running] = []
 
+    def _caches(self, prefix: Prefix | None = None) -> set[KVCache]:
+        """Return the KV caches of the running sequences, of their prefixes and of this `prefix`."""
+        slots = [each.slot for each in self.running]
+        prefixes = (prefix, *(slot.prefix for slot in slots))
+        return {slot.cache for slot in slots} | {each.cache for each in prefixes if each}
+
     def _has_room(self, requests: int, tokens: int, prefix: Prefix | None = None) -> bool:
         """Return whether so many more `requests`, which need `tokens` of KV cache in all, fit
         within the batch size and the cache's limit. They always do if nothing is running.
 
-        They follow the shared `prefix`. With none, they are a new prefix and its first request, and
-        the caches in use must also be below the tuning's `cached_tokens`.
+        They follow the shared `prefix`. With none, they are a new prefix and its first request.
         """
-        slots = [each.slot for each in self.running]
-        caches = {slot.cache for slot in slots}
-        caches |= {each.cache for each in (prefix, *(slot.prefix for slot in slots)) if each}
-        held = sum(cache.slots * cache.capacity for cache in caches)
-        return not slots or (
+        planned = sum(cache.slots * cache.max_tokens for cache in self._caches(prefix))
+        return not self.running or (
             sum(each.request is not None for each in self.running) + requests <= self._batch_size
-            and sum(cache.slots * cache.max_tokens for cache in caches) + tokens <= self._kv_tokens
-            and (prefix is not None or held < self._tuning.cached_tokens)
+            and planned + tokens <= self._kv_tokens
         )
+
+    def _holds_enough(self, prefix: list[int]) -> bool:
+        """Return whether this prefix would take the caches in use past `cached_tokens`."""
+        held = sum(cache.slots * cache.capacity for cache in self._caches())
+        return bool(self.running) and held + len(prefix) > self._tuning.cached_tokens
 
     def _admit_prefix(self) -> bool:
         """Take the next group of requests: start to prefill its shared prefix, and put its requests
@@ -84,7 +90,7 @@ class Scheduler:
         if self._next_group is None:
             return False
         group, tokens = self._next_group
-        if not self._has_room(1, _max_tokens(group[0], 0)):
+        if self._holds_enough(tokens) or not self._has_room(1, _max_tokens(group[0], 0)):
             return False
         kept = shared_length(self._prefix_tokens, tokens)
         cache = self._prefix.cache.copy(kept, len(tokens))
