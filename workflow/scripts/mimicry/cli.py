@@ -4,15 +4,16 @@ import os
 import sys
 from functools import partial
 from importlib.metadata import version
-from itertools import takewhile
 from pathlib import Path
 
+from mimicry.command.words import words_of
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
 from mimicry.core.yaml_files import read_config
 
 USAGE = """\
 usage: logic-or-mimicry run MODEL [--help]               ask whether a model reasons or mimics
+       logic-or-mimicry run MODEL --paper                run the paper's study on a model
        logic-or-mimicry [SNAKEMAKE OPTIONS] [TARGETS]    run a study
        logic-or-mimicry reference [OPTIONS] [TARGETS]    rebuild our results, with no model
        logic-or-mimicry prompt CONDITION|CUE [--help]    print a prompt or a puzzle
@@ -23,7 +24,9 @@ Ask whether a language model understands logic or mimics its context.
 A study runs in the current folder and writes to results/. Every Snakemake option works, such as:
 
   --cores N          how many cores to use (default: all)
-  --configfile FILE  your study (default: the quick study). quick, open and paper name shipped ones
+  --configfile FILE  your study (default: the quick study). Of several files, the last wins.
+                     quick, open, paper and paper-tasks name shipped ones. paper-tasks has no
+                     models, so name a file with yours after it
   --use-conda        run each job in its own conda environment
   --profile DIR      a Snakemake profile. slurm names the shipped one
   -n                 show what would run
@@ -33,14 +36,14 @@ Targets: all (default), preflight, prefetch, tables, keep, puzzles, figure2, fig
 any output's path.
 """
 
-_SHIPPED = {
-    "--configfile": {
-        "quick": "config/config.yaml",
-        "open": "config/open.yaml",
-        "paper": "config/paper.yaml",
-    },
-    "--profile": {"slurm": "profiles/slurm"},
+_CONFIG_OPTIONS = ("--configfile", "--configfiles")
+_CONFIGS = {
+    "quick": "config/config.yaml",
+    "open": "config/open.yaml",
+    "paper": "config/paper.yaml",
+    "paper-tasks": "config/paper-tasks.yaml",
 }
+_PROFILES = {"slurm": "profiles/slurm"}
 # With any other option, Snakemake's output may be what is wanted, so it is left alone.
 _RUN_OPTIONS = {
     *("--cores", "-c", "--jobs", "-j", "--configfile", "--configfiles", "--config", "-C", "--"),
@@ -53,20 +56,27 @@ def _with_shipped(option: str, value: str) -> str:
     """Return a command-line option's value, with a short name replaced by the shipped file's path.
 
     An example is `paper` after `--configfile`. Any other value is returned unchanged, and so is a
-    short name that is also an existing path.
+    short name that is also the name of the user's own file or profile.
     """
-    shipped = _SHIPPED.get(option, {}).get(value)
-    return str(ROOT / shipped) if shipped and not Path(value).exists() else value
+    if option in _CONFIG_OPTIONS and value in _CONFIGS and not Path(value).is_file():
+        return str(ROOT / _CONFIGS[value])
+    if option == "--profile" and value in _PROFILES and not Path(value).exists():
+        return str(ROOT / _PROFILES[value])
+    return value
 
 
-def _run(arguments: list[str], *settings: str) -> None:
-    """Replace this process by Snakemake, running our Snakefile with the user's arguments.
+def _snakemake(arguments: list[str], *settings: str) -> list[str]:
+    """Return the command line that runs our Snakefile with the user's arguments.
 
     `settings` are "key=value" texts. They are added to any `--config` of the user's,
     since Snakemake takes that option only once. Raises `StudyError` first if a config
     file cannot be read.
     """
-    arguments = list(map(_with_shipped, ["", *arguments], arguments))
+    words = [w._replace(value=_with_shipped(w.option, w.value)) for w in words_of(arguments)]
+    for word in words:  # Snakemake would give a traceback for a bad file.
+        if word.option in _CONFIG_OPTIONS and word.value:
+            read_config(word.value)
+    arguments = list(map(str, words))
     if settings:
         at = next((i for i, word in enumerate(arguments) if word in ("--config", "-C")), None)
         before, after = ([], arguments) if at is None else (arguments[:at], arguments[at + 1 :])
@@ -75,12 +85,13 @@ def _run(arguments: list[str], *settings: str) -> None:
     options = {word.partition("=")[0].rstrip("0123456789") for word in arguments if word[:1] == "-"}
     cores = [] if "--profile" in options else ["--cores", "all"]
     narrated = ["--logger", "mimicry"] if options <= _RUN_OPTIONS else []
-    for at, word in enumerate(arguments):  # Snakemake would give a traceback for a bad file.
-        if word in ("--configfile", "--configfiles"):
-            for file in takewhile(lambda name: not name.startswith("-"), arguments[at + 1 :]):
-                read_config(file)
     ours = [*narrated, *cores, "--snakefile", str(ROOT / "Snakefile")]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *ours, *arguments])
+    return [sys.executable, "-m", "snakemake", *ours, *arguments]
+
+
+def _run(arguments: list[str], *settings: str) -> None:
+    """Replace this process by Snakemake. The parameters are those of `_snakemake`."""
+    os.execv(sys.executable, _snakemake(arguments, *settings))
 
 
 def _prefer_this_checkout() -> None:
@@ -110,9 +121,12 @@ def main() -> None:
 
                 configs.init(Path(names[0] if names else "study.yaml"))
             case ["run", *rest]:
-                from mimicry.command import configs
+                from mimicry.command import configs, preflight
 
-                _run(configs.config_to_run(rest))
+                arguments = configs.config_to_run(rest)
+                if "--paper" in rest:
+                    preflight.check_first(arguments, _snakemake)
+                _run(arguments)
             case ["prompt", *rest]:
                 from mimicry.command import prompt
 

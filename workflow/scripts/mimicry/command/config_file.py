@@ -32,11 +32,14 @@ class ConfigFile:
     config: dict[str, Any]
     models: Sequence[str]  # Their names.
     options: Sequence[str]  # Those that go to Snakemake.
+    suffix: str = ""  # Ends the name, so that the paper's study and the profile have their own.
 
     def _paths(self) -> Iterator[Path]:
         """Yield the names that the file could have: the plain one, and then numbered ones."""
         first, *more = self.models
         stem = f"{first[:48]}-and-{len(more)}-more" if more else first[:56]
+        if self.suffix:  # A study's name has at most 64 characters, with any number.
+            stem = stem[: 60 - len(self.suffix)] + self.suffix
         return (Path(f"{stem}-{n}.yaml" if n > 1 else f"{stem}.yaml") for n in count(1))
 
     def _text(self, revision: str | None = None) -> str:

@@ -4,16 +4,19 @@ import argparse
 import os
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 from mimicry.command.config_file import KEYS, ConfigFile, create
+from mimicry.command.words import words_of
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
 from mimicry.core.secrets import hide_url
+from mimicry.core.yaml_files import read_config
 from mimicry.inference.served.addresses import LOOPBACK
+from mimicry.study.defaults import Config
 from mimicry.study.scheduling import schedule_of
 
 _STARTER = """\
@@ -24,13 +27,10 @@ models:
 
 profile: true # Does each model reason, or mimic?
 
-# To add the paper's experiments, which take hours:
-# tasks:
-#   - {{name: entailment_bank, kind: entailment, source: entailment_bank}}
+# To add the paper's study, which takes hours or days:
+#   logic-or-mimicry --configfile paper-tasks {name}
 """
-_PAPER_TASKS = [
-    {"name": kind, "kind": kind, "source": "builtin"} for kind in ("entailment", "connectives")
-]
+PAPER_TASKS = ROOT / "config/paper-tasks.yaml"
 
 
 def init(path: Path) -> None:
@@ -46,22 +46,39 @@ def _parser() -> argparse.ArgumentParser:
     """Return the parser of the options of `logic-or-mimicry run`."""
     parser = argparse.ArgumentParser(
         "logic-or-mimicry run",
-        description="Ask whether each model reasons or mimics. Any other option goes to Snakemake.",
+        description="Ask whether each model reasons or mimics, or run the paper's study on it. Any "
+        "other option goes to Snakemake.",
         allow_abbrev=False,
     )
     add = parser.add_argument
     add("models", nargs="+", metavar="MODEL", help="a name on the hub, a folder, or a server's id")
     add("--base-url", help="the server's address, such as http://127.0.0.1:8000/v1")
     add("--api-key-env", metavar="NAME", help="the environment variable that holds its key")
-    add("--revision", help="a commit on the hub, or your label for a server's weights")
     add("--dtype", help="a local model's precision, such as int8")
+    add("--system-prompt", metavar="TEXT", help="a system message for every prompt")
+    add("--cores", default="all", help="default: all")
+
+    about = "Give each once for each model, in order. One --family or --revision serves for all."
+    add = partial(parser.add_argument_group("about a model", about).add_argument, action="append")
+    add("--name", help="its name in paths and tables; default: the last part of MODEL")
+    add("--billions", "--size", type=float, help="its parameters; a local model's are counted")
+    add("--family", help="its group in figures, such as Llama")
+    add("--revision", help="a commit on the hub, or your label for a server's weights")
+    add(
+        "--price", nargs=2, type=float, metavar=("IN", "OUT"), help="a server's, per million tokens"
+    )
+
+    add = parser.add_argument_group("the paper's study").add_argument
+    add("--paper", action="store_true", help="run it on EntailmentBank, FOLIO and LSAT-LR")
+    add("--draws", type=int, help="sets of demonstrations; default: 80, and 2 make a trial")
+    add("--shots", help="demonstrations in a prompt, besides none; default: 4 8")
+
+    about = "It is what runs by default. With --paper, it runs only if you give one of these."
+    add = parser.add_argument_group("the profile", about).add_argument
     add("--reasoning", action="store_true", help="let a local model reason first, too")
     add("--scenes", type=int, help="more give narrower intervals; default: 32")
     add("--depth", help="rules from the fact to the answer, up to 64; default: 1 2 4")
     add("--cues", nargs="+", metavar="CUE", help="default: belief examples chain definitions")
-    add("--system-prompt", metavar="TEXT", help="a system message for every prompt")
-    add("--cores", default="all", help="default: all")
-    add("--paper", action="store_true", help="add the paper's experiments, which take hours")
     return parser
 
 
@@ -70,41 +87,78 @@ def _entries(words: Sequence[str]) -> list[str]:
     return re.findall(r"[^\s,\[\]]+", " ".join(words))
 
 
-def _with_depths_joined(words: Iterable[str]) -> list[str]:
-    """Return a command's words with the numbers after `--depth` as one, so a model may follow."""
+def _numbers(text: str) -> list[int | str]:
+    """Return the entries of such a list as integers. Any other is left for the config to refuse."""
+    return [int(entry) if entry.isdecimal() else entry for entry in _entries([text])]
+
+
+def _with_numbers_joined(words: Iterable[str]) -> list[str]:
+    """Return a command's words with the numbers after `--depth` or `--shots` as one word, so that a
+    model may follow them.
+    """
     joined: list[str] = []
     for word in words:
-        if joined[-2:-1] == ["--depth"] and re.fullmatch(r"[\d,\]]+", word):
+        if joined[-2:-1] in (["--depth"], ["--shots"]) and re.fullmatch(r"[\d,\]]+", word):
             joined[-1] += f",{word}"
         else:
             joined.append(word)
     return joined
 
 
-def _config(given: argparse.Namespace) -> dict[str, Any]:
-    """Return the config dict that the parsed options of `logic-or-mimicry run` describe.
+def _stated(given: argparse.Namespace, *keys: str) -> Config:
+    """Return a dict of those of the named options that have a value, with their values."""
+    return {key: value for key in keys if (value := getattr(given, key)) is not None}
 
-    It has the models and the profile, and with `--paper` the generated entailment and
-    connectives tasks as well.
+
+def _models(given: argparse.Namespace) -> list[Config]:
+    """Return the config's `models`, from the parsed options of `logic-or-mimicry run`.
+
+    Raises `StudyError` if an option about one model is not given once for each.
     """
+    shared = _stated(given, "base_url", "api_key_env", "revision", "dtype", "system_prompt")
+    models = [{"model": model} | shared for model in given.models]
+    for key, values in _stated(given, "name", "billions", "family", "revision", "price").items():
+        if len(values) == 1 and key in ("family", "revision"):
+            values = values * len(models)
+        if len(values) != len(models):
+            raise StudyError(
+                f"--{key} is given {len(values)} time(s), for {len(models)} model(s). Give it once "
+                f"for each, in their order, as in `run A B --{key} ... --{key} ...`."
+            )
+        for model, value in zip(models, values, strict=True):
+            model[key] = (
+                dict(zip(("input", "output"), value, strict=True)) if key == "price" else value
+            )
+    return models
 
-    def stated(*keys: str) -> dict[str, object]:
-        """Return a dict of those of the named options that have a value, with their values."""
-        return {key: value for key in keys if (value := getattr(given, key)) is not None}
 
-    models = [
-        {"model": m} | stated("base_url", "api_key_env", "revision", "dtype", "system_prompt")
-        for m in given.models
-    ]
-    profile = stated("scenes")
+def _profile(given: argparse.Namespace) -> Config:
+    """Return the keys of the config's `profile` that the parsed options set, which may be none."""
+    profile = _stated(given, "scenes")
     if given.depth:
-        profile["depth"] = [int(d) if d.isdecimal() else d for d in _entries([given.depth])]
+        profile["depth"] = _numbers(given.depth)
     if given.cues:
         profile["cues"] = _entries(given.cues)
     if given.reasoning:
         profile["modes"] = ["at_once", "reasoning"]
-    config = {"models": models, "profile": profile or True}
-    return config | {"tasks": _PAPER_TASKS} if given.paper else config
+    return profile
+
+
+def _config(given: argparse.Namespace) -> Config:
+    """Return the config dict that the parsed options of `logic-or-mimicry run` describe.
+
+    It has the models and the profile. With `--paper` it is the shipped config of the paper's study
+    with those models, and has the profile only if an option sets one of its keys.
+    """
+    models, profile, design = _models(given), _profile(given), _stated(given, "draws", "shots")
+    if not given.paper:
+        if design:
+            raise StudyError(f"--{min(design)} is an option of the paper's study. Add --paper.")
+        return {"models": models, "profile": profile or True}
+    if "shots" in design:
+        design["shots"] = _numbers(given.shots)
+    config = read_config(PAPER_TASKS) | {"models": models} | design
+    return config | {"profile": profile} if profile else config
 
 
 def _is_own(base_url: str) -> bool:
@@ -121,13 +175,20 @@ def config_to_run(arguments: Sequence[str]) -> list[str]:
     variable that is not set.
     """
     options = list(takewhile(lambda word: word != "--", arguments))  # Targets follow "--".
-    given, others = _parser().parse_known_args(_with_depths_joined(options))
+    given, others = _parser().parse_known_args(_with_numbers_joined(options))
+    if any(word.option.startswith("--configfile") for word in words_of(others)):
+        raise StudyError(  # Snakemake would read that file in place of ours.
+            "`run` writes its own config, so it takes no --configfile. Edit the file that it "
+            "writes, or set a key with --config KEY=VALUE."
+        )
     schedule = schedule_of(_config(given))  # So that a mistake leaves no file behind.
     if given.api_key_env and given.api_key_env not in os.environ:  # It may be the key itself.
         raise StudyError("--api-key-env must name an environment variable that is set.")
     is_own_server = given.base_url and not given.revision and _is_own(given.base_url)
     given.base_url = given.base_url and hide_url(given.base_url)
-    file = ConfigFile(_config(given), list(schedule.models), others)
+    file = ConfigFile(
+        _config(given), list(schedule.models), others, "-paper" if given.paper else ""
+    )
     path = file.write_for_own_server() if is_own_server else file.write()
     print(f"The config is in {path}.", flush=True)
     return ["--configfile", str(path), "--cores", given.cores, *others, *arguments[len(options) :]]

@@ -9,6 +9,7 @@ import signal
 import sys
 import time
 from collections import Counter
+from pathlib import Path
 from tempfile import NamedTemporaryFile
 from threading import Event, Lock, Thread
 from types import FrameType
@@ -25,6 +26,9 @@ from mimicry.study.schedule import Schedule
 from mimicry.study.summary import wrapped
 
 _RESUMES = "Finished replies are kept, and the same command resumes."
+# `run --paper` starts Snakemake twice: to check the models, and then for the study. This variable
+# tells each start which it is, so that the two read as one run.
+STAGE, CHECKING, CHECKED = "MIMICRY_STAGE", "checking", "checked"
 
 
 class Narrator:
@@ -34,6 +38,9 @@ class Narrator:
         self._schedule, self._workflow = schedule, workflow
         self._line = ProgressLine({name: work(schedule, name) for name in schedule.running})
         self._warnings, self._errors = dict[str, None](), dict[str, None]()
+        self._stage = os.environ.get(STAGE)
+        if self._stage == CHECKED:  # The check has shown these.
+            self._warnings = dict.fromkeys(schedule.warnings)
         self._snakemakes_errors: list[str] = []
         self._interrupted = False
         self._events = NamedTemporaryFile(suffix=".jsonl")  # noqa: SIM115 (It lasts for the run.)
@@ -48,8 +55,13 @@ class Narrator:
         raise KeyboardInterrupt
 
     def _say(self, message: Message) -> None:
-        """Print a message above the progress line. A warning or error is printed only once."""
-        text = message.text
+        """Print a message above the progress line. A warning or error is printed only once.
+
+        While the models are checked, the plan's path stands in for its text, which fills a screen.
+        """
+        text, plan = message.text, Path(self._schedule.folder, "plan.txt")
+        if self._stage == CHECKING and plan.is_file() and text == plan.read_text("utf-8"):
+            text = f"\n{plan} gives each claim's chance of a verdict.\n"
         if message.level >= logging.WARNING:
             failed = message.level >= logging.ERROR
             if text in (said := self._errors if failed else self._warnings):
@@ -119,8 +131,8 @@ class Narrator:
         elif self._errors or self._snakemakes_errors:
             # Snakemake's account is needed only where no job could give its own, as after a kill.
             lines = [] if self._errors else self._snakemakes_errors
-            if self._line.steps:
+            if self._line.steps and self._stage != CHECKING:
                 lines.append(f"The run stopped. {_RESUMES}")
             sys.stderr.writelines(f"{line}\n" for line in lines)
-        else:
+        elif self._stage != CHECKING:
             print(self._ending())

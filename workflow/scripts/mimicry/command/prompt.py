@@ -134,7 +134,10 @@ def main(arguments: Sequence[str], shipped: Callable[[str], str]) -> None:
     if the study has no such prompt.
     """
     given = _options(arguments, shipped)
-    schedule = schedule_of(read_config(given.configfile))
+    config = read_config(given.configfile)
+    if config.get("models") == []:  # The default models stand in, since a prompt needs none.
+        del config["models"]
+    schedule = schedule_of(config)
     model = schedule.models[_known("model", given.model, list(schedule.models))]
     name = _known("condition or cue", given.condition, [*CONDITIONS, *CUES, "control"])
     prompt_set = (_prompt_set if name in CONDITIONS else _puzzle)(schedule, given)

@@ -16,6 +16,10 @@ _WORDS = {
     "model_type": "must be keys with values, as in {key: value}.",
     "too_short": "is empty. List at least one, or delete the key.",
 }
+_NO_MODELS = (
+    "this study has no models. Put yours in a file, as in `models: [my/model]`, and name that file "
+    "last after --configfile. For the paper's study, `logic-or-mimicry run MODEL --paper` does it."
+)
 
 
 def _model_in(annotation: Any) -> type[BaseModel] | None:
@@ -74,7 +78,9 @@ def describe(error: ErrorDetails, config: Any) -> str:
     if problem in ("missing", "extra_forbidden", "invalid_key"):
         place, model, entry = _locate(location[:-1], config)
         return f"{place}: {_about_key(problem, location[-1], model, entry)}"
-    if problem == "value_error":
+    if (problem, location) == ("too_short", ("models",)):
+        message = _NO_MODELS
+    elif problem == "value_error":
         message = str(context["error"])
     elif problem == "string_pattern_mismatch":
         message = f"must be {SHAPES[context['pattern']]}."

@@ -6,6 +6,8 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
+from mimicry.analysis.claims.claim import ClaimPart
+from mimicry.analysis.claims.paper import CLAIMS
 from mimicry.core.errors import StudyError
 from mimicry.core.records import FIRST_PROFILE
 from mimicry.puzzles.cues import CUES
@@ -132,12 +134,26 @@ def _check_kept(schedule: Schedule, given: Mapping[str, Any], kept: Folder) -> N
                 _check_draws(entry, schedule.draws[entry.task])
 
 
+def _claims_on_size(schedule: Schedule, model: str) -> list[str]:
+    """Return the numbers of the claims that have a part about small or large models, whose
+    conditions the named model runs on some task.
+    """
+    runs = [{name for _, name in pairs} for pairs in schedule.treatments(model).values()]
+
+    def needs_size(part: ClaimPart) -> bool:
+        sides = filter(None, (part.side, part.minus))
+        needed = {name for side in sides for name in side.conditions}
+        return part.size != "all" and any(needed <= names for names in runs)
+
+    return [str(number) for number, claim in CLAIMS.items() if any(map(needs_size, claim.parts))]
+
+
 def _warnings(schedule: Schedule, left_out: list[Model | Task], kept: Folder) -> Iterator[str]:
     """Yield the warnings to show before a run.
 
     They are of `left_out`, the models and tasks that the config chose and that have nothing to run
-    or show, of models that will lack the committed answers which the verdicts need, and of the
-    caveats on each task's data.
+    or show, of models that will lack the committed answers or the size which the verdicts need,
+    and of the caveats on each task's data.
     """
     claims, held = schedule.study.claims, {name for key in kept for name in key}
     listed = {task.listed_as for task in schedule.tasks.values()}
@@ -163,6 +179,12 @@ def _warnings(schedule: Schedule, left_out: list[Model | Task], kept: Folder) ->
             yield (
                 f"Model {name} will be left out of the verdicts on accuracy, which rest on "
                 f"`accuracy_committed`. Set `{key}: true` on it."
+            )
+        if model.billions is None and (numbers := _claims_on_size(schedule, name)):
+            yield (
+                f"Model {name} has no size, so it will be left out of what the paper claims of "
+                f"small and large models ({', '.join(numbers)}). Give it `billions`, which is "
+                "--billions for `run`. A guess will do."
             )
     yield from dict.fromkeys(note for task in schedule.tasks for note in task_notes(schedule, task))
 
