@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 import yaml
+from huggingface_hub import HfApi
 
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import RESOURCES
@@ -280,3 +281,12 @@ def test_wikipedia_is_sampled_from_all_over_every_shard(tmp_path, suffix):
     assert 300 < places.row.mean() < 700
     assert {p.sentences[1] for p in paragraphs} == {"It is old."}
     assert paragraphs == sample(0) != sample(1)
+
+
+def test_a_hub_that_never_answers_soon_gets_an_error_that_offers_xquad(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        hub = HfApi(endpoint=f"http://127.0.0.1:{silent.getsockname()[1]}", token=False)
+        monkeypatch.setattr(wikipedia, "dataset_info", hub.dataset_info)
+        monkeypatch.setattr(wikipedia, "_SECONDS_TO_ANSWER", 0.2)
+        with pytest.raises(StudyError, match=r"(?s)timed out.*'out_of_domain={source: xquad}'"):
+            wikipedia.load(OutOfDomain.of(source="wikipedia"), [])

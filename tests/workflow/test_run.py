@@ -124,11 +124,11 @@ def test_every_player_of_the_design_gets_its_verdict(tmp_path):
 def test_a_config_that_the_user_edited_is_never_replaced(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     arguments = ["some/Model", "--base-url", "http://127.0.0.1:1/v1", "--paper"]
-    assert config_to_run(arguments)[1] == config_to_run(arguments)[1] == "model.yaml"
-    schedule = schedule_of(yaml.safe_load((tmp_path / "model.yaml").read_text()))
-    assert list(schedule.treatments("model")) == ["entailment", "connectives", "profile"]
-    (tmp_path / "model.yaml").write_text("draws: 3")
-    assert config_to_run(arguments)[1] == "model-2.yaml"
+    assert config_to_run(arguments)[1] == config_to_run(arguments)[1] == "model-paper.yaml"
+    schedule = schedule_of(yaml.safe_load((tmp_path / "model-paper.yaml").read_text()))
+    assert list(schedule.treatments("model")) == ["entailment_bank", "folio", "lsat_lr"]
+    (tmp_path / "model-paper.yaml").write_text("draws: 3")
+    assert config_to_run(arguments)[1] == "model-paper-2.yaml"
     with pytest.raises(StudyError, match="must name an environment variable"):
         config_to_run([*arguments, "--api-key-env", "sk_pasted"])
     assert len(list(tmp_path.iterdir())) == 2

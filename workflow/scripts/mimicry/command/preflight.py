@@ -64,6 +64,7 @@ def check_first(arguments: list[str], command: Callable[[list[str]], list[str]])
     shared = [word for word in words_of(arguments) if word.option in _SHARED]
     config = next(word.value for word in shared if word.option == "--configfile" and word.value)
     print("Building the prompts, to count and check them before any model is asked.", flush=True)
+    inherited = dict(os.environ)  # It may name a parent, which the study must watch as well.
     end_with_parent()
     # Ctrl-C reaches Snakemake too, which then says so and ends. Here it is only noted.
     interrupts: list[int] = []
@@ -73,5 +74,5 @@ def check_first(arguments: list[str], command: Callable[[list[str]], list[str]])
     signal.signal(signal.SIGINT, earlier)
     if interrupts or failed:
         sys.exit(128 + signal.SIGINT if interrupts else _ways_out(config))
-    os.environ[STAGE] = CHECKED
+    os.environ.update(inherited | {STAGE: CHECKED})
     print(wrapped("Starting. Ctrl-C stops the run, and the same command resumes it."), flush=True)

@@ -7,9 +7,11 @@ from pathlib import Path
 
 import fsspec
 from datasets import load_dataset, load_dataset_builder
+from huggingface_hub import dataset_info
 from pyarrow.parquet import ParquetFile
 from tqdm import tqdm
 
+from mimicry.core.errors import StudyError
 from mimicry.core.records import Card, Filler
 from mimicry.core.seeding import digest, stream
 from mimicry.data.hub import reaching
@@ -20,6 +22,7 @@ DATASET, SUBSET = "wikimedia/wikipedia", "20231101.en"
 REVISION = "b04c8d1ceb2f5cd4588862100d08de323dccfbaa"
 ROW_GROUPS_PER_SHARD = 3
 WORDS = range(20, 301)
+_SECONDS_TO_ANSWER = 10
 
 
 def is_prose(line: str) -> bool:
@@ -81,6 +84,21 @@ def _sample(shard: str, seed: int, wanted: int, card: Card) -> list[tuple[str, s
     return heapq.nsmallest(wanted, candidates(), key=lambda found: digest(seed, found[1]))
 
 
+def _check_hub(name: str, revision: str | None) -> None:
+    """Raise `StudyError` within seconds if the hub does not offer the dataset.
+
+    `datasets` would try again and again, for minutes behind a firewall that drops its requests.
+    """
+    try:
+        with reaching(name):
+            dataset_info(name, revision=revision, timeout=_SECONDS_TO_ANSWER)
+    except StudyError as error:
+        raise StudyError(
+            f"{error} Or take XQuAD's paragraphs, which are Wikipedia's too, and which a `mirror` "
+            "can hold: add --config 'out_of_domain={source: xquad}' to the command."
+        ) from error
+
+
 def load(settings: WikipediaText, files: Sequence[Path]) -> Filler:
     """Return a `Filler` with a seeded sample of Wikipedia paragraphs, split into sentences, and a
     data card. The sample is spread evenly over the files of the Hugging Face dataset.
@@ -97,6 +115,8 @@ def load(settings: WikipediaText, files: Sequence[Path]) -> Filler:
         licence="CC-BY-SA-3.0 and GFDL",
         credit="Wikipedia contributors",
     )
+    if not Path(name).exists():
+        _check_hub(name, revision)
     with reaching(name):
         builder = load_dataset_builder(name, subset, revision=revision)
         shards = sorted(builder.config.data_files["train"])
