@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -149,7 +150,7 @@ def checked_with(*options):
 
     def command(arguments):
         found.append(" ".join(arguments))
-        return ["false"]
+        return [sys.executable, "-c", "raise SystemExit(1)"]
 
     try:
         check_first(["--configfile", "m.yaml", "--cores", "1", *options], command)

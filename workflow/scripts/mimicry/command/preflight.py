@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 from snakemake.cli import get_argument_parser
 
@@ -13,7 +14,6 @@ from mimicry.command.narrator import CHECKED, CHECKING, STAGE
 from mimicry.command.words import words_of
 from mimicry.core.errors import StudyError
 from mimicry.core.parent import end_with_parent
-from mimicry.study.summary import wrapped
 
 # The options that say what the study is, and where its jobs run. Others, such as `--forcerun`,
 # could add jobs that ask a model.
@@ -36,7 +36,7 @@ def _asks_a_model(arguments: list[str]) -> bool:
     if options := [word.option for word in words_of(unknown) if word.lead]:
         raise StudyError(f"No such option: {options[0]}. `logic-or-mimicry run --help` lists them.")
     if given.dryrun:
-        print("For the replies, tokens and cost, drop -n and end the command with `-- preflight`.")
+        print("For the tokens and cost, put `-- preflight` in place of -n.", flush=True)
     is_free = bool(given.targets) and _FREE_TARGETS.issuperset(given.targets)
     return not (is_free or given.dryrun or any(getattr(given, name) for name in _RUNS_NO_JOB))
 
@@ -52,6 +52,21 @@ def _ways_out(config: str) -> str:
     )
 
 
+def _passes(check: list[str]) -> bool:
+    """Run the command that checks the models, and return whether it succeeds. Exit on Ctrl-C."""
+    inherited = dict(os.environ)  # It may name a parent, which the study must watch as well.
+    end_with_parent()
+    # Ctrl-C can give a traceback in Snakemake, so it is kept from it. No reply is at stake yet.
+    process = subprocess.Popen(check, env=os.environ | {STAGE: CHECKING}, start_new_session=True)
+    os.environ.update(inherited)
+    try:
+        return process.wait() == 0
+    except KeyboardInterrupt:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        sys.exit("\nStopped. No model was asked anything.")
+
+
 def check_first(arguments: list[str], command: Callable[[list[str]], list[str]]) -> None:
     """Print what each model will take, and exit if one is not ready or the user presses Ctrl-C.
 
@@ -59,20 +74,11 @@ def check_first(arguments: list[str], command: Callable[[list[str]], list[str]])
     into a whole command line. Nothing is checked if they would ask no model, as in a dry run.
     """
     if not _asks_a_model(arguments):
-        sys.stdout.flush()
         return
     shared = [word for word in words_of(arguments) if word.option in _SHARED]
     config = next(word.value for word in shared if word.option == "--configfile" and word.value)
     print("Building the prompts, to count and check them before any model is asked.", flush=True)
-    inherited = dict(os.environ)  # It may name a parent, which the study must watch as well.
-    end_with_parent()
-    # Ctrl-C reaches Snakemake too, which then says so and ends. Here it is only noted.
-    interrupts: list[int] = []
-    earlier = signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
-    check = command([*map(str, shared), "--logger", "mimicry", "--", "preflight"])
-    failed = subprocess.run(check, env=os.environ | {STAGE: CHECKING}, check=False).returncode
-    signal.signal(signal.SIGINT, earlier)
-    if interrupts or failed:
-        sys.exit(128 + signal.SIGINT if interrupts else _ways_out(config))
-    os.environ.update(inherited | {STAGE: CHECKED})
-    print(wrapped("Starting. Ctrl-C stops the run, and the same command resumes it."), flush=True)
+    if not _passes(command([*map(str, shared), "--logger", "mimicry", "--", "preflight"])):
+        sys.exit(_ways_out(config))
+    os.environ[STAGE] = CHECKED
+    print("Starting. Ctrl-C stops the run, and the same command resumes it.", flush=True)
