@@ -98,9 +98,9 @@ def test_its_options_change_the_design_and_add_the_profile():
 
 def test_long_names_leave_each_config_its_own_results():
     models = ["a" * 64, "b"]
-    options = [[], ["--paper"], ["--paper", "--draws", "2"]]
+    options = [[], ["--paper"], ["--paper", "--shots", "2"], ["--paper", "--draws", "2"]]
     stems = [Path(written(*models, *SERVED, *each)[0]).stem for each in options]
-    assert len({stem[:64] for stem in stems}) == 3
+    assert len({stem[:64] for stem in stems}) == 4
 
 
 def test_each_model_gets_its_own_name_size_and_price():
@@ -210,7 +210,7 @@ def test_the_cost_comes_before_any_request_and_ctrl_c_stops_either_stage(tmp_pat
         return said
 
     slow = True
-    results = tmp_path / "results/m-paper"
+    results = tmp_path / "results/m-paper-2-draws"
     with faulty_server(lambda number: wait_for(lambda: number < 20 or not slow)) as server:
         options = ("--base-url", server.url, "--price", "1000", "2000", "--draws", "2")
         command = ("run", "m", "--paper", *options, *OFFLINE, "--", "tables")
@@ -223,7 +223,9 @@ def test_the_cost_comes_before_any_request_and_ctrl_c_stops_either_stage(tmp_pat
     assert re.search(
         r"tokens to compute: about [\d,]+ .*cost: up to about [1-9]", before, re.DOTALL
     )
-    assert "results/m-paper/plan.txt gives" in before and "Smallest difference" not in before
+    assert (
+        "results/m-paper-2-draws/plan.txt gives" in before and "Smallest difference" not in before
+    )
     assert "Resuming" in said and re.search(r"replies: 96, of which [1-9]\d* are cached", said)
     assert said.count("has no size") == before.count("has no size") == 1
     assert len(pd.read_csv(results / "tables/accuracy.csv").query("shots == 8")) == 11
@@ -237,5 +239,5 @@ def test_a_model_that_is_not_ready_stops_the_run_with_the_way_out(tmp_path):
     command = our_command(tmp_path, "run", model["model"], "--paper", *options, *too_long)
     said = finished(command, succeeds=False)
     assert "m: NOT READY" in said and "cannot fit" in said and "Starting" not in said
-    assert "add --shots 4" in said and "--configfile m-paper.yaml" in said
-    assert not (tmp_path / "results/m-paper/logs/infer").exists()
+    assert "add --shots 4" in said and "--configfile m-paper-2-draws.yaml" in said
+    assert not (tmp_path / "results/m-paper-2-draws/logs/infer").exists()

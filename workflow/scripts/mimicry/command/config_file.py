@@ -32,7 +32,7 @@ class ConfigFile:
     config: dict[str, Any]
     models: Sequence[str]  # Their names.
     options: Sequence[str]  # Those that go to Snakemake.
-    suffix: str = ""  # Ends the name, so that the paper's study and the profile have their own.
+    suffix: str = ""  # The end of its name, before any number.
 
     def _paths(self) -> Iterator[Path]:
         """Yield the names that the file could have: the plain one, and then numbered ones."""

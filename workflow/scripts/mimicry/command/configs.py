@@ -161,6 +161,15 @@ def _config(given: argparse.Namespace) -> Config:
     return config | {"profile": profile} if profile else config
 
 
+def _suffix(given: argparse.Namespace) -> str:
+    """Return the end of the config's name, which tells the paper's study from the profile, and a
+    trial from the whole study.
+    """
+    if not given.paper:
+        return ""
+    return f"-paper-{given.draws}-draws" if given.draws else "-paper"
+
+
 def _is_own(base_url: str) -> bool:
     """Return whether a server seems to be the user's own. Every hosted service uses HTTPS."""
     url = urlsplit(base_url)
@@ -186,9 +195,7 @@ def config_to_run(arguments: Sequence[str]) -> list[str]:
         raise StudyError("--api-key-env must name an environment variable that is set.")
     is_own_server = given.base_url and not given.revision and _is_own(given.base_url)
     given.base_url = given.base_url and hide_url(given.base_url)
-    file = ConfigFile(
-        _config(given), list(schedule.models), others, "-paper" if given.paper else ""
-    )
+    file = ConfigFile(_config(given), list(schedule.models), others, _suffix(given))
     path = file.write_for_own_server() if is_own_server else file.write()
     print(f"The config is in {path}.", flush=True)
     return ["--configfile", str(path), "--cores", given.cores, *others, *arguments[len(options) :]]
