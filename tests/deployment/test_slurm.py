@@ -5,6 +5,7 @@ import re
 import shutil
 import stat
 import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -13,6 +14,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from mimicry.inference.backends import MEMORY_LIMIT
 from support.building import QUICK_MODELS
 from support.faulty_server import faulty_server, free_port
 from support.workflow import configure, copy_workflow, served_study, snakemake, wait_for
@@ -165,3 +167,19 @@ def test_only_a_model_with_gpus_goes_to_their_partition(cluster, tmp_path):
         ["rule_log_replies_wildcards_m", "main", "N/A"],
         ["rule_score_wildcards_m", "main", "N/A"],
     ]
+
+
+@pytest.mark.slurm
+def test_a_model_is_judged_by_what_its_job_asks_for_and_not_by_the_login_node(cluster, tmp_path):
+    model = QUICK_MODELS["pythia-70m"] | {"max_new_tokens": 2}
+    task = {"name": "t", "kind": "entailment", "source": "builtin", "items": 1}
+    study = {"study": "s", "draws": 1, "conditions": ["none"], "tasks": [task]}
+    copy_workflow(tmp_path, **study, models=[model | {"mem_mb": 100}])
+    output = snakemake(tmp_path, *ON_SLURM, succeeds=False)
+    assert "pythia-70m cannot fit" in output and "has been submitted" not in output
+
+    configure(tmp_path, **study, models=[model])
+    assert "only for the cluster" in snakemake(tmp_path, "preflight", **{MEMORY_LIMIT: "100"})
+    submit = [sys.executable, "-m", "snakemake", "results/s/replies/pythia-70m/0.jsonl", *ON_SLURM]
+    subprocess.run([*submit, "--configfile", "study.yaml"], cwd=tmp_path, check=True)
+    assert output_of("squeue", "-h", "-tall", "--format=%C").split() == ["8"]

@@ -16,7 +16,6 @@ from safetensors.torch import load_file, save_file
 from mimicry.core.errors import StudyError
 from mimicry.core.paths import RESOURCES
 from mimicry.inference.batches import texts
-from mimicry.inference.local import cuda
 from mimicry.inference.local.checkpoints import prefetch
 from mimicry.inference.preflight.forecast import forecasts
 from support.building import prompt_sets_of, quick_model
@@ -207,14 +206,6 @@ def test_llama_2_s_turns_are_encoded_as_sentencepiece_encodes_them(original, tmp
     for question, answer in zip(shown[::2], shown[1::2], strict=True):
         expected += encode(f"[INST] {question} [/INST] {answer} ", add_bos=True, add_eos=True)
     assert (ids, added) == (expected + encode(f"[INST] {asked} [/INST]", add_bos=True), {"turns"})
-
-
-def test_a_driver_that_is_too_old_is_named_with_the_way_out(monkeypatch):
-    monkeypatch.setattr(torch.version, "cuda", "13.0")
-    monkeypatch.setattr(cuda, "driver_version", lambda: (12, 4))
-    with pytest.raises(StudyError, match=r"CUDA 13\.0.*CUDA 12\.4.*--use-conda"):
-        cuda.check_driver(quick_model("pythia-70m", gpus=None))
-    cuda.check_driver(quick_model("pythia-70m", gpus=0))
 
 
 def test_a_sampled_preflight_is_near_and_finds_the_one_prompt_that_is_too_long(

@@ -273,11 +273,14 @@ onstart:
     models = [job.wildcards.model for job in due if job.rule is rules.infer.rule]
     try:
         check_start(SCHEDULE.folder, map(SCHEDULE.models.get, set(models)))
+        warnings = check_fit(
+            map(SCHEDULE.models.get, sorted(set(models))), place, Path(STUDY.cache)
+        )
     except StudyError as error:
         logger.error(str(error), extra=FOR_USER)
         sys.exit(1)
     OUTPUTS.expect(outputs_of(due), has_tables(due))
-    for warning in SCHEDULE.warnings:
+    for warning in (*SCHEDULE.warnings, *warnings):
         logger.warning(warning, extra=FOR_USER)
     logger.info(f"Study: {SCHEDULE.folder}", extra={"steps": len(due), "models_to_run": models})
 

@@ -1,3 +1,38 @@
+from mimicry.inference.local.place import cluster_node, this_machine
+from mimicry.study.start import check_fit
+
+
+def on_cluster():
+    """Whether models' jobs are submitted, or this process is such a job."""
+    return workflow.non_local_exec or workflow.remote_exec
+
+
+def in_conda():
+    return "CONDA" in {method.name for method in workflow.deployment_settings.deployment_method}
+
+
+def most_mem_mb(model):
+    """The memory that a model's last retry asks for, or None if `--set-resources` may change it."""
+    if "infer" not in workflow.resource_settings.overwrite_resources:
+        return needs.mem_mb(model, attempt=workflow.execution_settings.retries + 1)
+
+
+def place(model):
+    """Where a model's job will run."""
+    return (
+        cluster_node(most_mem_mb(model), in_conda()) if on_cluster() else this_machine(in_conda())
+    )
+
+
+def model_threads(wildcards):
+    """A model on this machine's CPU takes all of `--cores`. One on GPUs or a cluster takes 8."""
+    if not is_local(wildcards):
+        return 1
+    if on_cluster() or needs.gpus(model_of(wildcards)):
+        return 8
+    return workflow.resource_settings.cores or 1
+
+
 # One model in memory on a workstation (see profiles/default), and any number on a cluster.
 resource_scopes:
     local_models="local",
@@ -16,9 +51,10 @@ rule infer:
         "<study>/logs/infer/{model}/{shard}.log",
     conda:
         lambda wildcards: environment(needs.conda_environment(model_of(wildcards)))
-    threads: lambda wildcards: 8 if is_local(wildcards) else 1
+    threads: model_threads
     resources:
         local_models=lambda wildcards: int(is_local(wildcards)),
+        submitted=lambda wildcards: int(on_cluster()),
         nodes=1,  # Or Slurm may spread its GPUs over several.
         gpu=lambda wildcards: needs.gpus(model_of(wildcards)),
         gpu_model=gpu_model,
@@ -88,5 +124,8 @@ rule preflight:
                 for name, m in SCHEDULE.running.items()
             ]
         ),
+        mem_mb=lambda wildcards: {name: most_mem_mb(m) for name, m in SCHEDULE.running.items()},
+        on_cluster=lambda wildcards: on_cluster(),
+        in_conda=lambda wildcards: in_conda(),
     script:
         "../scripts/preflight.py"

@@ -16,11 +16,10 @@ if __name__ == "__main__":
         model = Model.named(snakemake.wildcards.model, snakemake.config["models"])
         budgets = Budgets(*params.budgets)
         prompt_sets = Shard(snakemake.input.prompts, params.treatments, shard, model.shards)
-        if "SLURM_JOB_ID" in os.environ:
-            # Snakemake itself may run inside an allocation, whose own limit then holds.
-            granted = os.environ.get("SLURM_MEM_PER_NODE") or snakemake.resources.mem_mb
-            os.environ[MEMORY_LIMIT] = str(granted)
-        backend = open_backend(model, snakemake.threads)
+        resources = snakemake.resources
+        if resources.submitted and resources.get("mem_mb"):
+            os.environ[MEMORY_LIMIT] = str(resources.mem_mb)
+        backend = open_backend(model, max(snakemake.threads, resources.get("cpus_per_task", 0)))
         run = Run(model, backend, Path(params.cache), budgets)
         run.fill_cache(prompt_sets)
         if run.empty:

@@ -99,6 +99,16 @@ def hub_revision(model: Model) -> str:
         ).parent.name
 
 
+def files_folder(model: Model) -> Path:
+    """Return the folder that holds the model's files, or as many as have been downloaded.
+
+    It raises `StudyError` if the model has no config file, or if the hub's client fails.
+    """
+    if (config := file_of(model, "config.json")) is None:
+        raise StudyError(f"{model.name}: {model.model} has no config.json.")
+    return config.parent
+
+
 def resolved(model: AnyModel) -> AnyModel:
     """Return a copy of the model's settings whose `revision` is exact: the commit hash on the hub,
     or for a folder a SHA-256 hash of its files' names and contents.

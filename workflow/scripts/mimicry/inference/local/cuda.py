@@ -1,35 +1,82 @@
-"""Say so when a GPU's driver is too old for torch, which would otherwise see no GPU."""
+"""Ask NVIDIA's driver about its GPUs, and the installed packages what driver they need.
+
+Nothing here imports torch, so Snakemake can ask before any job starts.
+"""
 
 import ctypes
+import json
+import re
+import subprocess
+import sys
+from importlib.metadata import PackageNotFoundError, distribution, version
+from runpy import run_path
+from typing import NamedTuple
 
-import torch
-
-from mimicry.core.errors import StudyError
-from mimicry.settings import LocalModel
+VLLM_CUDA = 13  # What the vLLM on PyPI is built for. Its other builds say so in their version.
 
 
-def driver_version() -> tuple[int, int] | None:
-    """Return the newest CUDA version that this machine's NVIDIA driver supports, as a pair of major
-    and minor numbers such as (12, 4), or None if there is no driver.
+class Driver(NamedTuple):
+    """What NVIDIA's driver offers this process."""
+
+    cuda: tuple[int, int]  # The newest CUDA that it supports, such as (12, 4).
+    gpus: list[int]  # The bytes of memory of each visible GPU.
+
+
+class Build(NamedTuple):
+    """What a backend's package is built to run on."""
+
+    cuda: int | None = None  # The major version of CUDA that the driver must support, if known.
+    nvidia: bool = True  # False for a build whose devices NVIDIA's driver does not list, as AMD's.
+
+
+def _ask_driver() -> Driver:
+    """Return what the driver says. It starts CUDA, and raises `OSError` if there is no driver."""
+    library = ctypes.CDLL("libcuda.so.1")
+    newest, count, device, size = ctypes.c_int(), ctypes.c_int(), ctypes.c_int(), ctypes.c_size_t()
+    library.cuDriverGetVersion(ctypes.byref(newest))
+    if library.cuInit(0) == 0:
+        library.cuDeviceGetCount(ctypes.byref(count))
+    gpus = []
+    for number in range(count.value):
+        library.cuDeviceGet(ctypes.byref(device), number)
+        library.cuDeviceTotalMem_v2(ctypes.byref(size), device)
+        gpus.append(size.value)
+    return Driver((newest.value // 1000, newest.value % 1000 // 10), gpus)
+
+
+def driver() -> Driver | None:
+    """Return what this machine's NVIDIA driver offers, or None if it has none.
+
+    Another process asks it, since vLLM cannot fork its workers from one that has started CUDA.
     """
-    version = ctypes.c_int()
-    try:
-        ctypes.CDLL("libcuda.so.1").cuDriverGetVersion(ctypes.byref(version))
-    except OSError:
+    asked = subprocess.run([sys.executable, "-I", "-S", __file__], capture_output=True)
+    if asked.returncode:
         return None
-    return (version.value // 1000, version.value % 1000 // 10) if version.value else None
+    (major, minor), gpus = json.loads(asked.stdout)
+    return Driver((major, minor), gpus) if major else None
 
 
-def check_driver(model: LocalModel) -> None:
-    """Raise `StudyError` if the NVIDIA driver supports only an older major version
-    of CUDA than torch was built for. It passes if the model's `gpus` is 0, there is
-    no driver, or torch has no CUDA.
-    """
-    built_for, driver = torch.version.cuda, driver_version()
-    if model.gpus != 0 and built_for and driver and driver[0] < int(built_for.split(".")[0]):
-        raise StudyError(
-            f"{model.name}: torch {torch.__version__} needs a driver for CUDA {built_for}, and "
-            f"this machine's is for CUDA {driver[0]}.{driver[1]}. Run with --use-conda and `gpus` "
-            "set, which picks a build that fits. Or run `pip install --force-reinstall torch "
-            "--index-url https://download.pytorch.org/whl/cu126`. To use the CPU, set `gpus: 0`."
-        )
+def torch_build() -> Build:
+    """Return what the installed torch is built for. A build for the CPU has no `cuda`."""
+    try:
+        stated = run_path(str(distribution("torch").locate_file("torch/version.py")))
+    except (PackageNotFoundError, OSError):
+        return Build()
+    cuda = int(stated["cuda"].split(".")[0]) if stated["cuda"] else None
+    return Build(cuda, nvidia=not stated.get("hip"))
+
+
+def vllm_build() -> Build | None:
+    """Return what the installed vLLM is built for, or None if it is not installed."""
+    try:
+        _, _, variant = version("vllm").partition("+")
+    except PackageNotFoundError:
+        return None
+    if not variant:
+        return Build(VLLM_CUDA)
+    cuda = re.search(r"cu(\d\d)\d", variant)
+    return Build(int(cuda[1])) if cuda else Build(nvidia=False)
+
+
+if __name__ == "__main__":
+    print(json.dumps(_ask_driver()))

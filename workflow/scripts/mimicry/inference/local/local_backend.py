@@ -1,5 +1,6 @@
 """The backend for local models, which joins a codec for text to an engine for token ids."""
 
+import logging
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 
@@ -9,14 +10,14 @@ from mimicry.inference.local.at_once import trees
 from mimicry.inference.local.checkpoints import is_folder
 from mimicry.inference.local.codec import Codec
 from mimicry.inference.local.engine_interface import Engine, Outcome, Request
+from mimicry.inference.local.fit import findings
+from mimicry.inference.local.footprint import footprint
+from mimicry.inference.local.place import this_machine
 from mimicry.settings import LocalModel
 
+log = logging.getLogger(__name__)
+
 Reader = Callable[[Outcome], Iterable[Answer]]
-
-
-def default_dtype(model: LocalModel, gpus: int) -> str:
-    """Return the model's `dtype`, or else bfloat16 on a GPU and float32 on a CPU."""
-    return model.dtype or ("bfloat16" if gpus else "float32")
 
 
 class LocalBackend:
@@ -39,7 +40,14 @@ class LocalBackend:
 
     @cached_property
     def engine(self) -> Engine:
-        """The engine, whose weights are loaded when it is first used."""
+        """The engine, whose weights are loaded when it is first used. If the model cannot run on
+        this machine, `StudyError` is raised before they are even downloaded.
+        """
+        model = self.codec.model
+        for finding in findings(model, footprint(model), this_machine()):
+            if finding.refuses:
+                raise StudyError(finding.text)
+            log.warning("%s", finding.text)
         return self._load(self.codec)
 
     def check(self, batch: Batch) -> int:

@@ -2,20 +2,20 @@
 
 import json
 from collections import Counter
-from math import prod
 from pathlib import Path
 from typing import NamedTuple
 
+from mimicry.core.errors import StudyError
 from mimicry.core.files import write_text
 from mimicry.core.seeding import digest
 from mimicry.inference.local.checkpoints import (
     adapters_base,
     file_of,
+    files_folder,
     hub_errors,
     hub_revision,
     is_folder,
     json_of,
-    local_files,
 )
 from mimicry.settings import LocalModel
 
@@ -29,23 +29,31 @@ class Facts(NamedTuple):
     has_template: bool
 
 
-def _values_by_dtype(model: LocalModel) -> Counter[str]:
-    """Return a `Counter` from each dtype's name, such as "BF16", to the number of tensor elements
-    of that type in the model's safetensors files. It is empty if there are no such files.
+def stored_parameters(model: LocalModel) -> int:
+    """Return the number of floating-point values in the model's safetensors files, or 0 if it has
+    no such files.
 
-    It reads the files' headers, or asks the hub, and raises `StudyError` if the hub fails.
+    It reads the files' headers if they are all here, and otherwise asks the hub. It raises
+    `StudyError` if the hub fails.
     """
-    from huggingface_hub import model_info, parse_local_safetensors_file_metadata
+    from huggingface_hub import errors, get_local_safetensors_metadata, model_info
 
-    if not is_folder(model):
-        with hub_errors(model):
-            stored = model_info(model.model, revision=model.revision).safetensors
-        return Counter(stored.parameters if stored else {})
-    found: Counter[str] = Counter()
-    for path in (path for path in local_files(model) if path.match("model*.safetensors")):
-        for tensor in parse_local_safetensors_file_metadata(path).tensors.values():
-            found[tensor.dtype] += prod(tensor.shape)
-    return found
+    by_dtype: Counter[str] = Counter()
+    try:
+        for file in get_local_safetensors_metadata(files_folder(model)).files_metadata.values():
+            by_dtype.update(file.parameter_count)
+    except (
+        errors.NotASafetensorsRepoError,
+        errors.SafetensorsParsingError,
+        OSError,
+        ValueError,
+        StudyError,
+    ):
+        if not is_folder(model):
+            with hub_errors(model):
+                stored = model_info(model.model, revision=model.revision).safetensors
+            by_dtype.update(stored.parameters if stored else {})
+    return sum(count for dtype, count in by_dtype.items() if dtype.startswith(("F", "BF")))
 
 
 def _billions(model: LocalModel) -> float | None:
@@ -57,8 +65,7 @@ def _billions(model: LocalModel) -> float | None:
     """
     if "quantization_config" in json_of(model, "config.json"):
         return None
-    count = sum(n for dtype, n in _values_by_dtype(model).items() if dtype.startswith(("F", "BF")))
-    return float(f"{count / 1e9:.3g}") or None
+    return float(f"{stored_parameters(model) / 1e9:.3g}") or None
 
 
 def _has_template(model: LocalModel) -> bool:

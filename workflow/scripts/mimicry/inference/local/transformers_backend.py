@@ -1,11 +1,11 @@
 """Run a model with transformers, on the CPU or on CUDA."""
 
-import os
 from functools import partial
 
 import torch
 
 from mimicry.core.errors import StudyError
+from mimicry.inference.local.allowance import usable_cores
 from mimicry.inference.local.codec import Codec
 from mimicry.inference.local.engine.choice import choose_engine
 from mimicry.inference.local.engine.int8 import quantise
@@ -18,7 +18,8 @@ from mimicry.inference.local.engine.machine import (
 )
 from mimicry.inference.local.engine.shared_prefix import SharedPrefixEngine
 from mimicry.inference.local.engine_interface import Engine
-from mimicry.inference.local.local_backend import LocalBackend, default_dtype
+from mimicry.inference.local.fit import default_dtype
+from mimicry.inference.local.local_backend import LocalBackend
 from mimicry.inference.local.weights import load_weights
 from mimicry.inference.provenance import processor
 from mimicry.settings import LocalModel
@@ -35,12 +36,7 @@ _TRIAL_TEXT = (
 )
 
 
-def usable_cores() -> int:
-    """Return the number of CPU cores that this process is allowed to run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def gpus_for(model: LocalModel) -> int:
+def _gpus_for(model: LocalModel) -> int:
     """Return the number of GPUs that the model will use, where 0 means the CPU. It is the model's
     `gpus` if that is set, and otherwise all that torch sees.
     """
@@ -90,7 +86,7 @@ def open_backend(model: LocalModel, threads: int) -> LocalBackend:
     a GPU or on a CPU without oneDNN and AVX2.
     """
     torch.set_num_threads(min(threads, usable_cores()))
-    gpus = gpus_for(model)
+    gpus = _gpus_for(model)
     dtype = default_dtype(model, gpus)
     if dtype == "int8" and (gpus or not has_int8()):
         raise StudyError(

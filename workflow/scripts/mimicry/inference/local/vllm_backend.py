@@ -12,7 +12,8 @@ from mimicry.inference.local.architecture import rotary_limit
 from mimicry.inference.local.checkpoints import adapters_base, pinned
 from mimicry.inference.local.codec import Codec
 from mimicry.inference.local.engine_interface import Continuation, Limits, Outcome, Request
-from mimicry.inference.local.local_backend import LocalBackend, default_dtype
+from mimicry.inference.local.fit import default_dtype
+from mimicry.inference.local.local_backend import LocalBackend
 from mimicry.inference.local.vllm_context import needed_context
 from mimicry.settings import LocalModel
 

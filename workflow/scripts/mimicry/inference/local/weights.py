@@ -17,7 +17,7 @@ from mimicry.core.errors import StudyError
 from mimicry.inference.local.architecture import auto_class
 from mimicry.inference.local.checkpoints import local_files, pinned
 from mimicry.inference.local.codec import Codec
-from mimicry.inference.local.cuda import check_driver
+from mimicry.inference.local.fit import GPU_SHARE
 
 log = logging.getLogger(__name__)
 
@@ -71,11 +71,10 @@ def load_weights(codec: Codec, dtype: str, gpus: int) -> PreTrainedModel:
     """Load the codec's model, with any LoRA adapter merged, and return the transformers network.
 
     `gpus` is the number of GPUs to spread it over, and 0 means the CPU. It raises `StudyError` if
-    there are too few GPUs or their driver is too old, or if the weights cannot be loaded or merged,
-    are incomplete, have tensors that would go unread, or do not fit on the GPUs.
+    torch sees too few GPUs, or if the weights cannot be loaded or merged, are incomplete,
+    have tensors that would go unread, or do not fit on the GPUs.
     """
     model, base, visible = codec.model, codec.base, torch.cuda.device_count()
-    check_driver(model)
     if visible < gpus:
         raise StudyError(
             f"{model.name} asks for {gpus} GPU(s), and torch {torch.__version__} sees {visible}. "
@@ -84,7 +83,7 @@ def load_weights(codec: Codec, dtype: str, gpus: int) -> PreTrainedModel:
     where = f"{gpus} GPU(s)" if gpus else "the CPU"
     log.info("%s: loading weights in %s on %s.", model.name, model.dtype or dtype, where)
     # With no room given to the CPU, what does not fit is refused, not slowly offloaded.
-    room = {gpu: int(0.9 * torch.cuda.mem_get_info(gpu)[0]) for gpu in range(gpus)}
+    room = {gpu: int(GPU_SHARE * torch.cuda.mem_get_info(gpu)[0]) for gpu in range(gpus)}
     try:
         with _base_alone(codec) as source:
             loaded: Any = auto_class(codec.config).from_pretrained(

@@ -1,6 +1,6 @@
 """Find what would stop a model, and size its work, without loading any weights."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,9 +16,10 @@ from mimicry.inference.budgets import Budgets
 from mimicry.inference.cache.store import Speed
 from mimicry.inference.local.architecture import why_not_fast
 from mimicry.inference.local.codec import Codec
-from mimicry.inference.local.cuda import check_driver
-from mimicry.inference.local.local_backend import LocalBackend, default_dtype
-from mimicry.inference.local.transformers_backend import gpus_for
+from mimicry.inference.local.fit import GPU_SHARE, default_dtype, findings, gigabytes
+from mimicry.inference.local.footprint import Footprint, footprint
+from mimicry.inference.local.local_backend import LocalBackend
+from mimicry.inference.local.place import Place, this_machine
 from mimicry.inference.local.vllm_context import needed_context
 from mimicry.inference.preflight.prompt_lengths import TokenCounter
 from mimicry.inference.runner import Missing, Run
@@ -28,7 +29,6 @@ from mimicry.settings.served import Price
 WantedKeys = Collection[tuple[object, ...]]  # Each is a task, shots and a condition.
 
 _SHOWN_PROBLEMS = 5
-_BYTES = {"float32": 4, "int8": 1}
 _WRITING_COST = 2  # A token of a reply takes about as long as this many of a prompt.
 
 
@@ -68,11 +68,13 @@ class Forecast:
     replies: int = 0
     cached: int = 0
     path: str = ""  # Which way a local model will be run.
+    memory: str = ""  # What a local model needs of it.
     sampled: bool = False  # Whether some prompts' tokens were not counted, but estimated.
     left: Work = field(default_factory=Work)
     follow_ups: Work = field(default_factory=Work)
     speeds: list[Speed] = field(default_factory=list)
     problems: dict[str, None] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # What may stop it, but is not sure to.
 
     def _time(self) -> str:
         """Return the report's line on how long the remaining work will take,
@@ -86,16 +88,12 @@ class Forecast:
         span = f"{hours:,.1f} hours" if hours >= 1 else f"{max(hours * 60, 1):.0f} minute(s)"
         return f"  time: about {span} in all, at the speed of earlier runs on {where}"
 
-    def _machine(self, model: LocalModel) -> Iterator[str]:
-        """Yield the report's lines for a local model: which engine will run it, if that is known,
-        and how many gigabytes its weights take on the GPUs or in main memory.
-        """
-        dtype = default_dtype(model, gpus := gpus_for(model))
-        weights = model.billions * _BYTES.get(dtype, 2)
-        where = f"over {gpus} GPU(s)" if gpus else "in main memory"
+    def _machine(self) -> Iterator[str]:
+        """Yield the report's lines for a local model: its engine and memory, where known."""
         if self.path:
             yield f"  engine: {self.path}"
-        yield f"  memory: {weights:.1f} GB of {dtype} weights {where}, plus keys and values"
+        if self.memory:
+            yield f"  memory: {self.memory}"
 
     def _service(self, model: RemoteModel) -> Iterator[str]:
         """Yield the report's lines for a remote model: the most that it will cost, if
@@ -128,9 +126,10 @@ class Forecast:
             if not isinstance(model, BatchModel):
                 yield self._time()
         if isinstance(model, LocalModel):
-            yield from self._machine(model)
+            yield from self._machine()
         elif isinstance(model, RemoteModel):
             yield from self._service(model)
+        yield from (f"  note: {note}" for note in self.notes)
         yield from (f"  problem: {problem}" for problem in list(self.problems)[:_SHOWN_PROBLEMS])
         if len(self.problems) > _SHOWN_PROBLEMS:
             yield f"  and {len(self.problems) - _SHOWN_PROBLEMS} more problems"
@@ -167,6 +166,22 @@ class Forecast:
             self.follow_ups.reply_tokens += replies
             self.follow_ups.prompt_tokens += run.backend.check(again) + replies
 
+    def judge(self, model: LocalModel, places: Iterable[Place]) -> None:
+        """Record the memory that a local model needs in the first of the places where it can run.
+
+        What stops it in a place is a problem only if it has work left and can run in none of them.
+        """
+        size, refusals = footprint(model), list[str]()
+        for place in places:
+            self.memory = _memory(model, size, place)
+            found = list(findings(model, size, place)) if self.cached < self.replies else []
+            self.notes += [finding.text for finding in found if not finding.refuses]
+            if not (fatal := [finding.text for finding in found if finding.refuses]):
+                self.notes += [f"It is ready only for the cluster. {text}" for text in refusals]
+                return
+            refusals += fatal
+        self.problems |= dict.fromkeys(refusals)
+
     @contextmanager
     def noting_problems(self) -> Iterator[None]:
         """Catch a `StudyError` in the block, and record it as one of the model's problems."""
@@ -174,6 +189,21 @@ class Forecast:
             yield
         except StudyError as error:
             self.problems[str(error)] = None
+
+
+def _memory(model: LocalModel, size: Footprint | None, place: Place) -> str:
+    """Return a phrase for the report that says how much memory the model needs in this place."""
+    if size is None:
+        return "not checked, since neither its files nor the hub tell its size"
+    gpus = place.gpus_for(model)
+    dtype = default_dtype(model, gpus != 0)
+    kind = "quantised" if size.quantised else dtype
+    weights = f"{gigabytes(size.weights(dtype, place.carrier))} of {kind} weights"
+    if gpus == 0:
+        return f"{weights}, and up to about {gigabytes(size.peak(dtype, place.carrier))} in all"
+    gpus = gpus or 1
+    each = size.peak(dtype, place.carrier, gpus) / GPU_SHARE / gpus
+    return f"{weights}, for {gpus} GPU(s) of about {gigabytes(each)} or more"
 
 
 def _path(codec: Codec) -> str:
@@ -191,13 +221,14 @@ def forecasts(
     prompt_sets: Iterable[PromptSet],
     models: Sequence[tuple[Model, WantedKeys, Budgets]],
     cache: Path,
+    places: Callable[[Model], Iterable[Place]] = lambda _: [this_machine()],
 ) -> list[Forecast]:
     """Return a `Forecast` for each model, in order, with its cached replies, its remaining work and
     its problems. It passes over the prompt sets once, and loads no weights.
 
     Each entry of `models` is a model, the (task, shots, condition) keys that it is to run, and the
-    token budgets. `cache` is the reply cache's folder. A `StudyError` about a model is not raised,
-    but is recorded in its forecast's `problems`.
+    token budgets. `cache` is the reply cache's folder, and `places` gives where a model may run. A
+    `StudyError` about a model is not raised, but is recorded in its forecast's `problems`.
     """
     found, ready = [Forecast(model) for model, _, _ in models], {}
     for forecast, (model, _, budgets) in zip(found, models, strict=True):
@@ -205,8 +236,6 @@ def forecasts(
             run = Run(model, open_backend(model, threads=1), cache, budgets)
             forecast.speeds = list(run.cache.speeds().read().values())
             ready[model.name] = run, Missing(), TokenCounter(run.backend)
-            if isinstance(model, LocalModel):
-                check_driver(model)
     for group in joinable(tqdm(prompt_sets, "Checking", unit="prompt set", disable=None)):
         task, _, shots, condition = group[0].key
         for forecast, (model, wanted, _) in zip(found, models, strict=True):
@@ -223,4 +252,5 @@ def forecasts(
                 run.backend.check(batch)
         if isinstance(run.backend, LocalBackend):
             forecast.path = _path(run.backend.codec)
+            forecast.judge(run.backend.codec.model, places(forecast.model))
     return found

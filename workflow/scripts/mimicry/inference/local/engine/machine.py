@@ -2,14 +2,12 @@
 
 import ctypes
 import mmap
-import os
 import platform
 from collections.abc import Collection
 
-import psutil
 import torch
 
-from mimicry.inference.backends import MEMORY_LIMIT
+from mimicry.inference.local.allowance import free_memory
 
 _PAGEOUT = 21  # Only advice: it changes no value.
 
@@ -44,16 +42,12 @@ def free_bytes(gpus: Collection[torch.device]) -> int:
     """Return the bytes of free memory on these GPUs, or in main memory if `gpus` is empty.
 
     For GPUs it empties torch's cache, and gives the least that any has free times their number. For
-    main memory it gives no more than what this process has left of any limit from Slurm.
+    main memory it gives no more than what this process has left under Slurm or in a container.
     """
     if gpus:
         torch.cuda.empty_cache()  # What torch keeps for reuse is free, and CUDA counts it as used.
         return len(gpus) * min(torch.cuda.mem_get_info(gpu)[0] for gpu in gpus)
-    free = psutil.virtual_memory().available
-    # Slurm kills a job that takes more than it asked for, however much the node has.
-    if allowed := int(os.environ.get(MEMORY_LIMIT, "0")) << 20:
-        return int(min(free, allowed - psutil.Process().memory_info().rss))
-    return int(free)
+    return free_memory()
 
 
 def out_of_memory(error: RuntimeError) -> bool:
