@@ -11,7 +11,7 @@ export PYTHONPATH := $(CURDIR)/workflow/scripts
 RUN = MIMICRY_PARENT=$$PPID exec $(BIN)/python -c "from mimicry.cli import main; main()"
 MIRRORED = $(if $(MIRROR),--config "mirror=$(MIRROR)")
 
-.PHONY: study redraw install test test-fast lint reference refresh-docs bench bench-profile check-conda check-latex check-llama check-slurm check-stress check-gpu
+.PHONY: study redraw install test test-fast lint reference refresh-docs bench bench-profile check-conda check-latex check-llama check-resolve check-slurm check-stress check-vllm check-gpu
 
 # make study [CONFIG=file | MODEL="a/hub-name a/folder" [ARGS="--paper"]] [TARGET=figure3]
 study: install
@@ -64,7 +64,21 @@ check-slurm: install
 check-stress: install
 	$(BIN)/pytest -m stress tests/workflow tests/inference
 
-# Checks and times the engine against `generate` on the GPUs, with random weights and no network.
+# Resolves the extras on each Python that we support, and each environment file. Needs conda.
+check-resolve: install
+	$(BIN)/pytest -m resolve tests/deployment
+
+# Gives our arguments to the real vLLM, which needs no GPU. It is installed apart, in about 10 GB.
+VLLM_VENV ?= .peers/vllm
+check-vllm: $(VLLM_VENV)/installed
+	$(VLLM_VENV)/bin/pytest -m vllm tests/deployment/test_real_vllm.py
+
+$(VLLM_VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VLLM_VENV)
+	$(VLLM_VENV)/bin/pip install --quiet ".[vllm]" hypothesis pytest
+	touch $@
+
+# Holds the engine's and vLLM's replies and log-probabilities to those of `generate` on the GPUs.
 check-gpu: install
 	$(BIN)/python benchmarks/gpu.py
 

@@ -19,4 +19,4 @@ dependencies:
   - pip
   - pip:
       - snakemake[reports]>=9.27,<10
-      - snakemake-executor-plugin-slurm>=2.8
+      - snakemake-executor-plugin-slurm>=2.6.1

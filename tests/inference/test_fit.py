@@ -37,7 +37,7 @@ BUDGETS = Budgets({"entailment": 2}, {"entailment": {}})
 @pytest.fixture
 def builds_for_cuda_13(monkeypatch):
     monkeypatch.setattr(cuda, "torch_build", lambda: Build(13))
-    monkeypatch.setattr(cuda, "vllm_build", lambda: Build(13))
+    monkeypatch.setattr(cuda, "version", lambda _: "0.35.0")
 
 
 @pytest.fixture(scope="module")
@@ -143,6 +143,12 @@ def test_only_a_build_for_cuda_is_held_to_nvidias_driver(monkeypatch, version, b
     monkeypatch.setattr(cuda, "version", lambda _: version)
     assert cuda.vllm_build() == build
     assert bool(said(None, workstation(64), gpus=1, backend="vllm")) == build.nvidia
+
+
+@pytest.mark.usefixtures("builds_for_cuda_13")
+def test_vllms_compatibility_libraries_excuse_an_old_driver(monkeypatch):
+    monkeypatch.setenv("VLLM_ENABLE_CUDA_COMPATIBILITY", "1")
+    assert not said(None, workstation(64, 80, driver=(12, 4)), gpus=1, backend="vllm")
 
 
 def test_torchs_build_is_read_without_importing_it():

@@ -76,3 +76,14 @@ def test_the_gpu_check_fails_if_long_prefixes_are_misread(monkeypatch):
     monkeypatch.setattr(attention, "attend", forgetful)
     with pytest.raises(SystemExit, match="more than a tie"):
         gpu.main(SMALL)
+
+
+@pytest.mark.parametrize(("dtype", "scale"), [(torch.float32, 1.002), (torch.bfloat16, 1.1)])
+def test_the_gpu_check_fails_if_only_the_log_probabilities_are_wrong(dtype, scale):
+    network, twin = (gpu.random_network(128, dtype, ["cpu"]) for _ in "12")
+    network.lm_head.weight.data *= (
+        scale  # As a wrong temperature would, which keeps greedy replies.
+    )
+    found = gpu.compare(SharedPrefixEngine(network, 8), twin, gpu.random_groups(128, 2))
+    assert found.largest_margin <= gpu.TIE[dtype]
+    assert not gpu.reported("a planted fault", found, gpu.TIE[dtype])

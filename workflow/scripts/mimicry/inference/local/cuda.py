@@ -5,6 +5,7 @@ Nothing here imports torch, so Snakemake can ask before any job starts.
 
 import ctypes
 import json
+import os
 import re
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from importlib.metadata import PackageNotFoundError, distribution, version
 from runpy import run_path
 from typing import NamedTuple
 
-VLLM_CUDA = 13  # What the vLLM on PyPI is built for. Its other builds say so in their version.
+_VLLM_CUDA = 13  # What the vLLM on PyPI is built for. Its other builds say so in their version.
 
 
 class Driver(NamedTuple):
@@ -66,16 +67,21 @@ def torch_build() -> Build:
     return Build(cuda, nvidia=not stated.get("hip"))
 
 
-def vllm_build() -> Build | None:
-    """Return what the installed vLLM is built for, or None if it is not installed."""
+def vllm_build(from_pypi: bool = False) -> Build | None:
+    """Return what the installed vLLM is built for, or None if it is not installed. With
+    `from_pypi`, answer for the one that envs/vllm.yaml installs.
+    """
     try:
-        _, _, variant = version("vllm").partition("+")
+        variant = "" if from_pypi else version("vllm").partition("+")[2]
     except PackageNotFoundError:
         return None
-    if not variant:
-        return Build(VLLM_CUDA)
     cuda = re.search(r"cu(\d\d)\d", variant)
-    return Build(int(cuda[1])) if cuda else Build(nvidia=False)
+    if variant and not cuda:
+        return Build(nvidia=False)
+    # vLLM then loads NVIDIA's compatibility libraries, which let an older driver serve.
+    if os.environ.get("VLLM_ENABLE_CUDA_COMPATIBILITY", "").lower() in ("1", "true"):
+        return Build()
+    return Build(int(cuda[1]) if cuda else _VLLM_CUDA)
 
 
 if __name__ == "__main__":

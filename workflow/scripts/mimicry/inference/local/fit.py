@@ -11,7 +11,7 @@ from mimicry.inference.local.footprint import Footprint
 from mimicry.inference.local.place import Place
 from mimicry.settings import LocalModel
 
-GPU_SHARE = 0.9  # Of each GPU's memory, what either backend may take.
+GPU_SHARE = 0.9  # Of each GPU's memory, what transformers may fill with weights.
 _MOST_GPUS = 64
 _DRIVER_RELEASES = {12: 525, 13: 580}  # The first that supports each major version of CUDA.
 _OTHER_BACKEND = "give the model `backend: transformers`"
@@ -93,7 +93,8 @@ def _on_gpus(model: LocalModel, size: Footprint, gpus: int, cards: list[int]) ->
         return GPU_SHARE * (min(used) * number if model.backend == "vllm" else sum(used))
 
     dtype = default_dtype(model, gpus)
-    if size.least(dtype, dtype) <= room(gpus):
+    most = room(gpus) / (GPU_SHARE if model.backend == "vllm" else 1)  # vLLM may fill a card.
+    if size.least(dtype, dtype) <= most:
         return
     ways = [_use("bfloat16")] if size.peak("bfloat16", dtype, gpus) <= room(gpus) else []
     for number in range(gpus + 1, _MOST_GPUS + 1):
@@ -104,7 +105,7 @@ def _on_gpus(model: LocalModel, size: Footprint, gpus: int, cards: list[int]) ->
             break
     yield Finding(
         f"{_too_large(model, size, dtype, dtype)}, and {gpus} GPU(s) here have room for "
-        f"{gigabytes(room(gpus))}. You can {', or '.join(ways) or 'run it on larger GPUs'}."
+        f"{gigabytes(most)}. You can {', or '.join(ways) or 'run it on larger GPUs'}."
     )
 
 

@@ -42,7 +42,7 @@ class Place:
     def build(self, model: LocalModel) -> cuda.Build | None:
         """Return what the model's backend is built for there, or None if it is not installed."""
         if model.backend == "vllm":
-            return cuda.Build(cuda.VLLM_CUDA) if self.in_conda else cuda.vllm_build()
+            return cuda.vllm_build(from_pypi=self.in_conda)
         return cuda.Build() if self.in_conda else cuda.torch_build()  # Conda suits the driver.
 
     def gpus_for(self, model: LocalModel) -> int | None:

@@ -44,14 +44,11 @@ class VllmEngine:
 
     def __init__(self, model: LocalModel, context: int, dtype: str, gpus: int):
         os.environ["VLLM_NO_USAGE_STATS"] = "1"  # Or it reports the model and the machine.
-        try:
-            from vllm import EngineArgs, LLMEngine
-        except ModuleNotFoundError as error:
-            raise StudyError(
-                f"{model.name} runs on vLLM, which is not installed. Run with --use-conda, "
-                "or `pip install '.[vllm]'` in a clone. Or give the model `backend: transformers`, "
-                "which needs nothing more and is slower on a GPU."
-            ) from error
+        # This sampler is compiled at start-up, with whichever nvcc is on the path.
+        os.environ.setdefault("VLLM_USE_FLASHINFER_SAMPLER", "0")
+        from vllm import EngineArgs, LLMEngine
+        from vllm.usage.usage_lib import UsageContext
+
         arguments = EngineArgs(
             model=model.model,
             revision=pinned(model),
@@ -65,7 +62,15 @@ class VllmEngine:
             language_model_only=True,  # Keeps no memory for images or sound.
             disable_log_stats=True,
         )
-        self._engine = LLMEngine.from_engine_args(arguments)
+        try:
+            # As vLLM's own `LLM` class, it gets a prefill budget that suits the GPU, not 2,048.
+            self._engine = LLMEngine.from_engine_args(arguments, UsageContext.LLM_CLASS)
+        except (RuntimeError, ValueError) as error:
+            raise StudyError(
+                f"{model.name}: vLLM could not start, and its output above or in the job's log "
+                "says why. If memory ran out, raise the model's `gpus`. Otherwise try `backend: "
+                f"transformers`. vLLM said: {error}"
+            ) from error
         self._sent = 0
         self._owners: dict[str, _Work] = {}
         self._queue = 2 * model.batch_size  # So that vLLM never waits for work.
