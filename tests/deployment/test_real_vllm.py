@@ -49,11 +49,14 @@ def test_the_stand_ins_signatures_are_the_real_ones(module):
 
 def test_vllm_accepts_our_arguments_and_reads_our_settings(tmp_path, monkeypatch):
     from vllm import LLM, envs
+    from vllm.platforms import current_platform
     from vllm.v1.engine.core_client import EngineCoreClient
     from vllm.v1.sample.ops import topk_topp_sampler
 
     core = MagicMock(**{"get_supported_tasks.return_value": ("generate",)})
     monkeypatch.setattr(EngineCoreClient, "make_client", lambda **_: core)
+    # PyPI's build lacks the CPU's kernels, which this would look for.
+    monkeypatch.setattr(current_platform, "check_and_update_config", lambda config: None)
     vllm_stand_in.unset_variables(monkeypatch)
     assert envs.VLLM_USE_FLASHINFER_SAMPLER and not envs.VLLM_NO_USAGE_STATS
     model = folder_model(tmp_path, backend="vllm", gpus=1)
@@ -75,7 +78,7 @@ def test_vllm_accepts_our_arguments_and_reads_our_settings(tmp_path, monkeypatch
     assert budget == of_llm > 2048
 
     assert envs.VLLM_NO_USAGE_STATS
-    monkeypatch.setattr(topk_topp_sampler.current_platform, "is_cuda", lambda: True)
+    monkeypatch.setattr(current_platform, "is_cuda", lambda: True)
     assert not topk_topp_sampler.flashinfer_sampler_supported()
 
 
