@@ -183,3 +183,8 @@ def test_a_model_is_judged_by_what_its_job_asks_for_and_not_by_the_login_node(cl
     submit = [sys.executable, "-m", "snakemake", "results/s/replies/pythia-70m/0.jsonl", *ON_SLURM]
     subprocess.run([*submit, "--configfile", "study.yaml"], cwd=tmp_path, check=True)
     assert output_of("squeue", "-h", "-tall", "--format=%C").split() == ["8"]
+
+    cramped = ["--set-resources", "infer:mem_mb=100", "--retries", "0", "--config", "cache=empty"]
+    snakemake(tmp_path, "tables", *ON_SLURM, *cramped, succeeds=False)
+    log = (tmp_path / "results/s/logs/infer/pythia-70m/0.log").read_text()
+    assert "cannot fit" in log and "Slurm gave this job 0.1 GB" in log
