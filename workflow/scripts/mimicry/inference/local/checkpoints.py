@@ -102,8 +102,10 @@ def hub_revision(model: Model) -> str:
 def files_folder(model: Model) -> Path:
     """Return the folder that holds the model's files, or as many as have been downloaded.
 
-    It raises `StudyError` if the model has no config file, or if the hub's client fails.
+    It raises `StudyError` if a model on the hub has no config file, or if its client fails.
     """
+    if is_folder(model):
+        return Path(model.model)
     if (config := file_of(model, "config.json")) is None:
         raise StudyError(f"{model.name}: {model.model} has no config.json.")
     return config.parent
