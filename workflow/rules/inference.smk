@@ -1,3 +1,6 @@
+include: "placement.smk"
+
+
 # One model in memory on a workstation (see profiles/default), and any number on a cluster.
 resource_scopes:
     local_models="local",
@@ -16,9 +19,10 @@ rule infer:
         "<study>/logs/infer/{model}/{shard}.log",
     conda:
         lambda wildcards: environment(needs.conda_environment(model_of(wildcards)))
-    threads: lambda wildcards: 8 if is_local(wildcards) else 1
+    threads: model_threads
     resources:
         local_models=lambda wildcards: int(is_local(wildcards)),
+        submitted=lambda wildcards: int(on_cluster()),
         nodes=1,  # Or Slurm may spread its GPUs over several.
         gpu=lambda wildcards: needs.gpus(model_of(wildcards)),
         gpu_model=gpu_model,
@@ -88,5 +92,8 @@ rule preflight:
                 for name, m in SCHEDULE.running.items()
             ]
         ),
+        mem_mb=lambda wildcards: {name: most_mem_mb(m) for name, m in SCHEDULE.running.items()},
+        on_cluster=lambda wildcards: on_cluster(),
+        in_conda=lambda wildcards: in_conda(),
     script:
         "../scripts/preflight.py"
