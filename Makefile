@@ -96,8 +96,8 @@ refresh-docs: install
 	$(BIN)/python docs/refresh.py
 	$(BIN)/python docs/refresh_benchmarks.py
 
-# make bench [MIRROR=folder] [ENGINES="ours llama.cpp=q8_0"] [ARGS="--draws 2"]
-ENGINES ?= ours ours-fast llama.cpp lm-eval
+# make bench [MIRROR=folder] [ENGINES="ours llama.cpp=q8_0"] [ARGS="--rounds 1"]
+ENGINES ?= ours ours-fast llama.cpp generate-batch lm-eval
 bench: install $(if $(filter-out ours%,$(ENGINES)),.peers/venv/installed) $(if $(filter llama.cpp%,$(ENGINES)),.peers/llama/built)
 	$(BIN)/python benchmarks/speed.py $(ENGINES) $(ARGS) $(if $(ITEMS),--items $(ITEMS)) $(if $(MIRROR),--mirror "$(MIRROR)")
 

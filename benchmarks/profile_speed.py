@@ -8,9 +8,9 @@ from pathlib import Path
 
 from mimicry.core.files import write_records
 from mimicry.inference.batches import to_batch
+from mimicry.inference.local.allowance import usable_cores
 from mimicry.inference.local.checkpoints import prefetch
 from mimicry.inference.local.codec import Codec
-from mimicry.inference.local.transformers_backend import usable_cores
 from mimicry.puzzles.prompt_sets import profile_prompt_sets
 from mimicry.settings import LocalModel
 from mimicry.settings.profile import ProfileTask

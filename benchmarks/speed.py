@@ -11,10 +11,10 @@ from mimicry.core.errors import StudyError
 from mimicry.core.files import write_records
 from mimicry.core.records import PromptSet
 from mimicry.inference.batches import to_batch
+from mimicry.inference.local.allowance import usable_cores
 from mimicry.inference.local.checkpoints import prefetch
 from mimicry.inference.local.codec import Codec
 from mimicry.inference.local.engine.machine import has_bfloat16, has_int8
-from mimicry.inference.local.transformers_backend import usable_cores
 from mimicry.settings import LocalModel, Task
 from rounds import HERE, ROUNDS, Run, measure, table
 from work import raw_prompt_sets

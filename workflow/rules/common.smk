@@ -20,16 +20,16 @@ from mimicry.scoring.version import source_digest
 from mimicry.settings import LocalModel
 from mimicry.study import presentation
 from mimicry.study import resources as needs
-from mimicry.study.defaults import named_after
 from mimicry.study.earlier_outputs import OutputRecord
 from mimicry.study.fingerprint import SCRIPTS, contents, fingerprint, sources
+from mimicry.study.layers import layered
 from mimicry.study.processes import prepare_jobs
 from mimicry.study.scheduling import profile_task, schedule_of
 from mimicry.study.stamps import lock, run_id, stamp_file
 from mimicry.study.start import check_start
 
 try:
-    SCHEDULE = schedule_of(named_after(workflow.configfiles) | config)
+    SCHEDULE = schedule_of(layered(workflow.configfiles, config))
 except StudyError as error:
     sys.exit(f"Error: {error}")
 
