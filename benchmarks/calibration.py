@@ -43,10 +43,14 @@ BANK, HARD_BANK = 195, 157  # EntailmentBank's test items, without distractors a
 PAPER = schedule_of(yaml.safe_load((ROOT / "config/paper.yaml").read_bytes()))
 PAPER_MODELS = {name: model.billions or np.nan for name, model in PAPER.models.items()}
 DECIDED: tuple[Verdict, ...] = ("supported", "contradicted")
+_TINY = 1e-9  # A truth this near to an edge is on it.
 
 
 def on_the_edges(billions: Mapping[str, float]) -> Grid:
-    """Give true rates that put every part on an edge of its band, so that any verdict is false."""
+    """Give true rates that put the parts on an edge of their bands, so that a verdict is false.
+
+    Claim 4's controlled form cannot be on one while all the others are, and is 2.5 points off it.
+    """
     raw = {"none": 0.6, "raw": 0.6, "raw@8": 0.65, "pattern_random": 0.575}
     text = {"text_in": (0.65, 0.6), "text_out": (0.6, 0.55)}
     rare = (0.01, 0.05)
@@ -103,6 +107,13 @@ def true_value(planted: Grid, evidence: Evidence) -> float:
     return 0 if evidence.part.score == "valid" else float(true)
 
 
+def _is_false(planted: Grid, finding: Finding) -> bool:
+    """Say whether a finding has a verdict that the planted truth does not bear out."""
+    true, (low, high) = true_value(planted, finding.evidence), finding.evidence.band
+    inside, outside = low + _TINY < true < high - _TINY, not low - _TINY < true < high + _TINY
+    return {"supported": not inside, "contradicted": not outside}.get(finding.verdict, False)
+
+
 def errors(
     planted: Grid, sampling: Design, scenario: Scenario, runs: int, seed: int = 0
 ) -> TableRow:
@@ -115,7 +126,7 @@ def errors(
     pairs = [p for p in planted.beside_raw(planted.columns[0].model) if not np.isnan(rates[p[0]])]
     for study in studies(planted, sampling, runs, scenario, seed):
         findings, correct = _findings(study), study["correct"]
-        false += any(finding.verdict in DECIDED for finding in findings)
+        false += any(_is_false(planted, finding) for finding in findings)
         intervals: dict[object, tuple[Interval, float]] = {}
         for evidence in (finding.evidence for finding in findings):
             intervals[evidence.part, ""] = (
@@ -152,7 +163,7 @@ def planned_chances(planted: Grid, sampling: Design, seed: int) -> dict[int, flo
         planted.scores, sampling.units(sampling.deal(np.random.default_rng(seed)))
     )
     found = chances(expected_estimates(planted, SETTINGS, units), SETTINGS.margin)
-    return {n: 100 * sum(shares.get(v, 0) for v in DECIDED) for n, shares in found.items()}
+    return {n: 100 * sum(found[n, False].get(v, 0) for v in DECIDED) for n in CLAIMS}
 
 
 def power(planted: Grid, sampling: Design, runs: int, seed: int = 0) -> Iterator[TableRow]:

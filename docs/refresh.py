@@ -17,6 +17,7 @@ COPIES = ROOT / "docs/reference"
 FIGURES = {
     "profile": {"profile": "figures/profile"},
     "summary": {"summary": "figures/summary"},
+    "beside_paper": {"beside_paper": "figures/beside_paper"},
     "published_figure4": {"published_figure4": "../published/figures/figure4"},
 } | {
     name: {name: f"figures/{name}", f"{name}_written": f"figures/{name}_written"}

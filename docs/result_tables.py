@@ -5,9 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from mimicry.analysis.claims.verdicts import verdict_tables
 from mimicry.analysis.display import Display
 from mimicry.analysis.frames import CELL, read_csv, read_items
+from mimicry.analysis.stats.grid import grids
 from mimicry.scoring.reply_log import replayed
+from mimicry.settings import ClaimSettings
 from mimicry.text.markup import markdown_table
 
 _COMPARED = "entailment"  # The task on which the families are compared.
@@ -23,6 +26,7 @@ class Results:
         self.tables = {path.stem: read_csv(path) for path in folder.glob("tables/*.csv")}
         self.items = read_items(folder / "tables/items.parquet")
         config = json.loads((folder / "provenance.json").read_bytes())["config"]
+        self.settings = ClaimSettings(**config["claims"])
         self.name = Display(config["names"]).name
 
 
@@ -44,6 +48,9 @@ def verdicts(study: Results) -> str:
     tested = claims.merge(
         parts[parts.verdict != "untested"], on=["claim", "task"], suffixes=("_of_claim", "")
     )
+    for column in ("verdict", "withheld", "scope"):
+        own = tested[f"controlled_{column}"]
+        tested[f"{column}_of_claim"] = own.where(tested.controlled, tested[f"{column}_of_claim"])
     rows = [["The paper's claim", "Task", f"Verdict, {_SMALL}", "Measure", "Ours", "The paper's"]]
     for (number, statement), _ in claims.groupby(["claim", "statement"]):
         claim, found = f"{number}. {statement}", tested[tested.claim == number]
@@ -55,8 +62,32 @@ def verdicts(study: Results) -> str:
             paper = "" if pd.isna(part.paper) else f"{part.paper:.1f}"
             scope = part.scope_of_claim.removesuffix(_SMALL).rstrip("; ")
             judged = [study.name(part.task), ", ".join(filter(None, (verdict, scope)))]
-            rows.append(["" if place else claim, *judged, part.label, ours, paper])
+            label = f"{part.label} †" if part.controlled else part.label
+            rows.append(["" if place else claim, *judged, label, ours, paper])
     return markdown_table(rows, 2)
+
+
+def contrasts(study: Results) -> str:
+    """Each claim that has a controlled form, under both contrasts and both measures of accuracy."""
+    as_written = study.settings.model_copy(update={"measure": "accuracy"})
+    tasks = grids(study.items[study.items.cue.isna()])
+    by_measure = {
+        "Committed": study.tables["claims"],
+        "As written": verdict_tables(tasks, as_written, {})["claims"],
+    }
+    claims = pd.concat(by_measure, names=["answers"]).reset_index("answers")
+    claims = claims[(claims.controlled_verdict.fillna("") != "") & (claims.verdict != "untested")]
+
+    def entry(row: pd.Series, prefix: str) -> str:
+        verdict = _verdict(row[f"{prefix}verdict"], row[f"{prefix}withheld"])
+        numbers = (row[f"{prefix}{name}"] for name in ("estimate", "low", "high"))
+        return verdict if verdict == "untested" else f"{verdict}: {_interval(*numbers)}"
+
+    rows = [["Claim", "Task", "Answers", "Models", "The paper's contrast", "With the options kept"]]
+    for _, row in claims.sort_values(["claim", "task"], kind="stable").iterrows():
+        labels = [str(row.claim), study.name(row.task), row.answers, str(len(row.models.split()))]
+        rows.append([*labels, entry(row, ""), entry(row, "controlled_")])
+    return markdown_table(rows, 3)
 
 
 def comparisons(study: Results) -> str:
@@ -153,5 +184,5 @@ def readings(study: Results) -> str:
     return markdown_table([["Task", *counts], *rows], len(counts))
 
 
-_TABLES = (cues, table2, verdicts, comparisons, decoys, meanings, exchanges, readings)
+_TABLES = (cues, table2, verdicts, contrasts, comparisons, decoys, meanings, exchanges, readings)
 BY_REGION = {table.__name__: table for table in _TABLES}

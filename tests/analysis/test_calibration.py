@@ -20,9 +20,10 @@ from calibration import (
     weak_models,
 )
 from mimicry.analysis.claims.evidence import Finding, judge_claims
+from mimicry.analysis.claims.paper import CLAIMS
 from mimicry.settings import ClaimSettings
 from mimicry.settings.design import DEFAULT_DRAWS
-from simulation import SCENARIOS, design, studies
+from simulation import SCENARIOS, design, studies, truth
 
 
 def luck(runs):
@@ -38,7 +39,8 @@ def test_the_simulation_plants_what_it_says():
     for finding in judge_claims(study, ClaimSettings()).values():
         assert isinstance(finding, Finding)
         true = true_value(planted, finding.evidence)
-        assert min(abs(true - edge) for edge in finding.evidence.band) < 1e-9
+        off = 0.025 if finding.evidence.part in CLAIMS[4].controlled.parts else 0
+        assert min(abs(true - edge) for edge in finding.evidence.band) == pytest.approx(off)
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS.values(), ids=SCENARIOS)
@@ -49,6 +51,13 @@ def test_intervals_cover_the_truth_and_false_verdicts_are_rare(scenario):
     assert found["lowest_coverage"] >= 95 - 1.5 * luck(runs)
     assert found["false_verdicts"] <= 5 + luck(runs)
     assert false_differences(sampling, scenario, runs) <= 5 + luck(runs)
+
+
+def test_both_contrasts_share_the_five_percent():
+    """Nothing has any effect, so claims 4 and 6 are on their edges under both contrasts."""
+    flat = dict.fromkeys(("raw", "text_in", "premises_in", "chain_in"), 0.6)
+    found = errors(truth({"m": 7}, correct=flat), design(40, 8, BANK), SCENARIOS["as fitted"], 300)
+    assert 0 < found["false_verdicts"] <= 5 + luck(300)
 
 
 def test_the_simulation_can_tell_an_unsafe_design():

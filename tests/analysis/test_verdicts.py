@@ -399,7 +399,7 @@ def test_a_users_comparisons_are_a_family_of_their_own():
 
 
 def test_a_comparison_is_of_the_conditions_that_it_names():
-    """Claim 6 sets `chain_in` against `premises_in` on such a task, but the user did not ask to."""
+    """Claim 6 also sets `chain_in` against `premises_in`, but the user did not ask to."""
     items = study(SMALL, text_in=0.2, premises_in=0.7).assign(names_option=True)
     asked = Comparison(name="a", task="t", condition="chain_in", minus="text_in", expect="higher")
     (estimate,) = comparisons_table(grids(items), [asked], ClaimSettings(), {}).estimate

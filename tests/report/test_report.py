@@ -37,7 +37,7 @@ def page_of(folder, viewer):
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
-    """Twenty draws. Claim 6 is contradicted: a replaced chain hurts, and replaced text does not."""
+    """Twenty draws. A replaced chain hurts, and replaced premises do not."""
 
     def steady(prompt_set, item):
         chain = " ".join(f"[{marker}] {statement}" for marker, statement in item.example.chain)
@@ -145,9 +145,15 @@ def test_it_opens_with_each_model_and_then_each_claim_once(study, open_page):
     assert "Of the paper's 12 claims" in page.inner_text("#tally")
     assert "verdicts of steady, fragile, pooled within each task" in page.inner_text("#answer")
     sixth = page.locator("#claims tbody tr").nth(5)
-    assert "In small models, replacing the chain" in sixth.inner_text()
-    sixth.locator("button.verdict").first.click()
-    for phrase in ("by -50.0 points", "the data rule that out", "Small models only"):
+    assert "In small models, demonstrations raise" in page.inner_text("#claims")
+    assert sixth.locator("button.verdict").all_inner_texts() == ["untested", "models disagree"]
+    assert "With the options kept:" in sixth.inner_text()
+    assert "fragile: contradicted" in sixth.inner_text()
+    sixth.locator(".controlled button.verdict").click()
+    for phrase in (
+        *("In small models, replacing the chain", "by -50.0 points"),
+        *("the data rule that out", "Small models only"),
+    ):
         assert phrase in page.inner_text(":popover-open")
     page.keyboard.press("Escape")
     assert "Which of several conclusions" in page.inner_text("#tasks")

@@ -13,17 +13,20 @@ SWAP = ["define_original", "define_swapped"]
 MUST = {
     "reasoner": {10: "contradicted"},
     "mimic": {},
-    "off_the_list": {4: "supported", 10: "contradicted"},  # Not 6: its logic is perfect.
+    # Its logic is perfect, and the paper's own contrasts still give it claims 4 and 6.
+    "off_the_list": {4: "supported", 6: "supported", 10: "contradicted"},
     "always_and": {},  # Not 10, though it writes [AND] where most chains have [OR].
     "quoter": {},
     "needs_telling": {},  # Not 9.
     "needs_showing": {9: "supported"},
-    "needs_premises": {6: "supported"},
-    "looper": {4: "supported", 10: "contradicted"},  # Its loops withhold nothing.
+    "needs_premises": {},
+    "looper": {4: "supported", 6: "supported", 10: "contradicted"},  # Its loops withhold nothing.
     "clause_matcher": {},
     "coin": {},
     "silent": {},
 }
+# The same with the options kept, where no habit wins a verdict.
+MUST_CONTROLLED = {"needs_premises": {4: "supported", 6: "supported"}}
 # On `connectives`: the verdict, Logic and Mimicry.
 MEANING = {
     "reasoner": ("reasons", 100, 0),
@@ -72,6 +75,17 @@ def test_each_player_gets_its_verdicts_and_no_other(tables, player):
     settled = own[own.verdict.isin(["supported", "contradicted"])]
     assert set(settled.task) <= {"entailment"}
     assert dict(zip(settled.claim, settled.verdict, strict=True)) == MUST[player]
+    settled = own[own.controlled_verdict.isin(["supported", "contradicted"])]
+    found = dict(zip(settled.claim, settled.controlled_verdict, strict=True))
+    assert found == MUST_CONTROLLED.get(player, {})
+
+
+@pytest.mark.parametrize("claim", [4, 6])
+def test_a_verdict_that_a_habit_wins_says_so(tables, claim):
+    row = tables["claims_by_model"].query("model == 'off_the_list' and claim == @claim").iloc[0]
+    assert "supported on the paper's, and inconclusive with the options kept" in row.both_contrasts
+    assert "by +100.0 points" in row.both_contrasts
+    assert "So the two contrasts differ" in row.both_contrasts
 
 
 def test_connectives_are_scored_by_meaning(tables):

@@ -32,6 +32,7 @@ TARGETS = [
     "figure4",
     "figure_profile",
     "figure_summary",
+    "figure_beside_paper",
     "published_figure4",
 ]
 KEPT = read_folders(["reference"])

@@ -52,7 +52,7 @@ PLUGINS_VERSION = EXTENSIONS["plugins"] and run_id(workflow.is_main_process)
 # A script that imports one of these files can see what a plugin adds.
 EXTENDED = {SCRIPTS / "mimicry/kinds/__init__.py", SCRIPTS / "mimicry/puzzles/cues.py"}
 config.update(STUDY.model_dump(mode="json", exclude_none=True), extensions=EXTENSIONS)
-TASK_FIGURES = ["summary", "figure2", "figure3", "figure4", "swap", "likelihood"]
+TASK_FIGURES = ["summary", "beside_paper", "figure2", "figure3", "figure4", "swap", "likelihood"]
 FIGURES = ["profile", "profile_sizes"] if HAS_PROFILE else []
 FIGURES += TASK_FIGURES if PAPER_TASKS else []
 # Figures 2-4 are also drawn for the accuracy that the verdicts do not rest on.

@@ -16,6 +16,24 @@ rule figure_summary:
         "../scripts/figure_summary.py"
 
 
+rule figure_beside_paper:
+    """Each model's effects, beside those of the paper's model that is nearest in size."""
+    input:
+        beside_paper=rules.tables.output.beside_paper,
+        stamp=stamp("figure_beside_paper", "resources/paper_table2.csv"),
+    output:
+        figure_files("beside_paper", PAPER_TASKS),
+    log:
+        "<study>/logs/figure_beside_paper.log",
+    localrule: True
+    conda:
+        environment("analysis")
+    params:
+        look=constant(STYLE),
+    script:
+        "../scripts/figure_beside_paper.py"
+
+
 rule figure2:
     """Each replacement's effect on the first family."""
     input:

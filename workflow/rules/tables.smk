@@ -9,6 +9,7 @@ rule tables:
         profile_examples="<study>/tables/profile_examples.csv",
         accuracy=report("<study>/tables/accuracy.csv", category="Tables"),
         differences=report("<study>/tables/differences.csv", category="Tables"),
+        beside_paper=report("<study>/tables/beside_paper.csv", category="Tables"),
         swap=report("<study>/tables/swap.csv", category="Tables"),
         connectives=report("<study>/tables/connectives.csv", category="Tables"),
         claims=report("<study>/tables/claims.csv", category="Tables"),
@@ -29,6 +30,7 @@ rule tables:
             {n: {"family": m.family, "billions": m.billions} for n, m in SCHEDULE.models.items()}
         ),
         notes=constant(presentation.notes(SCHEDULE)),
+        sources=constant({name: task.source for name, task in PAPER_TASKS.items()}),
         claims=constant(config["claims"]),
         comparisons=constant(config["comparisons"]),
         precision_pairs=constant(presentation.precision_pairs(SCHEDULE)),

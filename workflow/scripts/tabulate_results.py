@@ -12,6 +12,7 @@ with logged():
         params.notes,
         [Comparison(**entry) for entry in params.comparisons],
         params.precision_pairs,
+        params.sources,
     )
     for name, table in tables.items():
         write_csv(table, output[name])

@@ -26,8 +26,8 @@ with logged():
         billions = {column.model: params.billions[column.model] or nan for column in columns}
         truth = papers_truth(task.kind, billions, columns, settings.small_up_to)
         kind = worded_kind(task, pool.lacks)
-        names_option, described = prompt_facts(kind, kind.instruction, task.answer_line).values()
-        truth = replace(truth, names_option=names_option, format_described=described)
+        facts = prompt_facts(kind, kind.instruction, task.answer_line)
+        truth = replace(truth, format_described=facts["format_described"])
         design = Design.of(pool, params.draws[task.name], task.items)
         outlooks.append(task_outlook(task.name, pool, design, truth, settings, params.comparisons))
     write_text(snakemake.output[0], plan_text(outlooks))

@@ -23,6 +23,7 @@ _TEXT = (
     *("task", "kind", "model", "minus_model", "models", "family", "condition", "measure"),
     *("name", "note", "caveats", "scope", "to_settle", "precision_check"),
     *("why", "each_model", "design_fault", "verdict", "cue", "minus_condition"),
+    *("both_contrasts", "controlled_verdict", "paper_model", "paper_task", "model_caveats"),
 )
 _BULKY = (
     "reply",

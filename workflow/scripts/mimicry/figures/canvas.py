@@ -19,7 +19,7 @@ from mimicry.core.files import atomic, write_text
 from mimicry.settings.study import FigureSettings
 from mimicry.text.markup import latex, latex_label
 
-_MOST_HEIGHT = 7  # Inches. It leaves a page room for the caption.
+MOST_HEIGHT = 7  # Inches. It leaves a page room for the caption.
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def panels(
     narrow = count * width + 0.5 <= settings.column_width
     whole = settings.column_width if narrow else settings.page_width
     rows = ceil(count / max(1, int((whole - 0.5) // width)))
-    figure = Figure((whole, min(height * rows, _MOST_HEIGHT)), layout="constrained")
+    figure = Figure((whole, min(height * rows, MOST_HEIGHT)), layout="constrained")
     grid = list(figure.subplots(rows, ceil(count / rows), sharey=sharey, squeeze=False).flat)
     for unused in grid[count:]:
         unused.remove()

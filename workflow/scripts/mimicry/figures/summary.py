@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from mimicry.figures import canvas, marks
 from mimicry.figures.canvas import Drawing, FigureStyle
+from mimicry.wording import say
 
 _VERDICTS = {
     "supported": ("o", marks.BLUE),
@@ -37,6 +38,18 @@ def _draw(axes: Axes, y: int, part: Any) -> None:
         axes.plot(part.paper, y - 0.28, "v", color=marks.INK, ms=3, label="The paper", **keywords)
 
 
+def _controlled_notes(claim_parts: pd.DataFrame, style: FigureStyle) -> list[str]:
+    """Give a caption's sentences on the claims that have a controlled form, if one is drawn.
+
+    They explain its mark, and name the tasks on which such a claim has only the paper's contrast.
+    """
+    tested = claim_parts[claim_parts.verdict != "untested"]
+    rows = tested[tested.claim.isin(claim_parts.claim[claim_parts.controlled])]
+    alone = rows.task[~rows.groupby(["task", "claim"]).controlled.transform("any")]
+    facts = {"drawn": rows.controlled.any(), "alone": style.listed(alone)}
+    return [say("captions.controlled", **facts)] if len(rows) else []
+
+
 def summary_figure(
     claim_parts: pd.DataFrame, style: FigureStyle, task: str | None = None
 ) -> Drawing:
@@ -60,7 +73,8 @@ def summary_figure(
         for part in rows.itertuples():
             _draw(axes, len(labels), part)
             size = "" if part.size == "all" else f" ({part.size})"
-            labels.append(f"{part.claim}. {part.label}{size}{' *' if part.each_model else ''}")
+            signs = f"{' †' if part.controlled else ''}{' *' if part.each_model else ''}"
+            labels.append(f"{part.claim}. {part.label}{size}{signs}")
     axes.axvline(0, color=marks.INK, linewidth=0.6)
     axes.set_yticks(range(len(labels)), labels)
     for index in headings:
@@ -72,7 +86,7 @@ def summary_figure(
         xlabel="Difference in percentage points, or share in %",
     )
     axes.grid(axis="y", visible=False)
-    untested = ", ".join(map(str, sorted(set(every.claim) - set(parts.claim))))
+    untested = ", ".join(map(str, sorted(set(every.claim) - set(parts.claim[~parts.controlled]))))
     caption = [
         "The effect behind each claim that this study could test, by the claim's number.",
         "Lines are 95% intervals, widened for the number of claims tested on the task.",
@@ -80,6 +94,7 @@ def summary_figure(
         "inconclusive if something else could explain it, such as replies that ran out of tokens.",
         "A triangle marks the same comparison in the paper's Table 2, on its own models and items.",
         "Small and large are sizes of model." if (parts["size"] != "all").any() else "",
+        *_controlled_notes(every, style),
         "A star marks an average of models that disagree." if any(parts.each_model) else "",
         f"Claims not tested: {untested}." if untested else "",
     ]

@@ -11,7 +11,7 @@ import numpy as np
 
 from mimicry.analysis.claims.claim import ClaimPart
 from mimicry.analysis.claims.contrasts import UntestedError, contrast
-from mimicry.analysis.claims.paper import CLAIMS
+from mimicry.analysis.claims.paper import CLAIMS, all_parts
 from mimicry.analysis.stats.decisions import Verdict, holm, leaning
 from mimicry.analysis.stats.grid import Column, Grid
 from mimicry.analysis.stats.intervals import ALPHA, Estimate, Floats, Rate, Units
@@ -67,7 +67,7 @@ def expected_estimates(
     or if its score is not in `units`.
     """
     found = {}
-    for part in (part for claim in CLAIMS.values() for part in claim.parts):
+    for part in all_parts():
         with suppress(UntestedError):
             chosen = contrast(
                 truth, part.on(truth), settings.model_copy(update={"measure": "accuracy"})
@@ -98,16 +98,21 @@ def _one_study(expected: Estimate, least_variance: float, random: np.random.Gene
 
 def chances(
     expected: Mapping[ClaimPart, Expected], margin: float
-) -> dict[int, dict[Verdict, float]]:
-    """Map each claim's number to the share of 400 simulated studies that end in each verdict.
+) -> dict[tuple[int, bool], dict[Verdict, float]]:
+    """Map each claim to the share of 400 simulated studies that end in each verdict.
 
-    Verdicts that never occur have no key. `expected` holds the typical estimate of each part that
-    can be tested, and `margin` is the largest effect that counts as none, in percentage points. The
-    seed is fixed. The simulation applies Holm's correction, but has no sign test and no truncated
-    replies.
+    A key is the claim's number, and whether this is its controlled form. Verdicts that never occur
+    have no share. `expected` holds the typical estimate of each part that can be tested, and
+    `margin` is the largest effect that counts as none, in percentage points. The seed is fixed. The
+    simulation applies Holm's correction, but has no sign test and no truncated replies.
     """
     random = np.random.default_rng(0)
-    counts: dict[int, Counter[Verdict]] = {number: Counter() for number in CLAIMS}
+    forms = {
+        (number, controlled): form
+        for number, claim in CLAIMS.items()
+        for controlled, form in claim.contrasts.items()
+    }
+    counts: dict[tuple[int, bool], Counter[Verdict]] = {key: Counter() for key in forms}
     for _ in range(_TRIALS):
         study = {part: _one_study(*typical, random) for part, typical in expected.items()}
         leanings = [leaning(part.band(margin).scaled(0.01), e) for part, e in study.items()]
@@ -115,6 +120,6 @@ def chances(
             part: lean._replace(allowed=not study[part].design_fault).verdict(p)
             for part, lean, p in zip(study, leanings, holm([x.p for x in leanings]), strict=True)
         }
-        for number, claim in CLAIMS.items():
-            counts[number][claim.verdict([verdicts.get(p, "untested") for p in claim.parts])] += 1
+        for key, claim in forms.items():
+            counts[key][claim.verdict([verdicts.get(p, "untested") for p in claim.parts])] += 1
     return {n: {v: count / _TRIALS for v, count in found.items()} for n, found in counts.items()}

@@ -1,11 +1,11 @@
 """What a study's cells would score if the paper's effects were the truth."""
 
 from collections.abc import Mapping, Sequence
-from math import isnan, log, nan
+from math import isnan, nan
 
 import numpy as np
 
-from mimicry.analysis.claims.published import published_grid
+from mimicry.analysis.claims.published import nearest_models, published_grid
 from mimicry.analysis.stats.grid import Column, Grid
 from mimicry.analysis.stats.intervals import Units
 from mimicry.settings import ClaimSettings
@@ -22,21 +22,15 @@ ASSUMED = {
 }
 
 
-def _nearest(paper: Grid, billions: float, large: bool, place: int) -> str:
-    """Give the name of the paper's model whose size is nearest to `billions`, by ratio.
+def _stand_in(paper: Grid, billions: float, large: bool, place: int) -> str:
+    """Give the name of the paper's model whose accuracies are assumed for one of ours.
 
-    It looks among the paper's large models if `large` is true, and otherwise its small ones. An
-    unknown size counts as the largest that is small by default. Where several are equally near,
-    `place` picks one, so that our models of one size get each in turn.
+    It is the nearest in size among the paper's large models if `large` is true, and otherwise among
+    its small ones. An unknown size counts as the largest that is small by default. Where several
+    are equally near, `place` picks one, so that our models of one size get each in turn.
     """
-    line = ClaimSettings().small_up_to
-    billions = line if isnan(billions) else billions
-    distances = {
-        m: abs(log(b / billions)) for m, b in paper.billions.items() if (b > line) == large
-    }
-    nearest = [
-        model for model, distance in distances.items() if distance == min(distances.values())
-    ]
+    billions = ClaimSettings().small_up_to if isnan(billions) else billions
+    nearest = nearest_models(paper, billions, "large" if large else "small")
     return nearest[place % len(nearest)]
 
 
@@ -60,7 +54,7 @@ def papers_truth(
         table = dict(zip(paper.columns, paper["correct"][0], strict=True))
         sizes = list(billions.values())
         like = {
-            model: _nearest(paper, size, large[model], sizes[:index].count(size))
+            model: _stand_in(paper, size, large[model], sizes[:index].count(size))
             for index, (model, size) in enumerate(billions.items())
         }
         scores["correct"] = [

@@ -85,8 +85,8 @@ def task_outlook(
         "alone": 1,
     }
     found = [chances(expected_estimates(truth, settings, u), settings.margin) for u in units]
-    planned = [number for number, claim in CLAIMS.items() if claim.planned]
-    untested = [number for number in planned if "untested" in found[0][number]]
+    planned = [(number, controlled) for number, controlled in found[0] if CLAIMS[number].planned]
+    untested = [key for key in planned if "untested" in found[0][key]]
     judged = [b for m, b in truth.billions.items() if m in (settings.models or truth.billions)]
     return {
         "name": name,
@@ -101,7 +101,8 @@ def task_outlook(
         },
         "sizes": {size_of(billions, settings.small_up_to) for billions in judged},
         "chances": {n: [_chance(each[n]) for each in found] for n in planned if n not in untested},
-        "untested": untested,
+        "untested": [number for number, controlled in untested if not controlled],
+        "uncontrolled": [n for n, _ in untested if (n, False) not in untested],
     }
 
 

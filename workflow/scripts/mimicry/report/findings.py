@@ -23,11 +23,43 @@ def read_rows(path: Path) -> list[CsvRow]:
         return list(csv.DictReader(file))
 
 
+def _headed(row: CsvRow) -> CsvRow:
+    """Give a claim's row with a `heading`: its verdict, or "models disagree" if they do."""
+    disagree = row["models_disagree"] == "True"
+    return row | {"heading": "models disagree" if disagree else row["verdict"]}
+
+
 class ClaimOnTasks(NamedTuple):
     """One of the paper's claims, with its row of claims.csv for each task."""
 
     number: str
     by_task: dict[str, CsvRow]
+
+    @property
+    def controlled(self) -> "ClaimOnTasks | None":
+        """The claim's controlled form, which keeps the options, or None if it has none.
+
+        Its rows hold the columns of claims.csv that start with `controlled_`, without that word.
+        """
+        by_task = {
+            task: _headed(
+                {"claim": self.number, "task": task, "statement": row["statement"]}
+                | {
+                    name.removeprefix("controlled_"): value
+                    for name, value in row.items()
+                    if name.startswith("controlled_")
+                }
+            )
+            for task, row in self.by_task.items()
+            if row.get("controlled_verdict")
+        }
+        return ClaimOnTasks(self.number, by_task) if by_task else None
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the claim is inconclusive or untested, and so is any controlled form of it."""
+        forms = (self, self.controlled or self)
+        return all(form.verdict in ("inconclusive", "untested") for form in forms)
 
     @property
     def statement(self) -> str:
@@ -76,8 +108,7 @@ def read_findings(tables: Path, display: Display) -> Findings:
     rows = read_rows(tables / "claims.csv")
     claims = {row["claim"]: ClaimOnTasks(row["claim"], {}) for row in rows}
     for row in rows:
-        heading = "models disagree" if row["models_disagree"] == "True" else row["verdict"]
-        claims[row["claim"]].by_task[row["task"]] = row | {"heading": heading}
+        claims[row["claim"]].by_task[row["task"]] = _headed(row)
     counts = Counter(sorted((claim.verdict for claim in claims.values()), key=_OVERALL.index))
     judged = [model for row in rows for model in row["models"].split()]
     return Findings(

@@ -21,7 +21,10 @@ from mimicry.report.profile_differences import read_compared
 from mimicry.report.viewer import Sample, script_json
 from mimicry.wording import counted, percent, say
 
-_TABLES = ("accuracy", "swap", "connectives", "claims", "claims_by_model", "model_differences")
+_TABLES = (
+    *("accuracy", "beside_paper", "swap", "connectives"),
+    *("claims", "claims_by_model", "model_differences"),
+)
 
 
 def _templates(display: Display) -> Environment:
@@ -35,6 +38,7 @@ def _templates(display: Display) -> Environment:
     )
     templates.filters |= {
         "number": lambda value: "" if pd.isna(value) else f"{value:z.1f}",
+        "signed": lambda value: f"{value:+z.1f}",
         "share": lambda value: "under 1%" if 0 < value < 1 else f"{value:.0f}%",
         "code": with_code,
         "counted": counted,

@@ -15,6 +15,7 @@ _FIGURES = {
     "profile": ("Accuracy over depth", "profile"),
     "profile_sizes": ("The profile across sizes", "profile"),
     "summary": ("The claims at a glance", "claim_parts"),
+    "beside_paper": ("Our effects beside the paper's", "beside_paper"),
     "figure2": ("Figure 2", "accuracy"),
     "figure3": ("Figure 3", "accuracy"),
     "figure4": ("Figure 4", "accuracy"),

@@ -62,7 +62,6 @@ class ClaimPart:
     halves: tuple[str, ...] = ()  # Conditions whose effects are reported beside it, untested.
     instead: "ClaimPart | None" = None  # Judged in its place on a task where it is `confounded`.
     confounded: Callable[[Grid], bool] = lambda grid: False
-    statement: str = ""  # The claim's statement, where testing this part narrows it.
 
     @classmethod
     def of_conditions(
@@ -117,6 +116,14 @@ class Claim(NamedTuple):
     parts: Sequence[ClaimPart]
     by_size: Mapping[str, str] = {}  # Its statement when only "small" or "large" models tested it.
     planned: bool = True  # Whether the power analysis has assumed scores for its conditions.
+    # The same claim with only the premises replaced, where the paper replaces the whole text and
+    # so the options too. It has a part for each of this claim's, and a verdict of its own.
+    controlled: "Claim | None" = None
+
+    @property
+    def contrasts(self) -> dict[bool, "Claim"]:
+        """The claim itself under the key False, and any controlled form of it under True."""
+        return {False: self} | ({True: self.controlled} if self.controlled else {})
 
     def verdict(self, of_parts: Sequence[Verdict]) -> Verdict:
         """Give the claim's verdict from those of its parts, which `of_parts` lists in order.

@@ -9,7 +9,7 @@ import numpy as np
 
 from mimicry.analysis.claims.claim import ClaimPart
 from mimicry.analysis.claims.contrasts import Contrast, UntestedError, contrast
-from mimicry.analysis.claims.paper import CLAIMS
+from mimicry.analysis.claims.paper import all_parts
 from mimicry.analysis.claims.screens import Screen, screens
 from mimicry.analysis.claims.validity import validity_difference
 from mimicry.analysis.stats.decisions import Verdict, holm, leaning
@@ -139,10 +139,11 @@ def judge_claims(grid: Grid, settings: ClaimSettings) -> Findings:
     """Test every part of the paper's claims on one task, with one correction for all the tests.
 
     The result maps each `ClaimPart` to its `Finding`, or to an `UntestedError` if it could not be
-    tested. A part that is confounded on this task maps to the result of its stand-in.
+    tested. It has the parts of the claims' controlled forms too. A part that is confounded on this
+    task maps to the result of its stand-in.
     """
     by_name = screens(grid, settings)
-    parts = {part: part.on(grid) for claim in CLAIMS.values() for part in claim.parts}
+    parts = {part: part.on(grid) for part in all_parts()}
     family = [gather(grid, part, settings, by_name[part.screen]) for part in parts.values()]
     return dict(zip(parts, judge(family), strict=True))
 

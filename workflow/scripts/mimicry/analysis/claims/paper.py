@@ -31,6 +31,25 @@ _TEXT = ClaimPart(
     screen="above_chance",
     halves=("premises_in", "options_in"),
 )
+_PREMISES = replace(
+    _TEXT,
+    id="premises_small",
+    name="premises_in minus raw",
+    label="Replaced vs unchanged premises",
+    effect="replacing only the demonstrations' premises changed {measure} by {amount}",
+    side=Side(("premises_in",)),
+    halves=(),
+)
+_CHAIN = ClaimPart(
+    id="chain_vs_text",
+    name="chain_in minus text_in",
+    label="Replaced chain vs replaced text",
+    effect="replacing the reasoning rather than the text changed {measure} by {amount}",
+    band=BANDS["higher"],
+    side=Side(("chain_in",)),
+    minus=Side(("text_in",)),
+    screen="above_chance",
+)
 _CHAIN_DOMAIN = ClaimPart(
     id="chain_domain_small",
     name="chain_out minus chain_in",
@@ -83,6 +102,14 @@ CLAIMS = {
             "small": "Replacing the text hurts small models",
             "large": "Replacing the text hardly hurts large models",
         },
+        controlled=Claim(
+            "Replacing only the premises hurts small models, and hardly large ones",
+            [_PREMISES, replace(_PREMISES, id="premises_large", size="large", band=BANDS["same"])],
+            by_size={
+                "small": "Replacing only the premises hurts small models",
+                "large": "Replacing only the premises hardly hurts large models",
+            },
+        ),
     ),
     5: Claim(
         "Out-of-domain text is no worse than in-domain text",
@@ -102,32 +129,21 @@ CLAIMS = {
     ),
     6: Claim(
         "Replacing the chain hurts less than replacing the text",
-        [
-            ClaimPart(
-                id="chain_vs_text",
-                name="chain_in minus text_in",
-                label="Replaced chain vs replaced text",
-                effect="replacing the reasoning rather than the text changed {measure} by {amount}",
-                band=BANDS["higher"],
-                side=Side(("chain_in",)),
-                minus=Side(("text_in",)),
-                screen="above_chance",
-                # `text_in` would also take the demonstration's answer off its list of options.
-                confounded=lambda grid: grid.names_option,
-                instead=ClaimPart(
+        [_CHAIN],
+        controlled=Claim(
+            "Replacing the chain hurts less than replacing only the premises",
+            [
+                replace(
+                    _CHAIN,
                     id="chain_vs_premises",
                     name="chain_in minus premises_in",
                     label="Replaced chain vs replaced premises",
                     effect="replacing the reasoning rather than the premises changed {measure} by "
                     "{amount}",
-                    statement="Replacing the chain hurts less than replacing the text's premises",
-                    band=BANDS["higher"],
-                    side=Side(("chain_in",)),
                     minus=Side(("premises_in",)),
-                    screen="above_chance",
-                ),
-            )
-        ],
+                )
+            ],
+        ),
     ),
     7: Claim(
         "Out-of-domain chains hurt small models less than in-domain ones, and large models more",
@@ -253,3 +269,9 @@ CLAIMS = {
         planned=False,  # Its power depends on how many chains a model exchanges.
     ),
 }
+
+
+def all_parts() -> list[ClaimPart]:
+    """Give the parts of every claim and of its controlled form, which are corrected together."""
+    forms = (form for claim in CLAIMS.values() for form in claim.contrasts.values())
+    return [part for form in forms for part in form.parts]

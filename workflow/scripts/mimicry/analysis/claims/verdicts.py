@@ -6,6 +6,7 @@ from math import nan
 import pandas as pd
 
 from mimicry.analysis.claims.claim import Claim, ClaimPart
+from mimicry.analysis.claims.controlled import both_contrasts
 from mimicry.analysis.claims.evidence import Finding, Findings, judge_claims, verdict_of
 from mimicry.analysis.claims.paper import CLAIMS
 from mimicry.analysis.claims.parts import absent_models, joined, part_row, sizes_of
@@ -16,16 +17,24 @@ from mimicry.analysis.stats.grid import ACCURACIES, MEASURES, Grid
 from mimicry.settings import ClaimSettings
 from mimicry.wording import say
 
+# What claims.csv repeats for a claim's controlled form, with `controlled_` before each name.
+_CONTROLLED = [
+    "verdict", "estimate", "low", "high", "p_adjusted", "withheld", "scope", "models",
+    "models_disagree", "statement_as_tested", "evidence", "caveats", "to_settle", "effect",
+    "amounts",
+]  # fmt: skip
 _CLAIM_COLUMNS = [
     "claim", "task", "verdict", "statement", "estimate", "low", "high", "paper", "evidence",
     "caveats", "scope", "p_adjusted", "withheld", "to_settle", "measure", "models",
-    "models_disagree", "statement_as_tested", "effect", "amounts",
+    "models_disagree", "statement_as_tested", "effect", "amounts", "both_contrasts",
+    *(f"controlled_{name}" for name in _CONTROLLED),
 ]  # fmt: skip
 _PART_COLUMNS = [
     "claim", "task", "part", "size", "verdict", "caveats", "estimate", "low", "high", "paper",
     "claimed_low", "claimed_high", "n", "draws", "detectable", "seed_sd", "models", "conditions",
     "evidence", "scope", "p_adjusted", "withheld", "to_settle", "why", "is_difference",
     "premises_alone", "options_alone", "each_model", "design_fault", "part_id", "label",
+    "controlled",
 ]  # fmt: skip
 
 
@@ -50,14 +59,14 @@ def _what_was_tested(claim: Claim, findings: Findings, line: float) -> TableRow:
 
     The scope names the sizes of the models that counted, such as "small models only", and the
     tested parts if others about those sizes were not. The statement is narrowed if all models were
-    of one size, or if a stand-in was tested. A model is small up to `line` billion parameters.
+    of one size. A model is small up to `line` billion parameters.
     """
     tested = _tested(claim, findings)
     sizes = {size for finding in tested.values() for size in sizes_of(finding, line)}
     judged = [finding.evidence.part for finding in tested.values()]
     # Sizes alone do not say what was tested, if a part about those very sizes was not.
     in_part = any(part not in tested and part.size in ("all", *sizes) for part in claim.parts)
-    statement = next((part.statement for part in judged if part.statement), claim.statement)
+    statement = claim.statement
     if sizes in ({"small"}, {"large"}):
         (size,) = sizes
         usual = say("claims.of_one_size", size=size, statement=statement)
@@ -155,14 +164,16 @@ def _claim_rows(
 
     The rows are dicts for claims.csv and claim_parts.csv. `note` is a caveat on the task, which
     every claim gets. `alone` holds each model's own findings by its name where `findings` are those
-    of a pool, and is otherwise empty.
+    of a pool, and is otherwise empty. A claim's controlled form has columns in the claim's row, and
+    its parts have rows after the claim's own.
     """
     (measure,) = set(ACCURACIES) - {settings.measure}
     other = findings
     if any(grid.measured(MEASURES[measure])):
         other = judge_claims(grid, settings.model_copy(update={"measure": measure}))
-    for number, claim in CLAIMS.items():
-        labels, verdict = {"claim": number, "task": grid.task}, _verdict(claim, findings)
+
+    def judged(claim: Claim) -> tuple[TableRow, list[TableRow]]:
+        verdict = _verdict(claim, findings)
         parts = list(_part_rows(grid, settings, claim, findings, alone))
         caveats = [
             _other_measure(claim, findings, measure, other),
@@ -171,7 +182,6 @@ def _claim_rows(
             absent_models(grid, settings.models),
         ]
         row = {
-            **labels,
             **_from_parts(parts),
             **_what_was_tested(claim, findings, settings.small_up_to),
             "verdict": verdict,
@@ -181,7 +191,17 @@ def _claim_rows(
             "measure": settings.measure if claim.parts[0].score == "correct" else "",
             "models": " ".join(_models(claim, findings)),
         }
-        yield row, [labels | part | {"caveats": joined(part["caveats"])} for part in parts]
+        return row, [part | {"caveats": joined(part["caveats"])} for part in parts]
+
+    for number, claim in CLAIMS.items():
+        labels = {"claim": number, "task": grid.task, "controlled": False}
+        row, parts = judged(claim)
+        if claim.controlled:
+            beside, of_beside = judged(claim.controlled)
+            row |= {f"controlled_{name}": beside[name] for name in _CONTROLLED}
+            parts += [part | {"controlled": True} for part in of_beside]
+        row["both_contrasts"] = joined(both_contrasts(claim, findings, settings))
+        yield labels | row, [labels | part for part in parts]
 
 
 def verdict_tables(

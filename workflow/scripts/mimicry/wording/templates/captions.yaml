@@ -53,6 +53,12 @@ setting: >-
 generations: >-
   {{ family }} spans the generations {{ generations | listed }}, which differ in training as well as in size.
 
+# The summary figure. `alone` names the tasks on which a claim has only the paper's contrast.
+controlled: >-
+  {{ say("claims.contrasts.meaning") }}
+  {% if drawn %}A dagger marks that controlled contrast, which has a verdict of its own.{% endif %}
+  {% if alone %}It is untested on {{ alone }}.{% endif %}
+
 # Figure 4.
 scale: >-
   {% if shots != papers_shots %}The paper shows {{ papers_shots }} shots, which were not run.{% endif %}

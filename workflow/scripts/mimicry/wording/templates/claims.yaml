@@ -125,6 +125,32 @@ to_settle:
     {% endif %}
   or_more_draws: More draws may settle it too.
 
+# ---- A claim on the paper's contrast, beside its controlled form
+
+contrasts:
+  name: with the options kept
+  meaning: >-
+    The paper replaces a demonstration's whole text, and so its options too: the one that it
+    chose is no longer among them. We also replace only its premises, which keeps the options.
+  # `papers` and `ours` are the two verdicts.
+  verdicts: >-
+    {% if ours not in (papers, "untested") %}
+    The two contrasts get different verdicts: {{ papers }} on the paper's, and {{ ours }} with the options kept.
+    {% endif %}
+    {% if confounded and papers == "supported" and ours != "supported" %}
+    The paper's contrast also takes each demonstration's answer off its list of options, which could explain its result.
+    {% endif %}
+  other_models: The two contrasts do not rest on the same models.
+  gap: >-
+    {% if part.size == "all" %}Replacing{% else %}In {{ part.size }} models, replacing{% endif %}
+    only the premises rather than the whole text changed {{ say("claims.measures." ~ score) }} by
+    {{ say("claims.amount", part=part, estimate=estimate, low=low, high=high) }}.
+    {% set there = " in those models" if part.size != "all" else "" %}
+    {% if differ %}So the two contrasts differ{{ there }}.
+    {% elif withheld %}Missing or truncated replies could explain that.
+    {% else %}That does not show the two contrasts to differ{{ there }}.
+    {% endif %}
+
 # ---- A part that could not be tested
 
 is_untested: '{% include "claims.title" %}: untested, because {{ why }}.'

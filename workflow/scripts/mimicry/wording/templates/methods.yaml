@@ -86,6 +86,10 @@ statistics: >-
   Intervals are at 95%, and allow for the sampling of both demonstrations and items. Conditions are
   compared on the same items, and the tests of each task's claims are corrected by Holm's method.
   A verdict is withheld if truncated, empty, refused or unreadable replies could explain it.
+  {% if "premises_in" in accuracy.condition.values %}
+  Claims 4 and 6 are judged with the whole text replaced, as in the paper, and again with only the
+  premises replaced, which keeps each demonstration's answer among its options.
+  {% endif %}
   An effect within {{ config.claims.margin | shown("g") }} percentage points counts as none, and a
   model of up to {{ config.claims.small_up_to | shown("g") }} billion parameters as small.
   {% if config.claims.get("models") %}The verdicts are those of {{ display.listed(config.claims.models) }}.{% endif %}
