@@ -50,7 +50,8 @@ _TOKENIZER = {
     "context": 4096,
 }
 _AFTER_TABLES = (
-    "figure_summary figure2 figure3 figure4 figure_swap figure_likelihood table2 provenance methods"
+    "figure_summary figure_beside_paper figure2 figure3 figure4 figure_swap figure_likelihood "
+    "table2 provenance methods"
 )
 
 

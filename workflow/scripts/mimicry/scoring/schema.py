@@ -22,7 +22,7 @@ SCHEMA = pa.schema(
 
 
 def prompt_facts(kind: Kind, instruction: str, answer_line: bool) -> dict[str, bool]:
-    """Return a dict of two flags about a prompt, which decide what claims 6 and 9 compare.
+    """Return a dict of two flags about a prompt, which bear on claims 4, 6 and 9.
 
     `names_option` says whether an answer line quotes an option's text. `format_described` says
     whether the instruction describes the format of a reply.

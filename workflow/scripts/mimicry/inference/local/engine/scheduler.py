@@ -21,7 +21,7 @@ class Tuning:
     slots: int  # How many requests attend to their own tokens in one call.
 
 
-CPU = Tuning(pass_tokens=320, memory_bound_tokens=16, cached_tokens=12_000, slots=1)
+CPU = Tuning(pass_tokens=640, memory_bound_tokens=16, cached_tokens=12_000, slots=1)
 GPU = Tuning(pass_tokens=2048, memory_bound_tokens=128, cached_tokens=float("inf"), slots=16)
 
 
