@@ -115,6 +115,7 @@ class Scheduler:
         if prefilling or not self._has_room(count, count * tokens, prefix):
             return False
         cache = KVCache(count, tokens)
+        cache.reserve(len(self.waiting[0].prompt) - prefix.length)  # The longest of their prompts.
         for index, request in enumerate(self.waiting[:count]):
             slot = Slot(cache, index, prefix if prefix.length else None)
             steps = chunks.serve(request, prefix.length, tuning.pass_tokens, self._acceptance)
