@@ -5,7 +5,7 @@ import pytest
 from mimicry.core.replies import Reply
 from mimicry.inference.cache.store import Speed, prompt_key
 from mimicry.inference.local.engine_interface import Limits
-from mimicry.inference.preflight.forecast import Work, forecasts
+from mimicry.inference.preflight.forecast import Forecast, Work, forecasts
 from support.building import prompt_sets_of, quick_model
 from support.faulty_server import choice, faulty_server
 from support.networks import folder_model
@@ -90,13 +90,23 @@ def test_preflight_counts_follow_ups_and_learns_the_speed(tmp_path):
         assert "time: unknown" in lines(5)
         run_model(model, prompt_sets_of(conditions=["raw"], draws=2, items=2), tmp_path)
     assert "replies: 10, of which 4 are cached" in lines(5)
-    assert "time: about 1 minute(s)" in lines(5)
+    assert "time: up to about 1 minute(s)" in lines(5)  # This server counts no tokens.
     assert "so at most 10, for up to" in lines(5)
 
 
 def test_hours_grow_with_the_work():
     hour = Speed(3600, replies=10, prompt_tokens=5000, reply_tokens=500, hardware="")
     assert Work(30, 15_000, 30 * 256).hours([hour]) == pytest.approx(3)
+
+
+def test_a_profile_that_wrote_nothing_does_not_shorten_the_hours():
+    profile = Speed(3600, replies=1920, prompt_tokens=6000, reply_tokens=0, hardware="")
+    trial = Speed(3600, replies=10, prompt_tokens=5000, reply_tokens=500, hardware="")
+    work = Work(30, 15_000, 30 * 250)
+    assert work.hours([profile, trial]) == pytest.approx(3)
+    assert work.hours([profile]) == pytest.approx(5)
+    model = hosted("http://127.0.0.1:1/v1")
+    assert "up to about 5.0 hours" in "".join(Forecast(model, left=work, speeds=[profile]).lines())
 
 
 def test_a_smaller_budget_asks_only_for_the_replies_that_do_not_fit(tmp_path):

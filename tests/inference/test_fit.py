@@ -96,6 +96,13 @@ def test_int8_is_not_offered_where_it_would_not_shrink_the_model(size):
     assert "cannot fit" in refusal and "--dtype" not in refusal
 
 
+@pytest.mark.parametrize(("stored", "fits"), [("bfloat16", True), ("float16", False)])
+def test_int8_counts_a_checkpoint_that_is_converted_whole_as_it_loads(stored, fits):
+    size = Footprint(13 * GB, {"torch_dtype": stored})
+    assert bool(said(size, workstation(24, extensions=["avx512_bf16"]), dtype="int8")) != fits
+    assert not said(size, workstation(24), dtype="int8")
+
+
 @pytest.mark.usefixtures("builds_for_cuda_13")
 def test_the_gpus_that_are_offered_fit_and_divide_the_heads():
     node = workstation(64, *[80] * 8)

@@ -241,3 +241,23 @@ def test_a_model_that_is_not_ready_stops_the_run_with_the_way_out(tmp_path):
     assert "m: NOT READY" in said and "cannot fit" in said and "Starting" not in said
     assert "add --shots 4" in said and "--configfile m-paper-2-draws.yaml" in said
     assert not (tmp_path / "results/m-paper-2-draws/logs/infer").exists()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "--paper --config mirror=x a",
+        "a --paper b",
+        "a --billions 7 b --billions 70",
+        "a -k --paper b",
+    ],
+)
+def test_a_model_is_never_taken_for_a_target_nor_a_setting_for_a_model(
+    command, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(StudyError, match="Name all the models first"):
+        config_to_run([*command.split(), *SERVED])
+    assert not list(tmp_path.iterdir())
+    in_order = ["a", *SERVED, "--paper", "--draws", "2", "-j", "2", "--config", "seed=2", "-k"]
+    assert config_to_run(in_order)[4:] == in_order[-5:]

@@ -92,7 +92,7 @@ rule preflight:
                 for name, m in SCHEDULE.running.items()
             ]
         ),
-        mem_mb=lambda wildcards: {name: most_mem_mb(m) for name, m in SCHEDULE.running.items()},
+        mem_mb=lambda wildcards: {name: asked_mem_mb(m) for name, m in SCHEDULE.running.items()},
         on_cluster=lambda wildcards: on_cluster(),
         in_conda=lambda wildcards: in_conda(),
     script:

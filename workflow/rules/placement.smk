@@ -13,16 +13,16 @@ def in_conda():
     return "CONDA" in {method.name for method in workflow.deployment_settings.deployment_method}
 
 
-def most_mem_mb(model):
-    """The memory that a model's last retry asks for, or None if `--set-resources` may change it."""
+def asked_mem_mb(model):
+    """The memory that a model's job first asks for, or None if `--set-resources` may change it."""
     if "infer" not in workflow.resource_settings.overwrite_resources:
-        return needs.mem_mb(model, attempt=workflow.execution_settings.retries + 1)
+        return needs.mem_mb(model, attempt=1)
 
 
 def place(model):
     """Where a model's job will run."""
     return (
-        cluster_node(most_mem_mb(model), in_conda()) if on_cluster() else this_machine(in_conda())
+        cluster_node(asked_mem_mb(model), in_conda()) if on_cluster() else this_machine(in_conda())
     )
 
 

@@ -185,7 +185,13 @@ def config_to_run(arguments: Sequence[str]) -> list[str]:
     """
     options = list(takewhile(lambda word: word != "--", arguments))  # Targets follow "--".
     given, others = _parser().parse_known_args(_with_numbers_joined(options))
-    if any(word.option.startswith("--configfile") for word in words_of(others)):
+    snakemakes = {word.option for word in words_of(others)}
+    if [str(word) for word in words_of(options) if word.option in snakemakes] != others:
+        raise StudyError(  # A model would become a target, or a setting a model.
+            "Name all the models first, then the options, and put any target after `--`, as in "
+            "`run A B --paper --config KEY=VALUE -- preflight`."
+        )
+    if snakemakes & {"--configfile", "--configfiles"}:
         raise StudyError(  # Snakemake would read that file in place of ours.
             "`run` writes its own config, so it takes no --configfile. Edit the file that it "
             "writes, or set a key with --config KEY=VALUE."

@@ -19,7 +19,7 @@ from mimicry.core.parent import end_with_parent
 # could add jobs that ask a model.
 _SHARED = {
     *("--configfile", "--config", "-C", "--cores", "--jobs", "-j", "--directory", "-d"),
-    *("--profile", "--workflow-profile", "--executor", "-e", "--set-resources", "--retries", "-T"),
+    *("--profile", "--workflow-profile", "--executor", "-e", "--set-resources"),
     *("--use-conda", "--sdm", "--software-deployment-method", "--conda-prefix"),
 }
 # The targets, and the attributes of Snakemake's parsed options, with which no model is asked.

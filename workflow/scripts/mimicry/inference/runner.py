@@ -238,7 +238,7 @@ class Run:
         `prompt_tokens` are the numbers of prompts and of prompt tokens that were found to need
         work. The run's speed is recorded in the cache only if it wrote `total` new replies itself.
         """
-        start, missing, written, reply_tokens = 0.0, Missing(), 0, 0
+        start, missing, written, lengths = 0.0, Missing(), 0, list[int]()
         software = digest(versions := present_software(self.model.backend))[:12]
         if software not in self.cache.software().read():
             self.cache.software().add(software, versions)
@@ -255,11 +255,12 @@ class Run:
                 self._keep(answer, software)
                 watch.see(answer.batch, answer.prompt, answer.reply)
                 written += not answer.prompt.written
-                reply_tokens += answer.reply.reply_tokens or 0
+                if answer.reply.reply_tokens:  # An answer at once has none.
+                    lengths.append(answer.reply.reply_tokens)
                 count()
         if written == total:
             seconds = time.monotonic() - start
-            speed = Speed(seconds, total, prompt_tokens, reply_tokens, self.backend.hardware)
+            speed = Speed(seconds, len(lengths), prompt_tokens, sum(lengths), self.backend.hardware)
             self.cache.speeds().add(str(time.time_ns()), speed)
 
     def results(self, prompt_sets: Iterable[PromptSet]) -> Iterator[Result]:

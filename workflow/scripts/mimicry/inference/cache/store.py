@@ -31,7 +31,7 @@ class Speed(NamedTuple):
     """How many replies and tokens one run computed, in how many seconds, on what hardware."""
 
     seconds: float
-    replies: int
+    replies: int  # Those that were written, and not only chosen from the options.
     prompt_tokens: int
     reply_tokens: int
     hardware: str

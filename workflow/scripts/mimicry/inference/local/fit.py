@@ -16,8 +16,9 @@ _MOST_GPUS = 64
 _DRIVER_RELEASES = {12: 525, 13: 580}  # The first that supports each major version of CUDA.
 _OTHER_BACKEND = "give the model `backend: transformers`"
 _FITTING_TORCH = (
-    "install a torch that suits it: run with --use-conda and `gpus` set, or run `pip install "
-    "--force-reinstall torch==2.13.0 --index-url https://download.pytorch.org/whl/cu126`."
+    "install a torch that suits it: run with --use-conda and `gpus` set. Or make a new environment "
+    "without the vllm extra, and run `pip install --force-reinstall torch==2.13.0 --index-url "
+    "https://download.pytorch.org/whl/cu126` there."
 )
 
 

@@ -31,6 +31,11 @@ _LEAST_SHARE = 0.8  # Of the stored weights, what is surely needed where some ma
 _LOADING, _WORKING_BYTES = 1.1, 3e9
 
 
+def _stored_dtype(config: dict[str, Any]) -> str:
+    """Return the name of the dtype that a config.json gives for its weights, or "" for none."""
+    return str(config.get("dtype") or config.get("torch_dtype") or "")
+
+
 @dataclass(frozen=True)
 class Footprint:
     """What decides the memory that a model takes."""
@@ -53,13 +58,14 @@ class Footprint:
         """Return the most bytes that its weights take at once in this precision.
 
         In int8, all but the linear layers is held in the dtype `carrier`. So is the whole model
-        while an adapter is merged into it.
+        while an adapter is merged into it, or if it has to be converted to bfloat16 as it loads.
         """
         if self.quantised:
             return self.parameters
         if dtype != "int8":
             return self.parameters * _BYTES[dtype]
-        if self.has_adapter or self._has_experts:
+        converted = carrier == "bfloat16" and _stored_dtype(self.config) in ("float16", "float32")
+        if self.has_adapter or self._has_experts or converted:
             return self.parameters * _BYTES[carrier]
         tables = 1 if self.config.get("tie_word_embeddings", True) else 2
         embeddings: int = self.config.get("vocab_size", 0) * self.config.get("hidden_size", 0)
@@ -105,7 +111,7 @@ def _parameters(model: LocalModel, config: dict[str, Any]) -> float:
         if count := stored_parameters(model):
             return count
     # PyTorch's own files have no header that counts their values.
-    return _file_bytes(model) / _BYTES.get(str(config.get("dtype") or config.get("torch_dtype")), 4)
+    return _file_bytes(model) / _BYTES.get(_stored_dtype(config), 4)
 
 
 def footprint(model: LocalModel) -> Footprint | None:

@@ -82,6 +82,6 @@ def can_submit() -> bool:
 
 
 def cluster_node(mem_mb: int | None, in_conda: bool = False) -> Place:
-    """Return the `Place` of a job that asks Slurm for at most so many megabytes, if known."""
-    memory, limited_by = mem_mb << 20 if mem_mb else inf, "its job asks Slurm for at most"
+    """Return the `Place` of a job that asks Slurm for so many megabytes, if known."""
+    memory, limited_by = mem_mb << 20 if mem_mb else inf, "its job asks Slurm for"
     return Place(memory, limited_by, cuda.driver(), on_cluster=True, in_conda=in_conda)

@@ -50,12 +50,14 @@ class Work:
         """Return an estimate of the hours that this work takes, at the speed of the `earlier` runs,
         of which there must be at least one.
 
-        Replies are taken to be as long on average as in those runs, up to their budget, and a
-        reply's token to take as long as two of a prompt.
+        Replies are taken to be as long on average as those that these runs wrote, up to their
+        budget. If they counted none, as in a profile at once, replies use their whole budget. A
+        reply's token is taken to need as long as two of a prompt.
         """
         written = sum(run.reply_tokens for run in earlier)
         done = sum(run.prompt_tokens for run in earlier) + _WRITING_COST * written
-        length = written / sum(run.replies for run in earlier)
+        replies = sum(run.replies for run in earlier if run.reply_tokens)
+        length = written / replies if replies else self.reply_tokens
         left = self.prompt_tokens + _WRITING_COST * min(self.reply_tokens, self.replies * length)
         return sum(run.seconds for run in earlier) * left / done / 3600
 
@@ -84,9 +86,11 @@ class Forecast:
         if not self.speeds:
             return "  time: unknown until this model has finished a run, however small"
         where = self.speeds[-1].hardware
-        hours = self.left.hours([speed for speed in self.speeds if speed.hardware == where])
+        hours = self.left.hours(earlier := [run for run in self.speeds if run.hardware == where])
+        is_bound = self.left.reply_tokens and not any(run.reply_tokens for run in earlier)
         span = f"{hours:,.1f} hours" if hours >= 1 else f"{max(hours * 60, 1):.0f} minute(s)"
-        return f"  time: about {span} in all, at the speed of earlier runs on {where}"
+        about = "up to about" if is_bound else "about"
+        return f"  time: {about} {span} in all, at the speed of earlier runs on {where}"
 
     def _machine(self) -> Iterator[str]:
         """Yield the report's lines for a local model: its engine and memory, where known."""
