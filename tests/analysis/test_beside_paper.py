@@ -107,7 +107,7 @@ def test_our_effects_are_those_of_differences_csv_as_written():
         (0.135, ["LLaMA2-7B-Chat", "Qwen-7B-Chat"], True),
         (8.2, ["LLaMA2-7B-Chat", "Qwen-7B-Chat"], False),
         (12, ["LLaMA2-13B-Chat"], False),
-        (14.8, ["Qwen-14B-Chat"], False),  # It is large, and still nearest to a small one.
+        (14, ["Qwen-14B-Chat"], False),
         (32, ["LLaMA2-70B-Chat"], True),
         (671, ["Qwen-200B-Chat"], True),
     ],
@@ -118,6 +118,35 @@ def test_the_nearest_models_are_shown_with_both_sizes(billions, nearest, far):
     assert (f"far apart: {billions}B here" in found.model_caveats[0]) == far
     (label,) = beside_paper_figure(found, STYLE).figure.axes[0].get_yticklabels()
     assert label.get_text() == f"m\n({billions}B vs {found.paper_billions[0]}B)"
+
+
+@pytest.mark.parametrize(
+    ("billions", "line", "effects"),
+    [
+        (14.8, 14, {"Qwen-14B-Chat": -27.8, "LLaMA2-70B-Chat": -1.6}),
+        (31, 14, {"Qwen-14B-Chat": -27.8, "LLaMA2-70B-Chat": -1.6}),
+        (31, 40, {"Qwen-14B-Chat": -27.8}),
+        (32, 40, {"LLaMA2-70B-Chat": -1.6, "Qwen-14B-Chat": -27.8}),
+    ],
+)
+def test_a_nearest_model_across_the_line_is_joined_by_one_on_this_side(billions, line, effects):
+    found = table(replies({"m": billions}, (4,), {"raw": 0.8, "text_in": 0.3}), small_up_to=line)
+    assert found.set_index("paper_model").paper_difference.to_dict() == pytest.approx(effects)
+    assert found.paper_model[found.paper_nearest].tolist() == [*effects][:1]
+    (caveats,), caption = set(found.model_caveats), beside_paper_figure(found, STYLE).caption
+    for words in (caveats, caption):
+        assert ("line between small and large" in words) == (len(effects) == 2)
+    assert "two models of 7B" not in caption
+
+
+@pytest.mark.parametrize("names_option", [True, False])
+def test_effects_that_our_prompts_confound_say_so(tmp_path, names_option):
+    page = page_of(replies({"m": 13}, (4,)).assign(names_option=names_option), tmp_path)
+    found = read_csv(tmp_path / "beside_paper.csv")
+    warned = found.condition[found.caveats.str.contains("off its list")]
+    assert set(warned) == ({"text_in", "text_out"} if names_option else set())
+    for words in (page, beside_paper_figure(found, STYLE).caption):
+        assert ("The paper's prompts may not do that." in words) == names_option
 
 
 def test_a_model_with_no_size_and_shots_that_the_paper_lacks_get_none_of_its_numbers(tmp_path):

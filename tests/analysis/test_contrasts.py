@@ -159,6 +159,45 @@ def test_the_terminal_gives_the_controlled_verdict_whatever_the_papers(tmp_path,
     assert ("It is untested on t." in drawing.caption) == ("premises_in" not in accuracies)
 
 
+@pytest.mark.parametrize("names_option", [True, False])
+def test_the_confound_is_named_only_where_our_prompts_have_it(tmp_path, monkeypatch, names_option):
+    monkeypatch.setattr("mimicry.study.summary.SCREEN", 0)  # The terminal leaves out every detail.
+    page, terminal, drawing = shown(
+        replies(text_in=0.3).assign(names_option=names_option), tmp_path
+    )
+    for words in (page, terminal, drawing.caption):
+        assert ("lower accuracy. That is so on t." in words) == names_option
+        assert ("off its list" in words) == names_option
+    inline = re.findall(r'<p class="contrasts">.*</p>', page)
+    assert [CONFOUND in line for line in inline] == [True, True] * names_option
+
+
+@both_claims
+def test_the_domain_does_not_make_the_contrasts_differ(claim):
+    items = replies(text_in=0.6, text_out=0.1, premises_in=0.6)
+    means, words = (
+        100 * items.groupby("condition").correct.mean(),
+        row_of(items, claim).both_contrasts,
+    )
+    gap = float(re.search(r"both in-domain, changed accuracy by ([-+][\d.]+)", words)[1])
+    assert gap == pytest.approx(means.premises_in - means.text_in, abs=0.051)
+    assert "does not show the two contrasts to differ" in words
+
+
+def test_a_gap_to_out_of_domain_text_says_so():
+    words = row_of(replies(text_out=0.1, premises_in=0.6), 4).both_contrasts
+    assert "perhaps only because the text was out-of-domain" in words
+
+
+@pytest.mark.parametrize(("kind", "flagged"), [("reading", {6, 7}), ("entailment", set())])
+def test_a_value_of_the_papers_that_includes_a_likely_typing_error_says_so(kind, flagged):
+    tables = tables_of(replies(text_in=0.3, chain_out=0.8).assign(kind=kind))
+    claims, parts = tables["claims"], tables["claim_parts"]
+    assert set(claims.claim[claims.caveats.str.contains("typing errors")]) == flagged
+    assert set(parts.claim[parts.paper_suspect]) == flagged
+    assert ("typing error" in summary_figure(parts, FigureStyle()).caption) == bool(flagged)
+
+
 def plan(*conditions):
     pool = Pool([Example((f"fact {n}",), "a") for n in range(320)], [], Card("", "", "", ""))
     columns = truth({"a": 13}, correct=dict.fromkeys(conditions, 0)).columns

@@ -40,7 +40,8 @@ def _draw(axes: Axes, rows: pd.DataFrame, models: list[str], shots: list[int]) -
         face = "white" if row["uncertain"] else colour
         axes.plot(row["difference"], y, color=colour, markerfacecolor=face, **_OURS)
         shape = _SHAPES[row["paper_family"]]
-        axes.plot(row["paper_difference"], above, marker=shape, color=colour, **_PAPERS)
+        hollow = {} if row["paper_nearest"] else {"mfc": "white", "mec": colour}
+        axes.plot(row["paper_difference"], above, marker=shape, color=colour, **_PAPERS | hollow)
         if row["paper_suspect"]:
             place = (row["paper_difference"], above)
             axes.annotate("?", place, (2, 0), textcoords="offset points", va="center", size="small")
@@ -154,7 +155,9 @@ def beside_paper_figure(
     caption = say(
         "beside.caption",
         **left_out,
-        tied=rows.duplicated(CELL).any(),
+        tied=rows.duplicated([*CELL, "paper_billions"]).any(),
+        across=not rows.paper_nearest.all(),
+        confounded=style.listed(rows.task[rows.confounded]),
         uncertain=rows.uncertain.any(),
         suspect=rows.paper_suspect.any(),
         weak=rows.too_weak.any(),

@@ -36,17 +36,22 @@ def _draw(axes: Axes, y: int, part: Any) -> None:
     axes.plot(part.estimate, y, marker=shape, color=colour, label=part.verdict.title(), **keywords)
     if pd.notna(part.paper):
         axes.plot(part.paper, y - 0.28, "v", color=marks.INK, ms=3, label="The paper", **keywords)
+    if part.paper_suspect:
+        place = (part.paper, y - 0.28)
+        axes.annotate("?", place, (2, 0), textcoords="offset points", va="center", size="small")
 
 
 def _controlled_notes(claim_parts: pd.DataFrame, style: FigureStyle) -> list[str]:
     """Give a caption's sentences on the claims that have a controlled form, if one is drawn.
 
     They explain its mark, and name the tasks on which such a claim has only the paper's contrast.
+    They also name those on which replacing the text takes the answer off a demonstration's list.
     """
     tested = claim_parts[claim_parts.verdict != "untested"]
     rows = tested[tested.claim.isin(claim_parts.claim[claim_parts.controlled])]
     alone = rows.task[~rows.groupby(["task", "claim"]).controlled.transform("any")]
     facts = {"drawn": rows.controlled.any(), "alone": style.listed(alone)}
+    facts["confounded"] = style.listed(rows.task[rows.confounded])
     return [say("captions.controlled", **facts)] if len(rows) else []
 
 
@@ -93,6 +98,7 @@ def summary_figure(
         "A grey band shows where the claim holds. A line wholly inside or outside it is still "
         "inconclusive if something else could explain it, such as replies that ran out of tokens.",
         "A triangle marks the same comparison in the paper's Table 2, on its own models and items.",
+        "A question mark flags a likely typing error there." if parts.paper_suspect.any() else "",
         "Small and large are sizes of model." if (parts["size"] != "all").any() else "",
         *_controlled_notes(every, style),
         "A star marks an average of models that disagree." if any(parts.each_model) else "",

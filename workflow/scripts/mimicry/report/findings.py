@@ -93,6 +93,7 @@ class Findings(NamedTuple):
     comparisons: list[CsvRow]
     tally: str  # How many claims got each verdict.
     whose: str  # Which models those verdicts rest on.
+    confound: str  # On which tasks replacing the text takes the answer off the list, or else "".
 
 
 def read_findings(tables: Path, display: Display) -> Findings:
@@ -111,10 +112,13 @@ def read_findings(tables: Path, display: Display) -> Findings:
         claims[row["claim"]].by_task[row["task"]] = _headed(row)
     counts = Counter(sorted((claim.verdict for claim in claims.values()), key=_OVERALL.index))
     judged = [model for row in rows for model in row["models"].split()]
+    tested = [row for row in rows if row["verdict"] != "untested"]
+    confounded = display.listed(row["task"] for row in tested if row["confounded"] == "True")
     return Findings(
         summaries=dict(summaries),
         claims=list(claims.values()),
         comparisons=read_rows(tables / "comparisons.csv"),
         tally=say("claims.tally", counts=counts),
         whose=say("claims.whose", models=display.named(judged)),
+        confound=say("claims.contrasts.confound", tasks=confounded),
     )

@@ -17,12 +17,15 @@ from mimicry.wording import say
 def _gap(papers: Finding, controlled: Finding, settings: ClaimSettings) -> Finding | None:
     """Test accuracy with only the premises replaced, minus accuracy with the whole text replaced.
 
-    That is all that two contrasts differ by. It is paired, on the models that count in both, and
-    has the corrected level of the claim's own interval. The result is None if no model does.
+    The text is in-domain, as the premises are, unless only out-of-domain text ran. The test is
+    paired, on the models that count in both contrasts, and has the corrected level of the claim's
+    own interval. The result is None if no model does.
     """
     whole, half = papers.evidence, controlled.evidence
     models = [model for model in whole.contrast.models if model in half.contrast.models]
-    text = whole.part.side if whole.part.minus == half.part.minus else whole.part.minus
+    ran = (whole.grid.columns[index] for index in whole.contrast.weights)
+    in_domain = any(cell.condition == "text_in" and cell.model in models for cell in ran)
+    text = Side(("text_in" if in_domain else "text_out",))
     part = replace(whole.part, side=Side(("premises_in",)), minus=text, band=BANDS["higher"])
     found = gather(whole.grid, part, settings.model_copy(update={"models": models}), Screen())
     if not models or not isinstance(found, Evidence):
@@ -35,7 +38,7 @@ def both_contrasts(claim: Claim, findings: Findings, settings: ClaimSettings) ->
     """Yield sentences that set a claim's verdict beside that of its controlled form.
 
     There are none unless the paper's contrast was tested. They say if the verdicts differ, and
-    whether the contrasts themselves are shown to. Where the paper's contrast takes the answer off a
+    whether the contrasts themselves are shown to. Where replacing the text takes the answer off a
     demonstration's list and supports the claim alone, they say that this could explain it.
     """
     if not (controlled := claim.controlled):
@@ -58,6 +61,7 @@ def both_contrasts(claim: Claim, findings: Findings, settings: ClaimSettings) ->
             yield say(
                 "claims.contrasts.gap",
                 part=gap.evidence.part,
+                in_domain=gap.evidence.part.minus == Side(("text_in",)),
                 score=gap.evidence.contrast.score,
                 estimate=100 * gap.evidence.estimate.mean,
                 **gap.interval._asdict(),

@@ -16,6 +16,7 @@ from mimicry.kinds import KINDS
 from mimicry.settings import ClaimSettings
 
 NOTE = "The paper's numbers (arXiv 2402.12091, Table 2), not ours. It gives no error bars."
+_PAPERS_LINE = ClaimSettings().small_up_to
 
 
 def published_table() -> pd.DataFrame:
@@ -46,16 +47,18 @@ def published_grid(kind: str) -> Grid | None:
     return replace(grid, scores={**grid.scores, "suspect": table.suspect.to_numpy(float)[None]})
 
 
-def nearest_models(paper: Grid, billions: float, size: str = "all") -> list[str]:
+def nearest_models(
+    paper: Grid, billions: float, size: str = "all", line: float = _PAPERS_LINE
+) -> list[str]:
     """Give the names of the `paper`'s models whose size is nearest to `billions`, by ratio.
 
     There are two where two share that size, and none if `billions` is NaN. A `size` of "small" or
-    "large" looks only among the models that the paper calls so.
+    "large" looks only among the models on that side of `line`, which by default is the paper's.
     """
     distances = {
         model: abs(log(own / billions))
         for model, own in paper.billions.items()
-        if size in ("all", size_of(own, ClaimSettings().small_up_to))
+        if size in ("all", size_of(own, line))
     }
     return [model for model, far in distances.items() if isclose(far, min(distances.values()))]
 
@@ -74,3 +77,13 @@ def paper_difference(kind: str, part: ClaimPart, model: str | None = None) -> fl
             values, *_ = contrast(grid, part, settings).values(grid["correct"])
             return 100 * float(values[0])
     return nan
+
+
+@cache
+def paper_suspect(kind: str, part: ClaimPart) -> bool:
+    """Say whether `paper_difference`, over the paper's models, uses a likely typing error."""
+    if part.score == "correct" and (grid := published_grid(kind)):
+        with suppress(UntestedError):
+            columns = list(contrast(grid, part, ClaimSettings()).weights)
+            return bool(grid["suspect"][0, columns].any())
+    return False

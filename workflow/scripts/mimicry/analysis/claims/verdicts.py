@@ -10,7 +10,7 @@ from mimicry.analysis.claims.controlled import both_contrasts
 from mimicry.analysis.claims.evidence import Finding, Findings, judge_claims, verdict_of
 from mimicry.analysis.claims.paper import CLAIMS
 from mimicry.analysis.claims.parts import absent_models, joined, part_row, sizes_of
-from mimicry.analysis.claims.published import paper_difference
+from mimicry.analysis.claims.published import paper_difference, paper_suspect
 from mimicry.analysis.frames import TableRow
 from mimicry.analysis.stats.decisions import Verdict
 from mimicry.analysis.stats.grid import ACCURACIES, MEASURES, Grid
@@ -26,7 +26,7 @@ _CONTROLLED = [
 _CLAIM_COLUMNS = [
     "claim", "task", "verdict", "statement", "estimate", "low", "high", "paper", "evidence",
     "caveats", "scope", "p_adjusted", "withheld", "to_settle", "measure", "models",
-    "models_disagree", "statement_as_tested", "effect", "amounts", "both_contrasts",
+    "models_disagree", "statement_as_tested", "effect", "amounts", "both_contrasts", "confounded",
     *(f"controlled_{name}" for name in _CONTROLLED),
 ]  # fmt: skip
 _PART_COLUMNS = [
@@ -34,7 +34,7 @@ _PART_COLUMNS = [
     "claimed_low", "claimed_high", "n", "draws", "detectable", "seed_sd", "models", "conditions",
     "evidence", "scope", "p_adjusted", "withheld", "to_settle", "why", "is_difference",
     "premises_alone", "options_alone", "each_model", "design_fault", "part_id", "label",
-    "controlled",
+    "controlled", "confounded", "paper_suspect",
 ]  # fmt: skip
 
 
@@ -118,6 +118,9 @@ def _part_rows(
     """
     for part in claim.parts:
         judged = part.on(grid)
+        row, suspect = part_row(judged, findings[part], settings), paper_suspect(grid.kind, judged)
+        if suspect:
+            row["caveats"].append(say("claims.caveats.paper_suspect"))
         yield {
             "part_id": judged.id,
             "part": judged.name,
@@ -127,7 +130,8 @@ def _part_rows(
             "is_difference": judged.is_difference,
             "paper": paper_difference(grid.kind, judged),
             "each_model": _each_model(part, findings, alone, settings.margin),
-            **part_row(judged, findings[part], settings),
+            "paper_suspect": suspect,
+            **row,
         }
 
 
@@ -194,12 +198,13 @@ def _claim_rows(
         return row, [part | {"caveats": joined(part["caveats"])} for part in parts]
 
     for number, claim in CLAIMS.items():
-        labels = {"claim": number, "task": grid.task, "controlled": False}
+        confounded = bool(claim.controlled) and grid.names_option
+        labels = {"claim": number, "task": grid.task, "controlled": False, "confounded": confounded}
         row, parts = judged(claim)
         if claim.controlled:
             beside, of_beside = judged(claim.controlled)
             row |= {f"controlled_{name}": beside[name] for name in _CONTROLLED}
-            parts += [part | {"controlled": True} for part in of_beside]
+            parts += [part | {"controlled": True, "confounded": False} for part in of_beside]
         row["both_contrasts"] = joined(both_contrasts(claim, findings, settings))
         yield labels | row, [labels | part for part in parts]
 

@@ -5,7 +5,7 @@ from math import isnan, nan
 
 import pandas as pd
 
-from mimicry.analysis.claims.claim import BANDS, ClaimPart
+from mimicry.analysis.claims.claim import BANDS, ClaimPart, size_of
 from mimicry.analysis.claims.evidence import Evidence, gather
 from mimicry.analysis.claims.parts import joined
 from mimicry.analysis.claims.published import nearest_models, paper_difference, published_grid
@@ -19,6 +19,7 @@ _COLUMNS = [
     *CELL, "billions", "measure", "difference", "low", "high", "paper_difference", "paper_model",
     "paper_billions", "paper_task", "data", "paper_suspect", "n", "draws", "least", "most",
     "uncertain", "too_weak", "design_fault", "model_caveats", "caveats", "basis", "note",
+    "paper_nearest", "confounded",
 ]  # fmt: skip
 # The paper scored what its models wrote, and never made them choose.
 _MEASURE = "accuracy"
@@ -47,33 +48,50 @@ def _ours(evidence: Evidence, margin: float) -> TableRow:
     }
 
 
-def _papers(paper: Grid, part: ClaimPart, cell: Column, billions: float) -> Iterator[TableRow]:
-    """Yield a dict of the paper's effect for each of its models that is nearest to `billions`.
+def _counterparts(paper: Grid, billions: float, line: float) -> dict[str, bool]:
+    """Map each of the paper's models that stands beside one of `billions` to whether it is nearest.
+
+    The nearest in size always stands there. If it is across the study's `line` between small and
+    large, so does the nearest on this side of it, as the paper's effects change sharply with size.
+    """
+    nearest = nearest_models(paper, billions)
+    same_side = nearest_models(paper, billions, size_of(billions, line), line)
+    return {model: model in nearest for model in [*nearest, *same_side]}
+
+
+def _papers(
+    paper: Grid, part: ClaimPart, cell: Column, models: Mapping[str, bool]
+) -> Iterator[TableRow]:
+    """Yield a dict of the paper's effect for each of `models`, which `_counterparts` gives.
 
     `part` is the effect, and `cell` has its shots and condition. The effect is NaN at shots that
-    the paper did not run. An unknown size gives one dict, with no model and no effect.
+    the paper did not run. Empty `models` give one dict, with no model and no effect.
     """
     suspects = {c for c, flag in zip(paper.columns, paper["suspect"][0], strict=True) if flag}
-    for model in nearest_models(paper, billions) or [""]:
+    for model in models or [""]:
         yield {
             "paper_model": model,
+            "paper_nearest": models.get(model, False),
             "paper_billions": paper.billions.get(model, nan),
             "paper_difference": paper_difference(paper.kind, part, model) if model else nan,
             "paper_suspect": cell._replace(model=model) in suspects,
         }
 
 
-def _caveats(row: TableRow, weak: str) -> dict[str, str]:
+def _caveats(row: TableRow, weak: str, sizes: Sequence[float]) -> dict[str, str]:
     """Give a dict of the sentences that limit one row's comparison.
 
     `model_caveats` hold for all of the model's rows on the task, and `caveats` for this effect.
     `weak` is the code of the reason why the model is too weak to show an effect, or else "".
+    `sizes` are the distinct sizes of the paper's models that stand beside it, the nearest first.
     """
-    sizes = sorted((row["billions"], row["paper_billions"]))
+    far = [size for size in sizes if not 1 / _FAR <= size / row["billions"] <= _FAR]
+    facts = row | {"weak": weak, "sizes": sizes, "far": far}
     columns = {
         "model_caveats": {
             "no_size": not row["paper_model"],
-            "far_apart": sizes[1] > _FAR * sizes[0],
+            "across": len(sizes) > 1,
+            "far_apart": far,
             "weak": weak,
             "design": row["design_fault"],
         },
@@ -81,10 +99,11 @@ def _caveats(row: TableRow, weak: str) -> dict[str, str]:
             "other_shots": row["paper_model"] and isnan(row["paper_difference"]),
             "suspect": row["paper_suspect"],
             "uncertain": row["uncertain"],
+            "confounded": row["confounded"],
         },
     }
     return {
-        column: joined(say(f"beside.caveats.{key}", weak=weak, **row) for key in keys if keys[key])
+        column: joined(say(f"beside.caveats.{key}", **facts) for key in keys if keys[key])
         for column, keys in columns.items()
     }
 
@@ -96,6 +115,8 @@ def _rows(grid: Grid, paper: Grid, settings: ClaimSettings) -> Iterator[TableRow
     weak = screens(grid, settings)["above_chance"].unfit
     for model, billions in grid.billions.items():
         alone = settings.model_copy(update={"models": (model,)})
+        beside = _counterparts(paper, billions, settings.small_up_to)
+        sizes = list(dict.fromkeys(paper.billions[name] for name in beside))
         for other, raw in grid.beside_raw(model):
             cell = grid.columns[other]._replace(shots=grid.columns[raw].shots)
             if cell.condition not in conditions:
@@ -104,8 +125,10 @@ def _rows(grid: Grid, paper: Grid, settings: ClaimSettings) -> Iterator[TableRow
             evidence = gather(grid, part, alone, Screen())
             if isinstance(evidence, Evidence) and evidence.estimate.n:
                 ours = cell._asdict() | {"billions": billions} | _ours(evidence, settings.margin)
-                for row in (ours | theirs for theirs in _papers(paper, part, cell, billions)):
-                    yield row | {"too_weak": model in weak} | _caveats(row, weak.get(model, ""))
+                ours["too_weak"] = model in weak
+                ours["confounded"] = grid.names_option and cell.condition in ("text_in", "text_out")
+                for row in (ours | theirs for theirs in _papers(paper, part, cell, beside)):
+                    yield row | _caveats(row, weak.get(model, ""), sizes)
 
 
 def beside_paper_table(
@@ -117,9 +140,9 @@ def beside_paper_table(
     """Give beside_paper.csv: each condition minus `raw`, in our models and in the paper's.
 
     There is a row for each task, model, number of shots and condition of the paper's Table 2, and
-    for each of the paper's models that is nearest in size. A task is set beside the paper's task of
-    its kind, and has no rows if there is none. `sources` and `notes` map a task's name to the name
-    of its source, and to a caveat on its numbers.
+    for each of the paper's models that `_counterparts` chooses. A task is set beside the paper's
+    task of its kind, and has no rows if there is none. `sources` and `notes` map a task's name to
+    the name of its source, and to a caveat on its numbers.
     """
     rows = []
     for grid in grids:

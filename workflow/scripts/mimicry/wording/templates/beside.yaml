@@ -30,13 +30,23 @@ caveats:
   no_size: No size is stated for this model, so none of the paper's is nearest. Set its `billions`.
   other_shots: The paper ran 4 and 8 shots, and so has no such effect at other numbers.
   far_apart: >-
-    The sizes are far apart: {{ billions | shown(".3g") }}B here, and {{ paper_billions | shown("g") }}B in the paper.
+    The sizes are far apart: {{ billions | shown(".3g") }}B here, and {{ far | map("shown", "g") | join("B and ") }}B in the paper.
+  across: >-
+    The paper's nearest model, of {{ sizes[0] | shown("g") }}B, is across this study's line between small and large,
+    and the paper's effects change sharply with size. So the nearest on this side, of {{ sizes[1] | shown("g") }}B, is shown too.
+  confounded: >-
+    In our prompts, replacing the text takes a demonstration's answer off its list of options, which alone can lower accuracy.
+    The paper's prompts may not do that.
   suspect: The paper's accuracy here looks like a typing error.
   weak: 'An effect may not show in this model, since {% include "claims.left_out." ~ weak ~ ".why" %}.'
   uncertain: >-
     Truncated or missing replies count as wrong. Had they answered, the effect could have been from
     {{ least | shown("+z.1f") }} to {{ most | shown("+z.1f") }}.
   design: Do not rely on the interval, because {{ design_fault }}.
+
+# `tasks` names those on which an answer gives an option's text.
+confound: >-
+  {% if tasks %}{% include "claims.contrasts.confound" %} The paper's prompts may not do that.{% endif %}
 
 nothing: >-
   {% if unsized %}no size is stated for {{ unsized }}, so none of the paper's models is nearest. Set `billions`.
@@ -49,6 +59,8 @@ caption: >-
   {% include "beside.prompts" %} {% include "beside.effect" %}
   After each model's name stand its size and that of the paper's model.
   {% if tied %}The paper has two models of 7B, and both are shown.{% endif %}
+  {% if across %}Where the nearest is across this study's line between small and large, a hollow triangle adds the nearest on our model's side, as the paper's effects change sharply with size.{% endif %}
+  {{ say("beside.confound", tasks=confounded) }}
   {% if uncertain %}A hollow circle marks an effect that truncated or missing replies could move by more than the study's margin.{% endif %}
   {% if suspect %}A question mark flags a likely typing error in the paper.{% endif %}
   {% if weak %}A star marks a model that is not shown to beat chance with unchanged demonstrations, so that an effect may not show.{% endif %}

@@ -58,6 +58,7 @@ controlled: >-
   {{ say("claims.contrasts.meaning") }}
   {% if drawn %}A dagger marks that controlled contrast, which has a verdict of its own.{% endif %}
   {% if alone %}It is untested on {{ alone }}.{% endif %}
+  {{ say("claims.contrasts.confound", tasks=confounded) }}
 
 # Figure 4.
 scale: >-

@@ -98,6 +98,7 @@ caveats:
     Left out because {% include "claims.left_out." ~ reason ~ ".why" %}: {{ models | join(", ") }}.
   no_committed_answer: >-
     Left out for having no committed answer: {{ replies | shown(",") }} of the replies.
+  paper_suspect: The paper's value includes accuracies that look like typing errors.
   small_models: Rests on models under the paper's {{ billions }}B.
   often_cut_off: Over a tenth of a model's replies under one condition ran out of tokens.
   absent_models: >-
@@ -130,23 +131,28 @@ to_settle:
 contrasts:
   name: with the options kept
   meaning: >-
-    The paper replaces a demonstration's whole text, and so its options too: the one that it
-    chose is no longer among them. We also replace only its premises, which keeps the options.
+    The paper's contrast replaces a demonstration's whole text. We also replace only its premises, where it has options to keep.
+  # `tasks` names those on which an answer gives an option's text.
+  confound: >-
+    {% if tasks %}
+    In our prompts, replacing the text takes a demonstration's answer off its list of options, which alone can lower accuracy.
+    That is so on {{ tasks }}.
+    {% endif %}
   # `papers` and `ours` are the two verdicts.
   verdicts: >-
     {% if ours not in (papers, "untested") %}
     The two contrasts get different verdicts: {{ papers }} on the paper's, and {{ ours }} with the options kept.
     {% endif %}
     {% if confounded and papers == "supported" and ours != "supported" %}
-    The paper's contrast also takes each demonstration's answer off its list of options, which could explain its result.
+    In our prompts, the paper's contrast also takes each demonstration's answer off its list of options, which could explain its result.
     {% endif %}
   other_models: The two contrasts do not rest on the same models.
   gap: >-
     {% if part.size == "all" %}Replacing{% else %}In {{ part.size }} models, replacing{% endif %}
-    only the premises rather than the whole text changed {{ say("claims.measures." ~ score) }} by
+    only the premises rather than the whole text{{ ", both in-domain," if in_domain }} changed {{ say("claims.measures." ~ score) }} by
     {{ say("claims.amount", part=part, estimate=estimate, low=low, high=high) }}.
-    {% set there = " in those models" if part.size != "all" else "" %}
-    {% if differ %}So the two contrasts differ{{ there }}.
+    {% set there = (" in-domain" if in_domain else "") ~ (" in those models" if part.size != "all" else "") %}
+    {% if differ %}So the two contrasts differ{{ there }}{{ ", perhaps only because the text was out-of-domain" if not in_domain }}.
     {% elif withheld %}Missing or truncated replies could explain that.
     {% else %}That does not show the two contrasts to differ{{ there }}.
     {% endif %}
