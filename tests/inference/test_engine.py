@@ -255,10 +255,11 @@ def test_int8_survives_an_outlier_channel_and_ignores_the_rest_of_its_batch():
 def test_both_int8_routines_give_the_same_numbers():
     torch.manual_seed(0)
     weights, scales = (torch.randn(96, 256) * 20).clamp(-63, 63).to(torch.int8), torch.rand(96)
-    x = torch.randint(256, (1, 7, 256), dtype=torch.uint8)
-    expected = (x.float() - 128) @ weights.float().T * scales
+    x = torch.empty(1, 7, 256).uniform_(-127, 127)
+    expected = x.round() @ weights.float().T * scales
     for routine in (OneDnnProduct, quickest_product()):
-        torch.testing.assert_close(routine(weights, scales)(x, torch.float32), expected)
+        found = routine(weights, scales)(routine.operand(x.clone()), torch.float32)
+        torch.testing.assert_close(found, expected)
 
 
 @needs_int8

@@ -16,6 +16,7 @@ from mimicry.inference.local.engine.machine import (
     has_int8,
     return_freed_memory,
 )
+from mimicry.inference.local.engine.scheduler import INT8
 from mimicry.inference.local.engine.shared_prefix import SharedPrefixEngine
 from mimicry.inference.local.engine_interface import Engine
 from mimicry.inference.local.fit import default_dtype
@@ -72,6 +73,7 @@ def _load(codec: Codec, dtype: str, gpus: int) -> Engine:
     if not gpus and can_pack(network.dtype):
         pack(network, ("",) if fast else _CALLED_AS_LAYERS)
     if isinstance(engine, SharedPrefixEngine) and dtype == "int8":
+        engine.tuning = INT8
         engine.cached_bytes = max(_INT8_CACHE_SHARE * weights, 1e9)
     return_freed_memory()
     return engine

@@ -15,7 +15,7 @@ from typing import Any, ClassVar
 import torch
 from torch import Tensor, nn
 
-from mimicry.inference.local.engine.int8_products import ZERO, quickest_product, weight_levels
+from mimicry.inference.local.engine.int8_products import quickest_product, weight_levels
 from mimicry.inference.local.engine.machine import page_out
 
 _SIDE = 32  # Channels are rotated in squares of up to this side, which is cheaper than in rows.
@@ -74,15 +74,15 @@ class Quantiser:
         self._shift = -self.centre * self.shrink
 
     def __call__(self, x: Tensor) -> list[Tensor]:
-        """Centre, shrink, rotate and round the activations `x`, and return a list of two tensors:
-        the uint8 values, in which 128 stands for zero, and each token's scale.
+        """Centre, shrink, rotate and scale the activations `x`, and return a list of two tensors:
+        their values as this processor's 8-bit product takes them, and each token's scale.
 
         If `x` is the very tensor that was last quantised, the last result is given again.
         """
         if not self._last or self._last[0] is not x:
             rotated = _rotated(torch.addcmul(self._shift, x, self.shrink))
             scales = _scales(rotated, 127)
-            self._last[:] = x, rotated.div_(scales).add_(ZERO + 0.5).to(torch.uint8), scales
+            self._last[:] = x, quickest_product().operand(rotated.div_(scales)), scales
         return self._last[1:]
 
 

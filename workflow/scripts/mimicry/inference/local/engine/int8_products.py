@@ -1,4 +1,4 @@
-"""Products of 8-bit activations with fixed 8-bit weights. Both routines give the same numbers."""
+"""Products of 8-bit activations with fixed 8-bit weights. The routines differ only in ties."""
 
 import warnings
 from functools import cache
@@ -16,10 +16,13 @@ class OneDnnProduct:
         self._packed = torch.ops.onednn.qlinear_prepack(weights, [64, weights.shape[1]])
         self._scales, self._zeros = scales, torch.zeros(len(scales), dtype=torch.long)
 
+    @staticmethod
+    def operand(x: Tensor) -> Tensor:
+        """Round activations within ±127 in place, and return them as uint8, with 128 for zero."""
+        return x.add_(ZERO + 0.5).to(torch.uint8)
+
     def __call__(self, x: Tensor, dtype: torch.dtype) -> Tensor:
-        """Return the product of the activations `x` with the transposed, scaled weights, as a
-        tensor of `dtype`. `x` is uint8, with 128 for zero, and its own scales are not applied.
-        """
+        """Return the product of an `operand` with the transposed, scaled weights, in `dtype`."""
         y: Tensor = torch.ops.onednn.qlinear_pointwise(
             x,
             1.0,
@@ -50,12 +53,15 @@ class FbgemmProduct:
             scaled = torch._make_per_channel_quantized_tensor(weights, scales.double(), zeros, 0)
         self._packed = torch.ops.quantized.linear_prepack(scaled, None)
 
+    @staticmethod
+    def operand(x: Tensor) -> Tensor:
+        """Return float32 activations within ±127 as they are, since FBGEMM rounds them itself."""
+        return x
+
     def __call__(self, x: Tensor, dtype: torch.dtype) -> Tensor:
-        """Return the product of the activations `x` with the transposed, scaled weights, as a
-        tensor of `dtype`. `x` is uint8, with 128 for zero, and its own scales are not applied.
-        """
+        """Return the product of an `operand` with the transposed, scaled weights, in `dtype`."""
         product = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
-        y: Tensor = product(x.float().sub_(ZERO), 1.0, ZERO, self._packed)
+        y: Tensor = product(x, 1.0, ZERO, self._packed)
         return y.to(dtype)
 
 

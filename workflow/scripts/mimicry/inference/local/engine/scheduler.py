@@ -1,7 +1,7 @@
 """Continuous batching: choose what each forward pass prefills and decodes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mimicry.inference.local.engine import chunks
@@ -22,6 +22,8 @@ class Tuning:
 
 
 CPU = Tuning(pass_tokens=640, memory_bound_tokens=16, cached_tokens=12_000, slots=1)
+# Integer products need few tokens to be efficient, and larger passes only wait for fresh memory.
+INT8 = replace(CPU, pass_tokens=320)
 GPU = Tuning(pass_tokens=2048, memory_bound_tokens=128, cached_tokens=float("inf"), slots=16)
 
 
