@@ -3,9 +3,14 @@
 import pytest
 
 from mimicry.core.replies import Reply
+from mimicry.inference.backends import open_backend
+from mimicry.inference.budgets import Budgets
 from mimicry.inference.cache.store import Speed, prompt_key
 from mimicry.inference.local.engine_interface import Limits
 from mimicry.inference.preflight.forecast import Forecast, Work, forecasts
+from mimicry.inference.runner import Run
+from mimicry.puzzles.prompt_sets import profile_prompt_sets
+from mimicry.settings.profile import ProfileTask
 from support.building import prompt_sets_of, quick_model
 from support.faulty_server import choice, faulty_server
 from support.networks import folder_model
@@ -92,6 +97,20 @@ def test_preflight_counts_follow_ups_and_learns_the_speed(tmp_path):
     assert "replies: 10, of which 4 are cached" in lines(5)
     assert "time: up to about 1 minute(s)" in lines(5)  # This server counts no tokens.
     assert "so at most 10, for up to" in lines(5)
+
+
+def test_a_servers_answers_at_once_are_not_taken_for_the_length_of_its_replies(tmp_path):
+    at_once = next(profile_prompt_sets(ProfileTask(scenes=2)))
+    written = prompt_sets_of(conditions=["raw"], draws=1, items=2)
+    usage = {"completion_tokens": 3}
+    with faulty_server(lambda _: (200, choice("Answer: yes", usage=usage))) as server:
+        model = hosted(server.url, follow_up=False)
+        limits = Budgets({at_once.key.task: 24, "entailment": 24})
+        run = Run(model, open_backend(model, 1), tmp_path, limits)
+        run.fill_cache([at_once])
+        run.fill_cache(written)
+    speeds = run.cache.speeds().read().values()
+    assert [(speed.replies, speed.reply_tokens) for speed in speeds] == [(0, 0), (2, 6)]
 
 
 def test_hours_grow_with_the_work():

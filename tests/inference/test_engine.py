@@ -15,10 +15,10 @@ from mimicry.inference.local.engine.choice import choose_engine
 from mimicry.inference.local.engine.general import GeneralEngine
 from mimicry.inference.local.engine.generate import GenerateEngine
 from mimicry.inference.local.engine.int8 import Int8Linear, Quantiser, quantise
-from mimicry.inference.local.engine.int8_products import OneDnnProduct, quickest_product
+from mimicry.inference.local.engine.int8_products import FbgemmProduct, OneDnnProduct
 from mimicry.inference.local.engine.kernels import pack
 from mimicry.inference.local.engine.machine import has_int8
-from mimicry.inference.local.engine.scheduler import CPU, GPU
+from mimicry.inference.local.engine.scheduler import CPU, GPU, Scheduler
 from mimicry.inference.local.engine.shared_prefix import SharedPrefixEngine
 from mimicry.inference.local.engine_interface import Continuation, Request
 from support.networks import LIMITS, assert_matches_generate, random_requests, tiny
@@ -182,6 +182,14 @@ def test_a_prefix_waits_if_it_would_take_the_cache_past_its_limit(
     assert max(map(len, held)) == at_once
 
 
+def test_prompts_that_wait_for_their_first_pass_count_in_the_cache():
+    groups = [[Request([first, own, *[5] * 100], LIMITS) for own in (3, 4)] for first in (6, 7)]
+    scheduler = Scheduler(groups, 16, replace(CPU, cached_tokens=150), kv_tokens=10_000)
+    (prefix,) = scheduler.schedule()[:1]
+    scheduler.running.remove(prefix)
+    assert [each.request for each in scheduler.schedule()] == groups[0]
+
+
 def test_groups_are_taken_only_as_there_is_room():
     engine, taken = SharedPrefixEngine(tiny("llama"), batch_size=4), []
     groups = (taken.append(seed) or random_requests(9, 1, seed) for seed in range(30))
@@ -257,7 +265,7 @@ def test_both_int8_routines_give_the_same_numbers():
     weights, scales = (torch.randn(96, 256) * 20).clamp(-63, 63).to(torch.int8), torch.rand(96)
     x = torch.empty(1, 7, 256).uniform_(-127, 127)
     expected = x.round() @ weights.float().T * scales
-    for routine in (OneDnnProduct, quickest_product()):
+    for routine in (OneDnnProduct, FbgemmProduct):
         found = routine(weights, scales)(routine.operand(x.clone()), torch.float32)
         torch.testing.assert_close(found, expected)
 

@@ -101,6 +101,8 @@ def test_int8_counts_a_checkpoint_that_is_converted_whole_as_it_loads(stored, fi
     size = Footprint(13 * GB, {"torch_dtype": stored})
     assert bool(said(size, workstation(24, extensions=["avx512_bf16"]), dtype="int8")) != fits
     assert not said(size, workstation(24), dtype="int8")
+    assert not said(size, cluster_node(20_000), dtype="int8")
+    assert "take 13.0 GB in int8" in said(size, cluster_node(10_000), dtype="int8")
 
 
 @pytest.mark.usefixtures("builds_for_cuda_13")

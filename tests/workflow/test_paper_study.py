@@ -250,6 +250,8 @@ def test_a_model_that_is_not_ready_stops_the_run_with_the_way_out(tmp_path):
         "a --paper b",
         "a --billions 7 b --billions 70",
         "a -k --paper b",
+        "a -k b --paper",
+        "a --use-conda b",
     ],
 )
 def test_a_model_is_never_taken_for_a_target_nor_a_setting_for_a_model(

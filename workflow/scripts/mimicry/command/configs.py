@@ -9,6 +9,8 @@ from itertools import takewhile
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from snakemake.cli import get_argument_parser
+
 from mimicry.command.config_file import KEYS, ConfigFile, create
 from mimicry.command.words import words_of
 from mimicry.core.errors import StudyError
@@ -186,7 +188,9 @@ def config_to_run(arguments: Sequence[str]) -> list[str]:
     options = list(takewhile(lambda word: word != "--", arguments))  # Targets follow "--".
     given, others = _parser().parse_known_args(_with_numbers_joined(options))
     snakemakes = {word.option for word in words_of(others)}
-    if [str(word) for word in words_of(options) if word.option in snakemakes] != others:
+    in_order = [str(word) for word in words_of(options) if word.option in snakemakes] == others
+    parsed, unknown = get_argument_parser().parse_known_args(others)
+    if not in_order or (parsed.targets and not unknown):  # An unknown option is refused later.
         raise StudyError(  # A model would become a target, or a setting a model.
             "Name all the models first, then the options, and put any target after `--`, as in "
             "`run A B --paper --config KEY=VALUE -- preflight`."

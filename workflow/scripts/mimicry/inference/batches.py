@@ -55,6 +55,7 @@ class Batch:
     stop_rule: StopRule
     max_new_tokens: int
     request: RequestType = "generate_until"
+    at_once: bool = False  # Whether the answer is one word, which a remote model has to write.
     last_draw: int = 0  # Where several draws were joined. `key` names the first.
 
     @property
@@ -147,7 +148,8 @@ def to_batch(
     batch always asks for written replies.
     """
     prefix = _prefix(prompt_set.for_model(model.system_prompt), model.chat)
-    scored = prompt_set.request == "loglikelihood" and isinstance(model, LocalModel)
+    at_once = prompt_set.request == "loglikelihood"
+    scored = at_once and isinstance(model, LocalModel)
 
     def prompt(item: Item) -> Prompt:
         commits = committed and not scored and prompt_set.can_commit(item)
@@ -169,6 +171,7 @@ def to_batch(
         stop_rule=StopRule(headers, model.chat, prompt_set.instruction, prompt_set.answer_cue),
         max_new_tokens=0 if scored else max_new_tokens + prompt_set.extra_tokens,
         request="loglikelihood" if scored else "generate_until",
+        at_once=at_once,
     )
 
 

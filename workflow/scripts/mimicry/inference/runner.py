@@ -255,7 +255,8 @@ class Run:
                 self._keep(answer, software)
                 watch.see(answer.batch, answer.prompt, answer.reply)
                 written += not answer.prompt.written
-                if answer.reply.reply_tokens:  # An answer at once has none.
+                # An answer at once says nothing of how long the model's other replies will be.
+                if answer.reply.reply_tokens and not answer.batch.at_once:
                     lengths.append(answer.reply.reply_tokens)
                 count()
         if written == total:

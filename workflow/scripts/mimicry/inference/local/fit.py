@@ -76,8 +76,11 @@ def _in_main_memory(model: LocalModel, size: Footprint, place: Place) -> Iterato
         ways.append(f"run it where there are about {gigabytes(peak)}, or on GPUs")
     limit = f"{place.limited_by} {gigabytes(place.memory)} of memory"
     advice = f"You can {', or '.join(ways)}."
-    if size.least(dtype, carrier) > place.memory:
-        yield Finding(f"{_too_large(model, size, dtype, carrier)}, and {limit}. {advice}")
+    # A cluster's processors are not known, so there a model is refused only if it fits on none.
+    carriers = ("bfloat16", "float32") if place.on_cluster else (carrier,)
+    lightest = min(carriers, key=lambda each: size.least(dtype, each))
+    if size.least(dtype, lightest) > place.memory:
+        yield Finding(f"{_too_large(model, size, dtype, lightest)}, and {limit}. {advice}")
     elif 2 * size.weights(dtype, carrier) > place.memory:  # A small model needs less to work in.
         needs = f"{model.name} may run out of memory: it needs up to about {gigabytes(peak)}"
         yield Finding(f"{needs}, and {limit}. {advice}", refuses=False)
