@@ -41,7 +41,7 @@ def choices() -> dict[str, list[list[str]]]:
         "lm-eval": in_torch,
         "generate": in_torch,
         "generate-cached": in_torch,
-        "generate-batch": [native, ["128", "256", "512"]],
+        "generate-batch": [native, ["128", "256", "512", "1024"]],
     }
 
 

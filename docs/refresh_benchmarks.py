@@ -10,14 +10,15 @@ KEPT = ROOT / "docs/reference/bench"
 PAGES = [ROOT / "docs/performance.md"]
 
 _HEADINGS = {
+    "work": "Work",
     "engine": "Engine",
     "setting": "Setting",
-    "items_run": "Items run",
-    "seconds": "Seconds",
-    "time_over_ours": "Time over ours",
-    "peak_memory_mb": "Peak MB",
-    "equal_to_ours": "Replies equal to ours, %",
-    "share_of_peak": "Share of float32 peak, %",
+    "seconds": "Seconds, median",
+    "range": "Range",
+    "over_float32": "Time over ours in float32",
+    "over_int8": "Time over ours in int8",
+    "peak_gb": "Peak GB",
+    "equal_to_first": "Replies equal to ours in float32, %",
     "weights": "Model",
     "task": "Task",
     "model": "Precision",
@@ -30,9 +31,18 @@ _HEADINGS = {
 }
 
 
-def _read(name: str) -> pd.DataFrame:
-    """As text, so that each number stands as it was written."""
-    return pd.read_csv(KEPT / f"{name}.csv", dtype=str, keep_default_na=False)
+def _timed(name: str, work: str) -> pd.DataFrame:
+    """Return a benchmark's rows as text, with each median time over ours in both precisions."""
+    rows = pd.read_csv(KEPT / f"{name}.csv")
+    ours = rows[rows.engine == "ours"].set_index("setting").seconds
+    return rows.assign(
+        work=work,
+        engine=rows.engine.str.removesuffix("-choices"),
+        seconds=rows.seconds.map("{:.0f}".format),
+        range=[f"{row.fastest:.0f} to {row.slowest:.0f}" for row in rows.itertuples()],
+        over_float32=(rows.seconds / ours["float32"]).map("{:.2f}".format),
+        over_int8=(rows.seconds / ours["int8"]).map("{:.2f}".format),
+    ).astype(str)
 
 
 def _table(rows: pd.DataFrame, labels: str, numbers: str) -> str:
@@ -42,15 +52,15 @@ def _table(rows: pd.DataFrame, labels: str, numbers: str) -> str:
 
 
 def parts() -> dict[str, str]:
-    timed = "items_run seconds time_over_ours peak_memory_mb equal_to_ours share_of_peak"
+    timed = pd.concat([_timed("speed", "A study"), _timed("profile", "The profile")])
     checks = {path.stem: pd.read_csv(path) for path in sorted(KEPT.glob("precision/*.csv"))}
     checked = pd.concat(checks, names=["weights"]).reset_index().query("minus_model == 'float32'")
     checked = checked[checked.precision_check.notna()].round(1).astype(str)
     return {
-        "speed": _table(_read("speed"), "engine setting", timed),
-        "speed_zen1": _table(_read("speed-zen1"), "engine setting", timed),
-        "profile": _table(
-            _read("profile"), "engine setting", "items_run seconds time_over_ours equal_to_ours"
+        "speed": _table(
+            timed,
+            "work engine setting",
+            "seconds range over_float32 over_int8 peak_gb equal_to_first",
         ),
         "precision": _table(
             checked, "weights task model precision_check", "n difference low high answers_differ"
