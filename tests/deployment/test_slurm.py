@@ -123,7 +123,9 @@ def test_a_cancelled_job_resumes_and_the_tables_equal_a_local_runs(cluster, tmp_
     assert cancelled
     # There are two shards, the log of replies, the scores and the tables.
     assert output.count("has been submitted with SLURM jobid") == 5 + len(cancelled)
-    assert re.search(r"resources:.*runtime=480", output)
+    # A job's second attempt gets twice the time.
+    limits = output_of("squeue", "--noheader", "--states=all", "--format=%l").split()
+    assert limits.count("8:00:00") == len(cancelled)
     logs = "".join(path.read_text() for path in tmp_path.glob("results/slurm/logs/infer/*/*.log"))
     assert re.search(r": [1-9]\d* replies cached, [1-9]\d* to generate", logs)
     local, slurm = (tmp_path / "results" / study / "tables" for study in ("local", "slurm"))
