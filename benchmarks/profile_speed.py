@@ -11,16 +11,14 @@ from mimicry.inference.batches import to_batch
 from mimicry.inference.local.allowance import usable_cores
 from mimicry.inference.local.checkpoints import prefetch
 from mimicry.inference.local.codec import Codec
-from mimicry.inference.local.engine.machine import has_bfloat16
 from mimicry.puzzles.prompt_sets import profile_prompt_sets
 from mimicry.settings import LocalModel
 from mimicry.settings.profile import ProfileTask
-from rounds import ROUNDS, measure, table
+from rounds import NATIVE, ROUNDS, measure, table
 
 OUTPUT = Path("results/bench")
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 # The harness is several times faster in bfloat16, on a processor that has instructions for it.
-NATIVE = ["float32", *["bfloat16"] * has_bfloat16()]
 ENGINES = [
     *(("ours", dtype) for dtype in [*NATIVE, "int8"]),
     *(("lm-eval-choices", f"{dtype} 8") for dtype in NATIVE),

@@ -14,10 +14,13 @@ import psutil
 import torch
 
 from mimicry.core.errors import StudyError
+from mimicry.inference.local.engine.machine import has_bfloat16
 from mimicry.inference.provenance import processor
 
 HERE = Path(__file__).parent
 ROUNDS = 3
+# The floating-point precisions that this processor has instructions for.
+NATIVE = ["float32", *["bfloat16"] * has_bfloat16()]
 
 
 class Run(NamedTuple):

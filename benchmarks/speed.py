@@ -14,9 +14,9 @@ from mimicry.inference.batches import to_batch
 from mimicry.inference.local.allowance import usable_cores
 from mimicry.inference.local.checkpoints import prefetch
 from mimicry.inference.local.codec import Codec
-from mimicry.inference.local.engine.machine import has_bfloat16, has_int8
+from mimicry.inference.local.engine.machine import has_int8
 from mimicry.settings import LocalModel, Task
-from rounds import HERE, ROUNDS, Run, measure, table
+from rounds import HERE, NATIVE, ROUNDS, Run, measure, table
 from work import raw_prompt_sets
 
 CHECKED = HERE.parent / "docs/reference/bench/precision/SmolLM2-1.7B-Instruct.csv"
@@ -27,10 +27,9 @@ SLOW = ("lm-eval", "generate", "generate-batch")
 
 def choices() -> dict[str, list[list[str]]]:
     """Return the options for each part of each engine's setting, which trials choose from."""
-    native = ["float32", *["bfloat16"] * has_bfloat16()]
     checked = pd.read_csv(CHECKED).query("minus_model == 'float32' and precision_check == 'passes'")
-    passed = set(checked.model) & {*native, *["int8"] * has_int8()}
-    in_torch = [native, ["1", "4"]]
+    passed = set(checked.model) & {*NATIVE, *["int8"] * has_int8()}
+    in_torch = [NATIVE, ["1", "4"]]
     return {
         "ours": [["float32"]],
         "ours-fast": [sorted(passed) or ["float32"]],
@@ -41,7 +40,7 @@ def choices() -> dict[str, list[list[str]]]:
         "lm-eval": in_torch,
         "generate": in_torch,
         "generate-cached": in_torch,
-        "generate-batch": [native, ["128", "256", "512", "1024"]],
+        "generate-batch": [NATIVE, ["128", "256", "512", "1024"]],
     }
 
 
