@@ -34,7 +34,7 @@ _HEADINGS = {
 def _timed(name: str, work: str) -> pd.DataFrame:
     """Return a benchmark's rows as text, with each median time over ours in both precisions."""
     rows = pd.read_csv(KEPT / f"{name}.csv")
-    ours = rows[rows.engine == "ours"].set_index("setting").seconds
+    ours = rows[rows.engine.isin(["ours", "ours-fast"])].set_index("setting").seconds
     return rows.assign(
         work=work,
         engine=rows.engine.str.removesuffix("-choices"),
