@@ -112,7 +112,8 @@ def decoys(study: Results) -> str:
     )
     rules = {each.id: sum(fact.startswith("If ") for fact in each.given) for each in examples}
     replies = study.items[study.items.task == _COMPARED]
-    planned = {*study.tables["comparisons"].condition, *study.tables["comparisons"].minus}
+    asked = study.tables["comparisons"]
+    planned = {*asked.condition.str.split().explode(), *asked.minus}
     conditions = [each for each in replies.condition.unique() if each in planned]
     rows = [["Model", *map(name, conditions)]]
     for model, own in replies.groupby("model", sort=False):

@@ -21,6 +21,7 @@ from mimicry.settings import ClaimSettings, Comparison
 from simulation import as_items, design, studies, truth
 
 BOTH, SMALL = {"small": 7, "large": 70}, {"small": 7}
+TEXT = ("text_in", "text_out")
 FLAT = dict.fromkeys(
     ("none", "raw", "text_in", "text_out", "chain_in", "chain_out", "pattern_random"), 0.7
 )
@@ -411,6 +412,73 @@ def test_a_comparison_names_its_models_that_did_not_run():
     asked = [whole, whole.model_copy(update={"models": ("small", "late")})]
     table = comparisons_table(grids(study(text_in=0.4)), asked, ClaimSettings(), {})
     assert table.caveats.fillna("").str.contains("not run here: late.").tolist() == [False, True]
+
+
+def asking(items, **keys):
+    asked = Comparison(**{"name": "a", "task": "t", "condition": TEXT, "expect": "lower"} | keys)
+    return comparisons_table(grids(items), [asked], ClaimSettings(), {}).iloc[0]
+
+
+def test_a_comparison_of_several_conditions_is_of_their_mean():
+    items = study(SMALL, text_in=0.2, text_out=0.6)
+    means = 100 * items.groupby("condition").correct.mean()
+    row = asking(items)
+    assert row.estimate == pytest.approx(means[list(TEXT)].mean() - means["raw"])
+    assert (row.verdict, row.condition) == ("supported", "text_in text_out")
+    assert row.statement.startswith("Using `text_in` or `text_out` in place of `raw`, on average,")
+
+
+@pytest.mark.parametrize("shots", [(4, 8), (8,)])
+def test_a_model_that_lacks_one_of_the_averaged_conditions_is_left_out(shots):
+    items = study(text_in=0.2)
+    gap = (items.model == "large") & (items.condition == "text_out") & items.shots.isin(shots)
+    row, alone = asking(items[~gap]), asking(items[~gap], models="large")
+    assert (row.models, row.estimate) == ("small", asking(items, models="small").estimate)
+    assert "did not all run at the same numbers of shots: large." in row.caveats
+    assert alone.verdict == "untested"
+    assert asking(items[~gap], shots=4).models == ("small" if 4 in shots else "small large")
+
+
+def test_an_effect_in_one_model_is_compared_with_the_effect_in_another():
+    """The large model is better under every condition, which is no difference in the effect."""
+    sides = {"models": "large", "minus_models": "small", "expect": "higher"}
+    items = study(raw=(0.6, 0.9), text_in=(0.2, 0.8), text_out=(0.4, 0.8))
+    large, small = (asking(items, models=model).estimate for model in ("large", "small"))
+    row = asking(items, **sides)
+    assert (row.verdict, row.minus_models) == ("supported", "small")
+    assert row.estimate == pytest.approx(large - small) == pytest.approx(20, abs=6)
+    assert row.statement.endswith("on accuracy in large that is higher than its effect in small")
+    assert asking(items, models="small", minus_models="large").verdict == "supported"
+    level = study(raw=(0.6, 0.9), text_in=(0.3, 0.6), text_out=(0.3, 0.6))
+    assert asking(level, **sides).verdict == "inconclusive"
+
+
+def test_equal_effects_seldom_differ_at_the_size_of_the_reference_study():
+    accuracies = {"raw": (0.6, 0.8), "text_in": (0.3, 0.5), "text_out": (0.4, 0.6)}
+    asked = Comparison(
+        name="a", task="t", condition=TEXT, models="large", minus_models="small", expect="higher"
+    )
+    found = [
+        comparisons_table([grid], [asked], ClaimSettings(), {}).verdict[0]
+        for grid in studies(truth(BOTH, (4,), correct=accuracies), design(20, 4), 300)
+    ]
+    assert found.count("inconclusive") >= 0.93 * len(found)
+
+
+def test_cut_off_replies_of_the_subtracted_model_withhold_the_verdict():
+    items = study(text_in=(0.3, 0.7), text_out=(0.3, 0.7))
+    failed = (items.model == "small") & items.condition.isin(TEXT) & (items.correct == 0)
+    sides = {"models": "large", "minus_models": "small", "expect": "higher"}
+    assert asking(items, **sides).verdict == "supported"
+    assert asking(cut_off(items, failed), **sides).withheld
+
+
+@pytest.mark.parametrize("key", ["models", "minus_models"])
+def test_a_difference_between_models_is_untested_if_one_side_did_not_run(key):
+    sides = {"models": "large", "minus_models": "small"} | {key: "late"}
+    row = asking(study(text_in=0.2), **sides)
+    assert row.verdict == "untested"
+    assert f"none of its `{key}` ran" in row.why
 
 
 def swapping(before, after, models=SMALL, condition="define_swapped"):

@@ -85,6 +85,18 @@ MINE = {"name": "mine", "task": "reading", "condition": "text_in", "expect": "lo
         ({"comparisons": [MINE | {"minus": "txt_in"}]}, 'Did you mean "text_in"'),
         ({"comparisons": [MINE | {"minus": "text_in"}]}, "compares text_in with itself"),
         ({"comparisons": [MINE | {"condition": "pattern_swap"}]}, "does not run pattern_swap on"),
+        ({"comparisons": [MINE | {"condition": ["text_in", "raw"]}]}, "compares raw with itself"),
+        ({"comparisons": [MINE | {"condition": ["text_in", "none"]}]}, "averages a zero-shot"),
+        ({"comparisons": [MINE | {"condition": ["text_in", "pattern_swap"]}]}, "run pattern_swap"),
+        ({"comparisons": [MINE | {"minus_models": "smollm2-135m"}]}, "so it needs `models`"),
+        (
+            {"comparisons": [MINE | dict.fromkeys(("models", "minus_models"), "smollm2-135m")]},
+            "smollm2-135m is in both",
+        ),
+        (
+            {"comparisons": [MINE | {"models": "smollm2-135m", "minus_models": "pythia-70m"}]},
+            "pythia-70m does not run",
+        ),
         ({"comparisons": [MINE | {"shots": 2}]}, "does not run text_in or raw at 2 shots"),
         (
             {"comparisons": [MINE | {"models": ["smollm2-135m", "pythia-70m"]}]},

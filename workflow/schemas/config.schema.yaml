@@ -412,9 +412,16 @@ $defs:
     additionalProperties: false
     properties:
       condition:
-        description: The condition to test. The effect is its score minus the score of the baseline.
+        anyOf:
+        - items:
+            type: string
+          type: array
+        - type: string
+        description: 'The condition to test, or a list of conditions whose scores are averaged. The effect
+          is that
+
+          score minus the score of the baseline.'
         title: Condition
-        type: string
       expect:
         description: 'Your hypothesis about the condition''s score: higher or lower than the baseline''s,
           same
@@ -446,6 +453,21 @@ $defs:
         description: The baseline condition.
         title: Minus
         type: string
+      minus_models:
+        anyOf:
+        - items:
+            type: string
+          type: array
+        - type: string
+        - type: 'null'
+        default: null
+        description: 'Other models, whose effect is subtracted from the effect in `models`. `expect` is
+          then about
+
+          that difference. For example, higher means that accuracy falls less, or rises more, in `models`
+
+          than in these.'
+        title: Minus Models
       models:
         anyOf:
         - items:
@@ -457,7 +479,7 @@ $defs:
         description: 'The models to pool, with equal weight. Weak models are not left out. The default
           is all
 
-          models that ran both conditions.'
+          models that ran all of the conditions.'
         title: Models
       name:
         description: A one-line title for the comparison.
@@ -3173,7 +3195,7 @@ properties:
     $ref: '#/$defs/ClaimSettings'
     description: How [the paper's claims](#claims) are judged.
   comparisons:
-    description: '[Hypotheses of your own](#a-comparison), each of which compares two conditions.'
+    description: '[Hypotheses of your own](#a-comparison) about the effects of conditions.'
     items:
       $ref: '#/$defs/Comparison'
     title: Comparisons

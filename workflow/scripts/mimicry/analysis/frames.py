@@ -25,7 +25,7 @@ _TEXT = (
     *("name", "note", "caveats", "scope", "to_settle", "precision_check"),
     *("why", "each_model", "design_fault", "verdict", "cue", "minus_condition"),
     *("both_contrasts", "controlled_verdict", "paper_model", "paper_task", "model_caveats"),
-    *("cells", "minus_cells", "score", "worse", "models"),
+    *("cells", "minus_cells", "score", "worse", "minus_models"),
 )
 _BULKY = (
     "reply",

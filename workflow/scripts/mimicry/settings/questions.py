@@ -1,6 +1,8 @@
 """The keys that say how the paper's claims, and the user's own questions, are judged."""
 
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import model_validator
 
 from mimicry.settings.base import Settings
 from mimicry.settings.values import (
@@ -35,8 +37,9 @@ class Comparison(Settings):
     """A one-line title for the comparison."""
     task: TaskName
     """The name of the task."""
-    condition: ConditionName
-    """The condition to test. The effect is its score minus the score of the baseline."""
+    condition: Several[ConditionName]
+    """The condition to test, or a list of conditions whose scores are averaged. The effect is that
+    score minus the score of the baseline."""
     minus: ConditionName = "raw"
     """The baseline condition."""
     expect: Literal["higher", "lower", "same", "no_worse"]
@@ -47,7 +50,27 @@ class Comparison(Settings):
     them."""
     models: Several[ModelName] | None = None
     """The models to pool, with equal weight. Weak models are not left out. The default is all
-    models that ran both conditions."""
+    models that ran all of the conditions."""
+    minus_models: Several[ModelName] | None = None
+    """Other models, whose effect is subtracted from the effect in `models`. `expect` is then about
+    that difference. For example, higher means that accuracy falls less, or rises more, in `models`
+    than in these."""
     measure: Literal["accuracy", "accuracy_committed", "format_adherence"] | None = None
     """The score to compare: accuracy, accuracy_committed or format_adherence. The default is the
     `measure` of `claims`."""
+
+    @model_validator(mode="after")
+    def _has_two_sides(self) -> Self:
+        """Return the settings, or raise `ValueError` if they subtract something from itself."""
+        if self.minus in self.condition:
+            raise ValueError(f"it compares {self.minus} with itself.")
+        if self.minus_models and not self.models:
+            raise ValueError("it has `minus_models`, so it needs `models` to subtract them from.")
+        if both := [model for model in self.minus_models or () if model in (self.models or ())]:
+            raise ValueError(f"{both[0]} is in both `models` and `minus_models`.")
+        return self
+
+    @property
+    def named_models(self) -> tuple[str, ...]:
+        """The models in `models` and `minus_models`. There are none if it pools all models."""
+        return (*(self.models or ()), *(self.minus_models or ()))

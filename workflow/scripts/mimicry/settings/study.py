@@ -86,7 +86,7 @@ class Study(Settings):
     claims: ClaimSettings = Field(default_factory=ClaimSettings)
     """How [the paper's claims](#claims) are judged."""
     comparisons: list[Comparison] = Field(default_factory=list)
-    """[Hypotheses of your own](#a-comparison), each of which compares two conditions."""
+    """[Hypotheses of your own](#a-comparison) about the effects of conditions."""
     figures: FigureSettings = Field(default_factory=FigureSettings)
     """What [the figures](#figures) show, and their size and font."""
     names: dict[str, Text] = Field(default_factory=dict)

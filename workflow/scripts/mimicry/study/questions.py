@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from mimicry.core.errors import StudyError
+from mimicry.prompts.conditions import CONDITIONS
 from mimicry.settings import Comparison
 from mimicry.study.schedule import Entry
 
 
 def _missing(comparison: Comparison, entry: Entry) -> list[str]:
-    """Return a list of which of a comparison's two conditions a model does not run on a task.
+    """Return a list of which of a comparison's conditions a model does not run on a task.
 
     `entry` is that model's schedule on the task. If the comparison has `shots`, a condition must
     run at that number, or be zero-shot.
@@ -16,7 +17,7 @@ def _missing(comparison: Comparison, entry: Entry) -> list[str]:
     ran = {
         name for shots, name in entry.treatments if shots == 0 or comparison.shots in (None, shots)
     }
-    return [name for name in (comparison.condition, comparison.minus) if name not in ran]
+    return [name for name in (*comparison.condition, comparison.minus) if name not in ran]
 
 
 def _mistakes(
@@ -24,19 +25,21 @@ def _mistakes(
 ) -> Iterator[str]:
     """Yield an error message for each fault of one of the config's comparisons.
 
-    It may repeat the name of an `earlier` one, compare a condition with itself, or need conditions
-    that are not run. Each model that it lists must run both, or some model if it lists none.
+    It may repeat the name of an `earlier` one, average a zero-shot condition with one that has
+    demonstrations, or need conditions that are not run. Each model that it lists must run them
+    all, or some model if it lists none.
     """
     if any(other.name == comparison.name for other in earlier):
         yield f'the name "{comparison.name}" is repeated.'
-    if comparison.condition == comparison.minus:
-        yield f"it compares {comparison.minus} with itself."
+    if len({CONDITIONS[name].zero_shot for name in comparison.condition}) > 1:
+        yield "it averages a zero-shot condition with one that has demonstrations. Split it in two."
+    named = comparison.named_models
     lacking = {
         entry.model: _missing(comparison, entry)
         for entry in entries
-        if entry.task == comparison.task and entry.model in (comparison.models or [entry.model])
+        if entry.task == comparison.task and entry.model in (named or [entry.model])
     }
-    if (any if comparison.models else all)(lacking.values()):
+    if (any if named else all)(lacking.values()):
         model = next(model for model, names in lacking.items() if names)
         shots = f" at {comparison.shots} shots" if comparison.shots else ""
         yield (
@@ -48,7 +51,6 @@ def _mistakes(
 def check_comparisons(comparisons: Sequence[Comparison], entries: Sequence[Entry]) -> None:
     """Raise one `StudyError` that lists the faults of the config's comparisons, if they have any.
 
-    A fault is a repeated name, a condition compared with itself, or one that the models do not run.
     `entries` say what each model runs on each task, before `only_models` and `only_tasks` apply.
     """
     if mistakes := [

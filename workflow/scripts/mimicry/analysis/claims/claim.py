@@ -60,6 +60,7 @@ class ClaimPart:
     side: Side
     minus: Side | None = None  # With nothing to subtract, the part is about a rate.
     size: Size = "all"
+    minus_models: tuple[str, ...] = ()  # Their effect is subtracted from that of the other models.
     score: str = "correct"  # "correct" stands for the accuracy that `claims.measure` names.
     screen: str = ""  # What a model must be in order to count: a key of `screens()`.
     suffices: bool = True  # Whether it can support its claim while the other parts are untested.
@@ -69,22 +70,28 @@ class ClaimPart:
 
     @classmethod
     def of_conditions(
-        cls, condition: str, minus: str, shots: int | None, band: Band, score: str = "correct"
+        cls,
+        conditions: tuple[str, ...],
+        minus: str,
+        shots: int | None,
+        band: Band,
+        score: str = "correct",
     ) -> ClaimPart:
-        """Give a test of whether one condition minus another lies in `band`, outside any claim.
+        """Give a test, outside any claim, of whether a difference of conditions lies in `band`.
 
-        `condition` and `minus` are the two conditions' names, and `score` is the column that is
-        compared. Both are taken at `shots`, or averaged over all numbers of shots if that is None.
-        A zero-shot condition is always taken at 0.
+        The difference is the mean of `conditions` minus the condition `minus`, in the column
+        `score`. They are taken at `shots`, or averaged over all numbers of shots if that is None.
+        Zero-shot conditions are always taken at 0.
         """
         side, other = (
-            Side((name,), 0 if CONDITIONS[name].zero_shot else shots) for name in (condition, minus)
+            Side(names, 0 if all(CONDITIONS[name].zero_shot for name in names) else shots)
+            for names in (conditions, (minus,))
         )
-        name = f"{condition} minus {minus}"
+        name = f"{' and '.join(conditions)} minus {minus}"
         return cls(
             id=name,
             name=name,
-            label=f"`{condition}` minus `{minus}`",
+            label=name,
             effect="it changed {measure} by {amount}",
             band=band,
             side=side,

@@ -1,14 +1,15 @@
 """comparisons.csv: the user's own primary comparisons, judged as one family."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
-from mimicry.analysis.claims.claim import BANDS, ClaimPart
+from mimicry.analysis.claims.claim import BANDS, ClaimPart, Side
 from mimicry.analysis.claims.contrasts import UntestedError
 from mimicry.analysis.claims.evidence import Evidence, gather, judge
 from mimicry.analysis.claims.parts import absent_models, joined, part_row
-from mimicry.analysis.claims.screens import unreadable
+from mimicry.analysis.claims.screens import Screen, unreadable
 from mimicry.analysis.frames import TableRow
 from mimicry.analysis.stats.grid import ACCURACIES, MEASURES, Grid
 from mimicry.settings import ClaimSettings, Comparison
@@ -18,8 +19,21 @@ _COLUMNS = [
     "name", "task", "condition", "minus", "measure", "expect", "verdict", "scope", "estimate",
     "low", "high", "p_adjusted", "withheld", "n", "draws", "detectable", "models", "evidence",
     "caveats", "to_settle", "why", "statement", "effect", "amounts", "cells", "minus_cells",
-    "score",
+    "score", "minus_models",
 ]  # fmt: skip
+
+
+def _incomplete(grid: Grid, side: Side) -> list[str]:
+    """Give the models that did not run all of a side's conditions at the same numbers of shots.
+
+    Their mean over the side would not weigh its conditions equally.
+    """
+
+    def shots(model: str, condition: str) -> frozenset[int]:
+        ran = (grid.columns[index].shots for index in grid.places(model, condition))
+        return frozenset(each for each in ran if side.shots in (None, each))
+
+    return [m for m in grid.billions if len({shots(m, name) for name in side.conditions}) > 1]
 
 
 class _Question:
@@ -30,26 +44,31 @@ class _Question:
         usual = grid.accuracy(settings.measure) if grid else settings.measure
         self.measure = asked.measure or usual
         self.part = ClaimPart.of_conditions(
-            condition=asked.condition,
+            conditions=asked.condition,
             minus=asked.minus,
             shots=asked.shots,
             band=BANDS[asked.expect],
             score="correct" if self.measure in ACCURACIES else MEASURES[self.measure],
         )
+        if asked.minus_models:
+            effect = "the effect on {measure} differs between the models by {amount}"
+            self.part = replace(self.part, minus_models=asked.minus_models, effect=effect)
 
     def evidence(self) -> Evidence | UntestedError:
         """Estimate the comparison, and return its `Evidence`.
 
         It pools the models that the comparison names, or else all. Weak models count, but not those
-        that nearly never give a readable answer. If it cannot be tested, as when its task did not
-        run, an `UntestedError` is returned, not raised.
+        that nearly never give a readable answer, or that ran only some of its conditions. If it
+        cannot be tested, as when its task did not run, an `UntestedError` is returned, not raised.
         """
         if not self.grid:
             return UntestedError("task_not_run", task=self.asked.task)
         own = self.settings.model_copy(
-            update={"models": self.asked.models, "measure": self.measure}
+            update={"models": self.asked.named_models, "measure": self.measure}
         )
-        return gather(self.grid, self.part, own, unreadable(self.grid))
+        incomplete = dict.fromkeys(_incomplete(self.grid, self.part.side), "incomplete")
+        screen = Screen({**unreadable(self.grid).unfit, **incomplete})
+        return gather(self.grid, self.part, own, screen)
 
     def columns(self) -> TableRow:
         """Give a dict of the comparison's settings, with the `measure` used and a `statement`.
@@ -58,13 +77,17 @@ class _Question:
         """
         statement = say(
             "claims.of_a_comparison",
-            condition=self.asked.condition,
-            minus=self.asked.minus,
+            asked=self.asked,
             part=self.part,
             band=self.part.band(self.settings.margin),
             score=MEASURES[self.measure],
         )
-        return vars(self.asked) | {"measure": self.measure, "statement": statement}
+        return vars(self.asked) | {
+            "condition": " ".join(self.asked.condition),
+            "minus_models": " ".join(self.asked.minus_models or ()),
+            "measure": self.measure,
+            "statement": statement,
+        }
 
 
 def comparisons_table(
@@ -83,7 +106,7 @@ def comparisons_table(
     rows = []
     for question, finding in zip(questions, judge([q.evidence() for q in questions]), strict=True):
         row = question.columns() | part_row(question.part, finding, settings)
-        absent = absent_models(question.grid, question.asked.models) if question.grid else ""
+        absent = absent_models(question.grid, question.asked.named_models) if question.grid else ""
         rows.append(
             row | {"caveats": joined([absent, *row["caveats"], notes.get(row["task"], "")])}
         )

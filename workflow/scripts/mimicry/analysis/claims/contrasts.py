@@ -160,6 +160,26 @@ def _terms(grid: Grid, part: ClaimPart, models: Collection[str]) -> Iterator[tup
             yield model, Term(columns, minus.get(model, []))
 
 
+def _groups(
+    grid: Grid, part: ClaimPart, models: Collection[str], line: float
+) -> Iterator[tuple[str, list[str]]]:
+    """Yield the size class and the members of each pool of `models` that a test needs.
+
+    There is one pool, or two if the test subtracts small models or its `minus_models`. A model is
+    small up to `line` billion parameters. Raises `UntestedError` if a pool would be empty.
+    """
+    if part.minus_models:
+        for subtracted in (False, True):
+            if not (members := [m for m in models if (m in part.minus_models) == subtracted]):
+                raise UntestedError("no_such_model", key="minus_models" if subtracted else "models")
+            yield "all", members
+        return
+    for size in part.sizes:
+        if not (members := [m for m in models if size in ("all", size_of(grid.billions[m], line))]):
+            raise UntestedError("no_such_size", size=size, line=line)
+        yield size, members
+
+
 def contrast(
     grid: Grid, part: ClaimPart, settings: ClaimSettings, unfit: Mapping[str, str] = {}
 ) -> Contrast:
@@ -167,7 +187,7 @@ def contrast(
 
     Models that lack the score are left out, as are those in `unfit`, which maps a model's name to
     the code of its reason. Raises `UntestedError` if the conditions did not run, if the models
-    share no number of shots where they must, if no model of a needed size ran or remains, or if the
+    share no number of shots where they must, if no model of a needed pool ran or remains, or if the
     test is of exchange rates on a `connectives` task.
     """
     line = settings.small_up_to
@@ -178,9 +198,7 @@ def contrast(
         raise _not_run(grid, part, line)
     measured, pools = grid.measured(score), []
     left_out: dict[str, str] = {}
-    for size in part.sizes:
-        if not (ran := [m for m in terms if size in ("all", size_of(grid.billions[m], line))]):
-            raise UntestedError("no_such_size", size=size, line=line)
+    for size, ran in _groups(grid, part, terms, line):
         scored = [m for m in ran if all(any(measured[i] for i in s) for s in terms[m] if s)]
         left_out |= {model: "unscored" for model in ran if model not in scored}
         left_out |= {model: unfit[model] for model in scored if model in unfit}

@@ -121,7 +121,7 @@ def _rows(grid: Grid, paper: Grid, settings: ClaimSettings) -> Iterator[TableRow
             cell = grid.columns[other]._replace(shots=grid.columns[raw].shots)
             if cell.condition not in conditions:
                 continue
-            part = ClaimPart.of_conditions(cell.condition, "raw", cell.shots, BANDS["lower"])
+            part = ClaimPart.of_conditions((cell.condition,), "raw", cell.shots, BANDS["lower"])
             evidence = gather(grid, part, alone, Screen())
             if isinstance(evidence, Evidence) and evidence.estimate.n:
                 ours = cell._asdict() | {"billions": billions} | _ours(evidence, settings.margin)

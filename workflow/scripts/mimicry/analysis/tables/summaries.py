@@ -55,7 +55,7 @@ def _differences(grid: Grid, model: str, settings: ClaimSettings) -> list[Findin
     """
     parts = [
         ClaimPart.of_conditions(
-            grid.columns[other].condition, "raw", grid.columns[raw].shots, BANDS["higher"]
+            (grid.columns[other].condition,), "raw", grid.columns[raw].shots, BANDS["higher"]
         )
         for other, raw in grid.beside_raw(model)
     ]

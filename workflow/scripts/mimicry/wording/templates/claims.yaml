@@ -10,8 +10,21 @@ measures:
 of_one_size: In {{ size }} models, {{ statement | lower_first }}
 
 of_a_comparison: >-
-  Using {{ condition | code }} in place of {{ minus | code }} brings {% include "claims.needed" %}
-  in {{ say("claims.measures." ~ score) }}
+  {% set measure = say("claims.measures." ~ score) %}
+  {% set change %}
+  {{ asked.condition | map("code") | join(" or ") }} in place of {{ asked.minus | code }}
+  {%- if asked.condition | length > 1 %}, on average,{% endif %}
+  {% endset %}
+  {% if asked.minus_models %}
+  Using {{ change }} has an effect on {{ measure }} in {{ asked.models | listed }} that is
+  {% if asked.expect == "same" %}within {{ band.high | shown("g") }} points of
+  {% elif asked.expect == "no_worse" %}not over {{ band.low | abs | shown("g") }} points lower than
+  {% else %}{{ asked.expect }} than
+  {% endif %}
+  its effect in {{ asked.minus_models | listed }}
+  {% else %}
+  Using {{ change }} brings {% include "claims.needed" %} in {{ measure }}
+  {% endif %}
 
 scope: >-
   {% if parts %}{{ parts | join(" and ") }} only;{% endif %}
@@ -57,6 +70,8 @@ needed: >-
   {%- if band.low == -inf %}under {{ band.high | shown("g") }}%
   {%- elif band.high == inf %}over {{ band.low | shown("g") }}%
   {%- else %}{{ band.low | shown("g") }}% to {{ band.high | shown("g") }}%{% endif %}
+  {%- elif part.minus_models and band.high == inf %}a difference above {{ band.low | shown("g") }}
+  {%- elif part.minus_models and band.low == -inf %}a difference below {{ band.high | shown("g") }}
   {%- elif band == (0, inf) %}a rise
   {%- elif band == (-inf, 0) %}a fall
   {%- elif band.high == inf %}{{ "no fall" if band.low < 0 else "a rise" }} of over {{ band.low | abs | shown("g") }} points
@@ -102,7 +117,7 @@ caveats:
   small_models: Rests on models under the paper's {{ billions }}B.
   often_cut_off: Over a tenth of a model's replies under one condition ran out of tokens.
   absent_models: >-
-    {% if models %}Named in `models` and not run here: {{ models | join(", ") }}.{% endif %}
+    {% if models %}Named, and not run here: {{ models | join(", ") }}.{% endif %}
   other_measure: >-
     The other measure disagrees: by
     {{ "answers as written" if measure == "accuracy" else "committed answers" }}
@@ -185,6 +200,9 @@ untested:
   no_such_size:
     why: no {{ size }} model ran it (the line is {{ line | shown("g") }}B)
     remedy: Run it on {% include "claims.a_model" %}.
+  no_such_model:
+    why: none of its `{{ key }}` ran its conditions on this task
+    remedy: Run the models in its `{{ key }}`.
   few_chains:
     why: it needs {{ needed }} exchanged chains and as many like ones that are not, and has {{ found }}
     remedy: Run more generated items, on a model that exchanges AND and OR in some replies.
@@ -215,6 +233,9 @@ left_out:
   unreadable:
     why: nearly every reply to unchanged demonstrations is empty or gives no answer
     remedy: *read_them
+  incomplete:
+    why: its conditions did not all run at the same numbers of shots
+    remedy: Run all of its conditions on {{ models | join(", ") }}.
   slips:
     why: connectives change both ways about as often, as slips would
     remedy: Run more items, or a model that is steadier in its connectives than {{ models | join(", ") }}.
