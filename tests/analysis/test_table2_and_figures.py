@@ -281,7 +281,7 @@ def checkpoints():
 )
 def test_checkpoints_are_drawn_over_their_steps_or_names(axis, title, first):
     rows, steps = checkpoints()
-    (axes,) = scale_figure(rows, FigureStyle.of({}, "accuracy", steps, axis=axis)).figure.axes
+    axes = scale_figure(rows, FigureStyle.of({}, "accuracy", steps, axis=axis)).figure.axes[0]
     assert (axes.get_xlabel(), axes.get_xticklabels()[0].get_text()) == (title, first)
     (raw,) = (curve[0] for curve in axes.containers if curve.get_label() == "Unchanged")
     assert list(raw.get_ydata()) == ([56.4, 76.7, 83.9] if axis else [76.7, 56.4, 83.9])
@@ -289,9 +289,8 @@ def test_checkpoints_are_drawn_over_their_steps_or_names(axis, title, first):
 
 def test_families_can_share_their_axes():
     drawing = scale_figure(published_table(), FigureStyle.of({}, "accuracy", share_axes=True))
-    (axes,) = drawing.figure.axes
-    sizes = [label.get_text() for label in axes.get_xticklabels()]
-    assert sizes == ["7B", "13B", "14B", "70B", "72B", "200B"]
+    sizes = [[label.get_text() for label in axes.get_xticklabels()] for axes in drawing.figure.axes]
+    assert sizes == 4 * [["7B", "13B", "14B", "70B", "72B", "200B"]]
     named = {text.get_text() for text in drawing.figure.legends[0].get_texts()}
     assert {"LLaMA2", "Qwen", "Unchanged"} <= named
 

@@ -56,3 +56,22 @@ def test_what_is_named_is_what_has_something_to_show(tmp_path, kind, conditions,
     # The summary is named if a claim's conditions ran, whatever their scores leave to draw.
     named = {name for name in outputs.figures(schedule) if "/" not in name} - {"summary"}
     assert named == {name for name, drawing in drawings.items() if not drawing.absent}
+
+
+def test_the_chosen_task_decides_which_families_get_a_figure_of_the_study():
+    served = HOSTED | {"base_url": "http://127.0.0.1:9/v1"}
+    config = {
+        "study": "s",
+        "tasks": [
+            {"name": kind, "kind": kind, "source": "builtin"} for kind in ("entailment", "reading")
+        ],
+        "models": [
+            served | {"name": "a", "family": "A", "tasks": ["entailment"]},
+            served | {"name": "b", "family": "B", "tasks": ["reading"]},
+        ],
+    }
+    usual, chosen = (
+        set(outputs.figures(schedule_of(config | {"figures": figures})))
+        for figures in ({}, {"task": "reading"})
+    )
+    assert (usual - chosen, chosen - usual) == ({"figure2"}, {"figure3"})

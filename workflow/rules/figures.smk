@@ -38,7 +38,7 @@ rule figure2:
     """Each replacement's effect on the first family."""
     input:
         accuracy=table("accuracy"),
-        stamp=stamp("figure2"),
+        stamp=stamp("figure2", "resources/paper_table2.csv"),
     output:
         figure_files("figure2"),
     log:
@@ -57,7 +57,7 @@ rule figure3:
     """Each replacement's effect on the second family."""
     input:
         accuracy=table("accuracy"),
-        stamp=stamp("figure3"),
+        stamp=stamp("figure3", "resources/paper_table2.csv"),
     output:
         figure_files("figure3"),
     log:
@@ -73,10 +73,10 @@ rule figure3:
 
 
 rule figure4:
-    """Every condition across model sizes."""
+    """Each replaced part's effect across model sizes."""
     input:
         accuracy=table("accuracy"),
-        stamp=stamp("figure4"),
+        stamp=stamp("figure4", "resources/paper_table2.csv"),
     output:
         figure_files("figure4"),
     log:

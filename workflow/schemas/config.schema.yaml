@@ -755,11 +755,54 @@ $defs:
         exclusiveMinimum: 0
         title: Page Width
         type: number
+      paper_models:
+        anyOf:
+        - items:
+            enum:
+            - LLaMA2-7B-Chat
+            - LLaMA2-13B-Chat
+            - LLaMA2-70B-Chat
+            - Qwen-7B-Chat
+            - Qwen-14B-Chat
+            - Qwen-72B-Chat
+            - Qwen-200B-Chat
+            type: string
+          type: array
+        - enum:
+          - LLaMA2-7B-Chat
+          - LLaMA2-13B-Chat
+          - LLaMA2-70B-Chat
+          - Qwen-7B-Chat
+          - Qwen-14B-Chat
+          - Qwen-72B-Chat
+          - Qwen-200B-Chat
+          type: string
+        - type: 'null'
+        default: null
+        description: 'The paper''s models to draw beside yours in Figures 2-4, from its Table 2. They
+          are
+
+          LLaMA2-7B-Chat, LLaMA2-13B-Chat, LLaMA2-70B-Chat, Qwen-7B-Chat, Qwen-14B-Chat, Qwen-72B-Chat
+          and
+
+          Qwen-200B-Chat.'
+        title: Paper Models
       share_axes:
         default: false
-        description: If true, Figure 4 draws all families on one pair of axes.
+        description: If true, Figure 4 draws all families of a task in one row of panels, on the same
+          axes.
         title: Share Axes
         type: boolean
+      task:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: 'The task that Figures 2-4 show. The default is all entailment tasks, or the first
+          task if
+
+          there is none. Every task also has figures of its own, in `figures/tasks/`.'
+        title: Task
     title: FigureSettings
     type: object
   FileTask:

@@ -59,6 +59,8 @@ _COMMITTED = {
     "n": "n_committed",
 }
 
+OTHER_SCORER = " (scorer "  # It follows the name of a task whose scores are set apart.
+
 # A figure's name ends with one of these where it shows the accuracy that no verdict rests on.
 OTHER_MEASURES = {"committed": "accuracy_committed", "written": "accuracy"}
 
@@ -66,6 +68,14 @@ OTHER_MEASURES = {"committed": "accuracy_committed", "written": "accuracy"}
 def other_measure(figure: PurePath) -> str:
     """Give "committed" or "written" if a figure's file name ends that way, and otherwise ""."""
     return next((name for name in OTHER_MEASURES if figure.stem.endswith(f"_{name}")), "")
+
+
+def configured_task(task: str) -> str:
+    """Give the config's name for a table's task, which may end with another scorer's version.
+
+    For example, it gives "folio" both for "folio" and for "folio (scorer 2)".
+    """
+    return task.partition(OTHER_SCORER)[0]
 
 
 @dataclass(frozen=True)
@@ -78,9 +88,11 @@ class Display:
     def name(self, key: str) -> str:
         """Give the name that a reader sees for a condition, task, model or family.
 
-        That is the user's name for `key`, or else the built-in one, or else `key` itself.
+        That is the user's name for `key`, or else the built-in one, or else `key` itself. A task
+        whose scores are set apart keeps its scorer's version after that name.
         """
-        return self.names.get(key) or NAMES.get(key, key)
+        own = configured_task(key)
+        return self.names.get(key) or (self.names.get(own) or NAMES.get(own, own)) + key[len(own) :]
 
     def named(self, keys: Iterable[str]) -> list[str]:
         """Give the names that a reader sees for some keys, in order and with each key once."""

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow.parquet import ParquetFile, read_schema, read_table
 
+from mimicry.analysis.display import OTHER_SCORER
 from mimicry.core.files import atomic
 from mimicry.scoring.kept.publishing import HASHED, hashed
 from mimicry.scoring.tables import read_origins, write_batches
@@ -92,7 +93,7 @@ def apart_by_scorer(
     is_current = items.scorer == items.kind.map(scorer_version)
     ranked = items[["task", "scorer"]].assign(now=is_current).sort_values(["now", "scorer"])
     other = items.scorer != items.task.map(ranked.groupby("task").scorer.last())
-    renamed = items.task.mask(other, items.task + " (scorer " + items.scorer + ")")
+    renamed = items.task.mask(other, items.task + OTHER_SCORER + items.scorer + ")")
     notes = dict(notes)
     for task, rows in items[other].groupby("task"):
         models = ", ".join(rows.model.unique())

@@ -3,9 +3,12 @@
 from typing import Any, NamedTuple
 
 import pandas as pd
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 
 from mimicry.figures.canvas import FigureStyle
+
+_SHORT = 9  # A slanted label of more characters would push the next panel away.
 
 
 class Axis(NamedTuple):
@@ -15,7 +18,12 @@ class Axis(NamedTuple):
     subject: str  # For a caption: "across ...".
     places: dict[str, int]  # Of each model. Models of one size or step share theirs.
     labels: list[str]
-    by_name: bool = False
+
+
+def by_names(models: list[str], style: FigureStyle) -> Axis:
+    """Give the `Axis` on which each of `models` has a place of its own, under its name."""
+    places = {model: place for place, model in enumerate(models)}
+    return Axis("Model", "models", places, [*map(style.name, models)])
 
 
 def axis_of(rows: pd.DataFrame, style: FigureStyle) -> Axis:
@@ -36,20 +44,22 @@ def axis_of(rows: pd.DataFrame, style: FigureStyle) -> Axis:
             values = sorted(set(models[name]))
             places = {str(model): values.index(value) for model, value in models[name].items()}
             return Axis(title, subject, places, [form.format(value) for value in values])
-    names = list(models.index)
-    places = {model: place for place, model in enumerate(names)}
-    return Axis("Model", "models", places, [*map(style.name, names)], by_name=True)
+    return by_names(list(models.index), style)
 
 
-def label(axes: Axes, axis: Axis, room: int = 36) -> None:
+def label(axes: Axes, axis: Axis, room: int) -> None:
     """Set the x-axis title, tick labels and limits of the Matplotlib `axes` from `axis`.
 
-    The labels are slanted if they are models' names, or if together they need over `room`
-    characters.
+    The panel is `room` characters wide. Labels that do not fit side by side are slanted. They stand
+    upright if they are long or many, and shrink if even that does not part them.
     """
-    slant: dict[str, Any] = {}
-    if axis.by_name or sum(len(text) + 2 for text in axis.labels) > room:
-        angle = 60 if 3 * len(axis.labels) > room else 30
-        slant = {"rotation": angle, "ha": "right", "rotation_mode": "anchor"}
+    longest, each = max(map(len, axis.labels)), room / len(axis.labels)
+    slant: dict[str, Any]
+    if longest + 1 <= each:
+        slant = {}
+    elif longest <= _SHORT and each >= 2.5:
+        slant = {"rotation": 60, "ha": "right", "rotation_mode": "anchor"}
+    else:
+        slant = {"rotation": 90, "size": min(1, each / 2.2) * rcParams["xtick.labelsize"]}
     axes.set_xticks(range(len(axis.labels)), axis.labels, **slant)
     axes.set(xlim=(-0.5, len(axis.labels) - 0.5), xlabel=axis.title)

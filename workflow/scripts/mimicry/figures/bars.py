@@ -70,28 +70,40 @@ def _name_groups(figure: Figure, names: list[str], longest: int, style: FigureSt
             break
 
 
-def grouped_bars(table: pd.DataFrame, column: str, label: str, style: FigureStyle) -> Figure:
+def grouped_bars(
+    table: pd.DataFrame,
+    column: str,
+    label: str,
+    style: FigureStyle,
+    papers: pd.DataFrame | None = None,
+) -> Figure:
     """Give a Matplotlib figure of a table's `column`, as a bar for each model and condition.
 
     There is a panel for each task and number of shots, and each also shows the task's zero-shot
     rows. The values are percentages, with error bars from `low` to `high`, and `label` is the
     y-axis label. The column "accuracy" also gets lines for its baselines. No legend is added.
+    `papers` are rows of the paper's models, which stand at the right of every panel, on grey.
     """
+    papers = table[:0] if papers is None else papers
     shown = [
         (task, shots, rows)
         for task, rows in table.groupby("task", sort=False)
         for shots in shot_counts(rows)
     ]
-    models, conditions = list(table.model.unique()), marks.in_order(table.condition)
+    ours, conditions = list(table.model.unique()), marks.in_order(table.condition)
+    models = [*ours, *papers.model.unique()]
     longest = max(len(style.name(model)) for model in models)
     per_model = max(0.095 * len(conditions) + 0.1, style.inches(min(longest, 14) + 1))
     least = style.settings.column_width / len(shown) if len(conditions) > _MOST_IN_A_COLUMN else 0
     figure, grid = canvas.panels(len(shown), max(per_model * len(models), least, 1.8), style)
     for (task, shots, rows), axes in zip(shown, grid, strict=True):
-        _draw(axes, at_shots(rows, shots), column, models, marks.in_order(rows.condition), style)
+        bars = at_shots(pd.concat([rows, papers], ignore_index=True), shots)
+        _draw(axes, bars, column, models, marks.in_order(rows.condition), style)
+        if not papers.empty:
+            axes.axvspan(len(ours) - 0.5, len(models) - 0.5, color=marks.PAPERS_GROUND, zorder=0)
         axes.set(title=setting(task, shots, style) if len(shown) > 1 else "")
         if column == "accuracy":
-            marks.draw_baselines(axes, rows)
+            marks.draw_baselines(axes, rows, len(ours) / len(models))
     canvas.label_rows(grid, label)
     _name_groups(figure, [*map(style.name, models)], min(longest, 18), style)
     return figure

@@ -13,6 +13,7 @@ from mimicry.analysis.claims.published import published_table
 from mimicry.analysis.frames import CELL
 from mimicry.figures import canvas, marks
 from mimicry.figures.canvas import MOST_HEIGHT, Drawing, FigureStyle
+from mimicry.figures.selection import on_task
 from mimicry.wording import say
 
 _COLOURS = {4: marks.BLUE, 8: marks.ORANGE}  # By the number of shots.
@@ -125,7 +126,7 @@ def beside_paper_figure(
     Effects that the paper has no number for are left out. If that is all of them, the result is a
     placeholder that says why.
     """
-    every = beside_paper[beside_paper.task == (task or beside_paper.task)]
+    every = on_task(beside_paper, task)
     compared = every.dropna(subset="paper_difference")
     left_out = {
         "unsized": style.listed(every.model[every.paper_model == ""]),
@@ -140,8 +141,7 @@ def beside_paper_figure(
     em, models = style.settings.font_size / 72, tasks.model.nunique()
     around = _AROUND_TASK * len(tasks) + 2
     height = em * (around + _FULL_ROW * models.sum())
-    figure, (unused,) = canvas.panels(1, style.settings.column_width, style, height)
-    unused.remove()
+    figure = canvas.blank(style.settings.page_width, height, style)
     grid = figure.subplots(
         len(tasks), len(conditions), sharey="row", squeeze=False, height_ratios=list(models)
     )

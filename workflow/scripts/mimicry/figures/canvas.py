@@ -97,21 +97,28 @@ def _set_theme(settings: FigureSettings) -> None:
     sns.set_theme("paper", "whitegrid", "colorblind", settings.font, rc=parameters)
 
 
+def blank(width: float, height: float, style: FigureStyle) -> Figure:
+    """Give a Matplotlib figure with no axes, for panels that need `width` and `height` inches.
+
+    It is one text column wide if the panels fit in that, and otherwise a page wide. It is at most 7
+    inches high. This also sets Matplotlib's global theme, and raises `StudyError` if the style's
+    font is not installed.
+    """
+    _set_theme(settings := style.settings)
+    whole = settings.column_width if width + 0.5 <= settings.column_width else settings.page_width
+    return Figure((whole, min(height, MOST_HEIGHT)), layout="constrained")
+
+
 def panels(
     count: int, width: float, style: FigureStyle, height: float = 1.7, sharey: bool = True
 ) -> tuple[Figure, list[Axes]]:
     """Give an empty Matplotlib figure, and a list of its `count` axes, row by row.
 
     `width` is the least that one panel needs and `height` that of a row of them, both in inches.
-    The figure is one text column wide if all panels fit side by side in that, and otherwise a page
-    wide. It is at most 7 inches high. This also sets Matplotlib's global theme, and raises
-    `StudyError` if the style's font is not installed.
+    The panels go on to further rows if they do not fit side by side on a page.
     """
-    _set_theme(settings := style.settings)
-    narrow = count * width + 0.5 <= settings.column_width
-    whole = settings.column_width if narrow else settings.page_width
-    rows = ceil(count / max(1, int((whole - 0.5) // width)))
-    figure = Figure((whole, min(height * rows, MOST_HEIGHT)), layout="constrained")
+    rows = ceil(count / max(1, int((style.settings.page_width - 0.5) // width)))
+    figure = blank(count * width, height * rows, style)
     grid = list(figure.subplots(rows, ceil(count / rows), sharey=sharey, squeeze=False).flat)
     for unused in grid[count:]:
         unused.remove()

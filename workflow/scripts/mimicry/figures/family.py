@@ -5,7 +5,7 @@ import pandas as pd
 from mimicry.figures import canvas
 from mimicry.figures.bars import grouped_bars
 from mimicry.figures.canvas import Drawing, FigureStyle
-from mimicry.figures.selection import accuracies, footnotes, settings
+from mimicry.figures.selection import accuracies, footnotes, papers_note, papers_rows, settings
 
 
 def family_figure(
@@ -13,9 +13,9 @@ def family_figure(
 ) -> Drawing:
     """Give Figure 2 or 3 with its caption: bars of one model family's accuracy in each condition.
 
-    `accuracy` is accuracy.csv. With no `task`, it shows the tasks of the kind that the paper's
-    figures show, or else the first. If `family` has no scores there, the result is a placeholder
-    that says so.
+    `accuracy` is accuracy.csv. With no `task`, it is the study's own figure, which `of_task`
+    chooses the tasks of, and which ends with the style's `paper_models`. If `family` has no scores
+    there, the result is a placeholder that says so.
     """
     rows = accuracies(accuracy, task, style)
     if (rows := rows[rows.family == family]).empty:
@@ -26,5 +26,7 @@ def family_figure(
         f"Accuracy of {style.name(family)} models on {settings(rows, style)}, as one part of the "
         "demonstrations at a time is replaced."
     )
-    figure = grouped_bars(rows, "accuracy", "Accuracy (%)", style)
-    return canvas.finish(figure, [subject, *footnotes(rows, style)], style)
+    papers = papers_rows(rows, task, style)
+    figure = grouped_bars(rows, "accuracy", "Accuracy (%)", style, papers)
+    caption = [subject, *footnotes(rows, style), papers_note(papers, task, style)]
+    return canvas.finish(figure, caption, style)

@@ -52,7 +52,7 @@ def likelihood_figure(
     and the tasks to show if `task` is None. With no such differences, the result is a placeholder
     that says so.
     """
-    chosen = of_task(accuracy, task)
+    chosen = of_task(accuracy, task, style)
     rows = differences[
         differences.measure.isin(MEASURES)
         & differences.condition.isin(replacements())

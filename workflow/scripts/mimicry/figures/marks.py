@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from mimicry.prompts.conditions import CONDITIONS
 
 INK = "0.15"
+PAPERS_GROUND = "0.95"  # The background of the paper's numbers, where they stand beside ours.
 SHAPES = "os^Dv<>PX"
 SERIES = sns.color_palette("colorblind").as_hex()
 BLUE, ORANGE = SERIES[:2]
@@ -84,11 +85,12 @@ def whiskers(rows: pd.DataFrame, column: str) -> list[pd.Series] | None:
     return [(rows[column] - rows.low).clip(lower=0), (rows.high - rows[column]).clip(lower=0)]
 
 
-def draw_baselines(axes: Axes, rows: pd.DataFrame) -> None:
+def draw_baselines(axes: Axes, rows: pd.DataFrame, share: float = 1) -> None:
     """Draw horizontal lines on `axes` at chance and at the best shallow rule's accuracy.
 
     A shallow rule is a heuristic that answers without reasoning. Both values come from the row of
-    `rows` with the most shots, and one that is NaN gets no line.
+    `rows` with the most shots, and one that is NaN gets no line. The lines cross this `share` of
+    the panel, from its left.
     """
     first = rows.sort_values("shots").iloc[-1]
     for label, value, style in (
@@ -96,4 +98,4 @@ def draw_baselines(axes: Axes, rows: pd.DataFrame) -> None:
         ("Best shallow rule", first.best_shallow, "--"),
     ):
         if pd.notna(value):
-            axes.axhline(value, color=INK, linestyle=style, linewidth=0.8, label=label)
+            axes.axhline(value, xmax=share, color=INK, linestyle=style, linewidth=0.8, label=label)

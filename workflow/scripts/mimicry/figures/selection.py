@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from mimicry.analysis.display import Display
+from mimicry.analysis.claims.published import published_table
+from mimicry.analysis.display import Display, configured_task
 from mimicry.analysis.tables.accuracy import truncation_note
 from mimicry.figures.canvas import FigureStyle
 from mimicry.kinds import KINDS
 from mimicry.prompts.conditions import CONDITIONS
 from mimicry.wording import say
+
+_PAPERS = " (paper)"  # It follows the name of a model or a family whose numbers are not ours.
 
 
 def replacements() -> list[str]:
@@ -17,17 +20,22 @@ def replacements() -> list[str]:
     return [name for name, condition in CONDITIONS.items() if not condition.definitions]
 
 
-def of_task(accuracy: pd.DataFrame, task: str | None) -> pd.DataFrame:
+def on_task(table: pd.DataFrame, task: str | None) -> pd.DataFrame:
+    """Give a table's rows on one task, whichever scorer gave them, or all if `task` is None."""
+    return table[table.task.map(configured_task) == task] if task else table
+
+
+def of_task(accuracy: pd.DataFrame, task: str | None, style: FigureStyle) -> pd.DataFrame:
     """Give one task's rows of accuracy.csv, without the conditions that define AND and OR.
 
-    If `task` is None, it gives the rows of all tasks of the kind that the paper's figures show, or
-    of the first task if there are none.
+    If `task` is None, it takes the style's `task`. With neither, it gives the rows of all tasks of
+    the kind that the paper's figures show, or of the first task if there are none.
     """
     rows = accuracy[accuracy.condition.isin(replacements())]
-    if task:
-        return rows[rows.task == task]
+    if task := task or style.settings.task:
+        return on_task(rows, task)
     papers = rows[rows.kind.isin([name for name, kind in KINDS.items() if kind.paper_figures])]
-    return rows[rows.task.isin(rows.task[:1])] if papers.empty else papers
+    return on_task(rows, next(map(configured_task, rows.task), None)) if papers.empty else papers
 
 
 def accuracies(accuracy: pd.DataFrame, task: str | None, style: FigureStyle) -> pd.DataFrame:
@@ -35,12 +43,37 @@ def accuracies(accuracy: pd.DataFrame, task: str | None, style: FigureStyle) -> 
 
     Their `accuracy`, `low`, `high` and `n` are those of written or of committed answers, as
     `style.shown` decides. If the style is `strict` and asks for committed answers, rows with none
-    are left out.
+    are left out. The added column `published` is False, which tells them from `papers_rows`.
     """
-    rows = of_task(accuracy, task)
+    rows = of_task(accuracy, task, style).assign(published=False)
     if style.strict and style.measure == "accuracy_committed":
         rows = rows[rows.n_committed > 0]
     return style.shown(rows)
+
+
+def papers_rows(ours: pd.DataFrame, task: str | None, style: FigureStyle) -> pd.DataFrame:
+    """Give the rows of the paper's Table 2 that stand beside `ours`, with `published` set.
+
+    They are of the style's `paper_models`, on the same kind of task and under the same shots and
+    conditions. Their models and families are named as the paper's. Only the study's own figure has
+    any, so there are none if a `task` is given.
+    """
+    cell = ["kind", "shots", "condition"]
+    rows = published_table().merge(ours[cell].drop_duplicates(), on=cell)
+    rows = rows[rows.model.isin(() if task else style.settings.paper_models or ())]
+    if not rows.shots.any():  # Its zero-shot accuracy alone shows no effect.
+        rows = rows[:0]
+    return rows.assign(model=rows.model + _PAPERS, family=rows.family + _PAPERS, published=True)
+
+
+def papers_note(papers: pd.DataFrame, task: str | None, style: FigureStyle) -> str:
+    """Give a caption's sentences on the rows that `papers_rows` gave, or on why it gave none."""
+    return say(
+        "captions.papers_models",
+        tasks=style.listed(papers.task),
+        suspect=style.listed(papers.model[papers.suspect]),
+        asked=not task and style.settings.paper_models,
+    )
 
 
 def at_shots(rows: pd.DataFrame, shots: int) -> pd.DataFrame:

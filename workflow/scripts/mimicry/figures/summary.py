@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from mimicry.figures import canvas, marks
 from mimicry.figures.canvas import Drawing, FigureStyle
+from mimicry.figures.selection import on_task
 from mimicry.wording import say
 
 _VERDICTS = {
@@ -64,7 +65,7 @@ def summary_figure(
     claim_parts.csv, and with no `task` all tasks are shown. If nothing was tested, the result is a
     placeholder that says so.
     """
-    every = claim_parts[claim_parts.task == (task or claim_parts.task)]
+    every = on_task(claim_parts, task)
     parts = every[every.verdict != "untested"]
     if parts.empty:
         return canvas.absent("no claim could be tested. tables/claims.csv says why.", style)

@@ -5,7 +5,7 @@ import pandas as pd
 from mimicry.figures import canvas
 from mimicry.figures.bars import grouped_bars
 from mimicry.figures.canvas import Drawing, FigureStyle
-from mimicry.figures.selection import settings
+from mimicry.figures.selection import on_task, settings
 
 
 def swap_figure(swap: pd.DataFrame, style: FigureStyle, task: str | None = None) -> Drawing:
@@ -16,9 +16,7 @@ def swap_figure(swap: pd.DataFrame, style: FigureStyle, task: str | None = None)
     under the original definitions count, and `connectives` tasks are left out. If nothing remains,
     the result is a placeholder that says so.
     """
-    rows = swap[
-        (swap.n_kept > 0) & (swap.kind != "connectives") & (swap.task == (task or swap.task))
-    ]
+    rows = on_task(swap[(swap.n_kept > 0) & (swap.kind != "connectives")], task)
     if rows.empty:
         why = "this needs a swap and `define_original` on entailment, and a kept connective."
         return canvas.absent(why, style)

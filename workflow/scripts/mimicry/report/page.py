@@ -9,7 +9,7 @@ import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from mimicry.analysis.display import Display
+from mimicry.analysis.display import Display, configured_task
 from mimicry.analysis.frames import read_if_written
 from mimicry.analysis.tables.model_differences import ALL_CELLS
 from mimicry.prompts.conditions import CONDITIONS
@@ -41,6 +41,7 @@ def _templates(display: Display) -> Environment:
         "signed": lambda value: f"{value:+z.1f}",
         "share": lambda value: "under 1%" if 0 < value < 1 else f"{value:.0f}%",
         "code": with_code,
+        "configured_task": configured_task,
         "counted": counted,
         "percent": percent,
         "named": display.name,

@@ -33,7 +33,20 @@ from mimicry.settings.values import (
 _SHARED_FOLDERS = ("published", "cache", "downloads", "logs", "bench")
 
 
+PapersModel = Literal[
+    "LLaMA2-7B-Chat", "LLaMA2-13B-Chat", "LLaMA2-70B-Chat",
+    "Qwen-7B-Chat", "Qwen-14B-Chat", "Qwen-72B-Chat", "Qwen-200B-Chat",
+]  # fmt: skip
+
+
 class FigureSettings(Settings):
+    task: TaskName | None = None
+    """The task that Figures 2-4 show. The default is all entailment tasks, or the first task if
+    there is none. Every task also has figures of its own, in `figures/tasks/`."""
+    paper_models: Several[PapersModel] | None = None
+    """The paper's models to draw beside yours in Figures 2-4, from its Table 2. They are
+    LLaMA2-7B-Chat, LLaMA2-13B-Chat, LLaMA2-70B-Chat, Qwen-7B-Chat, Qwen-14B-Chat, Qwen-72B-Chat and
+    Qwen-200B-Chat."""
     figure2: Annotated[str, known("family")] | None = None
     """The model family that Figure 2 shows; by default the study's first."""
     figure3: Annotated[str, known("family")] | None = None
@@ -42,7 +55,7 @@ class FigureSettings(Settings):
     """The x-axis of Figure 4 and of `figures/profile_sizes`: size, step or name. The default is the
     first of those on which no two models of a family have the same value."""
     share_axes: bool = False
-    """If true, Figure 4 draws all families on one pair of axes."""
+    """If true, Figure 4 draws all families of a task in one row of panels, on the same axes."""
     column_width: Positive = 3.03
     """The width of one column of your paper, in inches. Narrow figures are drawn at this width."""
     page_width: Positive = 6.3

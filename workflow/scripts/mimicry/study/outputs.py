@@ -133,17 +133,22 @@ def _of_accuracy(schedule: Schedule, entries: Sequence[Entry]) -> Iterator[str]:
 def _lead_entries(schedule: Schedule, entries: Sequence[Entry]) -> list[Entry]:
     """Give the entries that the study's own Figures 2-4 show.
 
-    They are those on tasks of the kind that the paper's figures show, or else on the first task.
+    They are those on the config's `figures.task`. Without one, they are those on tasks of the kind
+    that the paper's figures show, or else on the first task.
     """
     shown = list(filter(_in_table2, entries))
+    if task := schedule.study.figures.task:
+        return [each for each in shown if each.task == task]
     kinds = [name for name, kind in KINDS.items() if kind.paper_figures]
     papers = [each for each in shown if schedule.tasks[each.task].kind in kinds]
     return papers or [each for each in shown if each.task == shown[0].task]
 
 
-def _of_tasks(schedule: Schedule, entries: Sequence[Entry]) -> Iterator[str]:
-    """Yield the names of the figures that show some entries of the paper's experiments."""
-    lead = _lead_entries(schedule, entries)
+def _of_tasks(schedule: Schedule, entries: Sequence[Entry], lead: Sequence[Entry]) -> Iterator[str]:
+    """Yield the names of the figures that show some entries of the paper's experiments.
+
+    `lead` are those of the entries that Figures 2-4 show.
+    """
     by_task = [[each for each in entries if each.task == task] for task in schedule.tasks]
     parts = [each for part in all_parts() for each in (part, part.instead) if each]
     if any(_can_test(schedule, own, part) for own in by_task for part in parts):
@@ -182,12 +187,13 @@ def figures(schedule: Schedule) -> list[str]:
     paper, profile = _entries(schedule)
     names = ["profile"] if profile else []
     names += ["profile_sizes"] if _profile_spans_models(schedule, profile) else []
-    names += _of_tasks(schedule, paper)
-    (other,) = (name for name, m in OTHER_MEASURES.items() if m != schedule.study.claims.measure)
     lead = _lead_entries(schedule, paper)
+    names += _of_tasks(schedule, paper, lead)
+    (other,) = (name for name, m in OTHER_MEASURES.items() if m != schedule.study.claims.measure)
     shown = [each for each in lead if other == "written" or _commits(schedule, each)]
     names += [f"{name}_{other}" for name in _of_accuracy(schedule, shown)]
     for task in schedule.tasks:
         own = [each for each in paper if each.task == task]
-        names += [f"tasks/{task}/{name}" for name in _of_tasks(schedule, own)]
+        own_lead = list(filter(_in_table2, own))
+        names += [f"tasks/{task}/{name}" for name in _of_tasks(schedule, own, own_lead)]
     return names

@@ -60,7 +60,21 @@ controlled: >-
   {% if alone %}It is untested on {{ alone }}.{% endif %}
   {{ say("claims.contrasts.confound", tasks=confounded) }}
 
+# Figures 2-4. `tasks` names the paper's task, and is empty if none of its models is drawn.
+papers_models: >-
+  {% if tasks %}
+  The grey background marks the paper's numbers on {{ tasks }} (arXiv 2402.12091, Table 2), which have no error bars.
+  Its prompts, items and scoring differ from ours, so compare the gaps between conditions, and not the accuracies.
+  {% if suspect %}Some of its numbers for {{ suspect }} look like typing errors.{% endif %}
+  {% elif asked %}
+  The paper's models are not shown, as its Table 2 has none of these conditions at these shots on this kind of task.
+  {% endif %}
+
 # Figure 4.
+scale_subject: >-
+  Accuracy across {{ across }}, on {{ setting }}.
+  {% if several %}Each column changes the demonstrations in one way, and repeats the unchanged ones for comparison.{% endif %}
+
 scale: >-
   {% if shots != papers_shots %}The paper shows {{ papers_shots }} shots, which were not run.{% endif %}
   {% if left_out %}Not run at {{ shots }} shots: {{ left_out }}.{% endif %}
