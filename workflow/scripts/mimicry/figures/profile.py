@@ -110,7 +110,9 @@ def sizes_figure(profile: pd.DataFrame, style: FigureStyle) -> Drawing:
         shown.series.unique(),
     )
     width = (style.settings.page_width - 0.6) / len(cues)
-    figure, grid = canvas.panels(len(depths) * len(cues), width, style, 1.7)
+    # The last row's tick labels may stand upright, so all rows share the height that they need.
+    height = 1.5 + style.inches(max(map(len, axis.labels))) / len(depths)
+    figure, grid = canvas.panels(len(depths) * len(cues), width, style, height)
     for (depth, cue), axes in zip(product(depths, cues), grid, strict=True):
         rows = shown[(shown.cue == cue) & (shown.depth == depth)]
         curves = product(zip(series, cycle(marks.SERIES), cycle(marks.SHAPES)), _SCORES.items())

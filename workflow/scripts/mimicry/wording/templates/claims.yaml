@@ -117,7 +117,7 @@ caveats:
   small_models: Rests on models under the paper's {{ billions }}B.
   often_cut_off: Over a tenth of a model's replies under one condition ran out of tokens.
   absent_models: >-
-    {% if models %}Named, and not run here: {{ models | join(", ") }}.{% endif %}
+    {% if models %}Named in the config and not run here: {{ models | join(", ") }}.{% endif %}
   other_measure: >-
     The other measure disagrees: by
     {{ "answers as written" if measure == "accuracy" else "committed answers" }}
