@@ -10,9 +10,12 @@ from matplotlib.container import BarContainer
 from mimicry.analysis.claims.published import published_table
 from mimicry.analysis.frames import read_csv
 from mimicry.core.paths import ROOT
+from mimicry.figures.beside_paper import beside_paper_figure
 from mimicry.figures.canvas import FigureStyle
 from mimicry.figures.family import family_figure
 from mimicry.figures.scale import scale_figure
+from mimicry.figures.summary import summary_figure
+from mimicry.figures.swap import swap_figure
 from mimicry.settings.study import PapersModel
 
 LLAMAS = ["LLaMA2-7B-Chat", "LLaMA2-13B-Chat"]
@@ -78,9 +81,39 @@ def test_many_models_or_tasks_stay_readable(granite, families, sizes, tasks):
     assert min(axes.bbox.height for axes in figure.axes) > 0.6 * figure.dpi
     assert min(axes.bbox.width for axes in figure.axes) > 0.9 * figure.dpi
     labels = figure.axes[-1].get_xticklabels()
-    assert len(labels) == families * sizes
+    assert len(labels) in (sizes, families * sizes)
     for left, right in pairwise(label.get_window_extent() for label in labels):
         assert left.x1 <= right.x0
+
+
+@pytest.mark.parametrize("families", [2, 9])
+def test_checkpoints_stay_in_order_when_their_families_must_share_a_row(granite, families):
+    one = granite[granite.model == granite.model.iloc[0]]
+    steps = {f"{f}-{step}": step for f in range(families) for step in (30, 1, 10)}
+    rows = pd.concat(
+        one.assign(model=model, family=model[0], accuracy=step, task=task)
+        for task in "abc"
+        for model, step in steps.items()
+    )
+    style = FigureStyle.of({}, "accuracy", steps, axis="step")
+    drawing = scale_figure(rows.reset_index(drop=True), style)
+    assert row_names(drawing) == list("abc")
+    assert {tuple(curve[0].get_ydata()) for curve in drawing.figure.axes[0].containers} == {
+        (1, 10, 30)
+    }
+
+
+def test_families_of_one_size_do_not_hide_each_other_on_shared_axes(granite):
+    twins = pd.concat([granite, granite.assign(family="Other", model=granite.model + "x")])
+    axes = scale_figure(twins.reset_index(drop=True), styled(share_axes=True)).figure.axes[0]
+    places = [curve[0].get_xdata()[0] for curve in axes.containers]
+    assert len(set(places)) == len(places) == 6
+
+
+def test_lone_models_share_a_row_whatever_stands_beside_them(granite):
+    drawing = scale_figure(granite.assign(family=granite.model), styled(paper_models=LLAMAS))
+    assert row_names(drawing) == ["Entailment", "LLaMA2 (paper)"]
+    assert [axes.get_xlabel() for axes in drawing.figure.axes[::4]] == ["Model", "Parameters"]
 
 
 def test_a_family_has_one_marker_in_all_rows_that_share_axes(granite):
@@ -88,8 +121,10 @@ def test_a_family_has_one_marker_in_all_rows_that_share_axes(granite):
     drawing = scale_figure(granite, style)
     legend = drawing.figure.legends[0]
     entries = zip(legend.get_texts(), legend.legend_handles, strict=True)
-    markers = {text.get_text(): handle.get_marker() for text, handle in entries}
-    families = [markers[name] for name in ("Granite", "LLaMA2 (paper)", "Qwen (paper)")]
+    handles = {text.get_text(): handle for text, handle in entries}
+    families = [
+        handles[name].get_marker() for name in ("Granite", "LLaMA2 (paper)", "Qwen (paper)")
+    ]
     assert all(one != other for one, other in combinations(families, 2))
     assert {curve[0].get_marker() for curve in drawing.figure.axes[0].containers} == {families[0]}
 
@@ -114,6 +149,7 @@ def test_the_papers_bars_stand_beside_ours_and_have_no_baselines(granite):
     (chance,) = (line for line in axes.lines if line.get_label() == "Chance")
     assert list(chance.get_xdata()) == [0, 0.5]
     assert "marks the paper's numbers on EntailmentBank" in drawing.caption
+    assert "The paper, on EntailmentBank" in axes.get_legend_handles_labels()[1]
     assert "from 80 answers" in drawing.caption
 
 
@@ -148,3 +184,18 @@ def test_the_config_chooses_the_task_and_its_older_scores_are_shown_too(granite)
     both = ["Granite EntailmentBank", "Granite EntailmentBank (scorer 2)"]
     assert row_names(scale_figure(rows, styled(task="entailment_bank"))) == both
     assert row_names(scale_figure(rows, styled(task="entailment"), "entailment_bank")) == both
+
+
+@pytest.mark.parametrize(
+    ("draw", "table", "task"),
+    [
+        (summary_figure, "claim_parts", "entailment_bank"),
+        (beside_paper_figure, "beside_paper", "entailment_bank"),
+        (swap_figure, "swap", "bank_definitions"),
+    ],
+)
+def test_a_tasks_other_figures_show_its_older_scores_too(draw, table, task):
+    rows = read_csv(ROOT / f"docs/reference/tables/{table}.csv")
+    older = rows.assign(task=rows.task.replace(task, f"{task} (scorer 2)"))
+    assert not draw(older, styled(), task).absent
+    assert draw(older[~older.task.str.startswith(task)], styled(), task).absent

@@ -447,10 +447,45 @@ def test_an_effect_in_one_model_is_compared_with_the_effect_in_another():
     row = asking(items, **sides)
     assert (row.verdict, row.minus_models) == ("supported", "small")
     assert row.estimate == pytest.approx(large - small) == pytest.approx(20, abs=6)
-    assert row.statement.endswith("on accuracy in large that is higher than its effect in small")
+    assert row.statement.endswith("lowers accuracy less, or raises it more, in large than in small")
+    assert row.effect.startswith(
+        f"It changed accuracy by {large:+.1f} points in large, and by {small:+.1f} in small. "
+        f"The first minus the second is {large - small:+.1f} points"
+    )
     assert asking(items, models="small", minus_models="large").verdict == "supported"
     level = study(raw=(0.6, 0.9), text_in=(0.3, 0.6), text_out=(0.3, 0.6))
     assert asking(level, **sides).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("expect", "statement", "needs"),
+    [
+        ("lower", "accuracy more, or raises it less, in large than", "a difference below 0,"),
+        ("same", "alike in large and in small, to within 5 points", "under 5 points either way"),
+        ("no_worse", "costs large at most 5 points more of accuracy", "a difference above -5,"),
+    ],
+)
+def test_each_expectation_of_a_difference_between_models_is_worded(expect, statement, needs):
+    row = asking(study(), models="large", minus_models="small", expect=expect)
+    assert statement in row.statement
+    assert needs in row.evidence
+
+
+def test_an_effect_of_the_shots_does_not_pass_for_one_of_the_models_or_conditions():
+    items = study(**{"text_in@4": 0.3, "text_out@4": 0.3})
+    sides = {"models": "large", "minus_models": "small", "expect": "higher"}
+    uneven = items[(items.model == "large") | (items.shots != 8)]
+    assert "ran different numbers of shots" in asking(uneven, **sides).why
+    assert asking(uneven, **sides, shots=4).verdict == "inconclusive"
+    assert asking(items[(items.condition != "raw") | (items.shots != 8)]).verdict == "untested"
+    assert asking(uneven, **sides, condition="none").verdict == "untested"
+
+
+def test_models_that_share_no_items_are_not_compared():
+    items = study(text_in=0.3)
+    apart = items[(items.model == "large") == (items.seed < 20)]
+    assert "no item has a score on both" in asking(apart, models="large", minus_models="small").why
+    assert verdicts(apart).verdict[3] == "untested"
 
 
 def test_equal_effects_seldom_differ_at_the_size_of_the_reference_study():

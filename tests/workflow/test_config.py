@@ -97,6 +97,16 @@ MINE = {"name": "mine", "task": "reading", "condition": "text_in", "expect": "lo
             {"comparisons": [MINE | {"models": "smollm2-135m", "minus_models": "pythia-70m"}]},
             "pythia-70m does not run",
         ),
+        (
+            {
+                "models": [
+                    {"model": "four", "backend": "batch", "shots": 4},
+                    {"model": "both", "backend": "batch", "shots": [4, 8]},
+                ],
+                "comparisons": [MINE | {"models": "four", "minus_models": "both"}],
+            },
+            "its models run different numbers of shots",
+        ),
         ({"comparisons": [MINE | {"shots": 2}]}, "does not run text_in or raw at 2 shots"),
         (
             {"comparisons": [MINE | {"models": ["smollm2-135m", "pythia-70m"]}]},

@@ -3,6 +3,7 @@
 import pytest
 
 from mimicry.analysis.tabulate import tabulate
+from mimicry.core.errors import StudyError
 from mimicry.figures.beside_paper import beside_paper_figure
 from mimicry.figures.canvas import FigureStyle
 from mimicry.figures.family import family_figure
@@ -75,3 +76,11 @@ def test_the_chosen_task_decides_which_families_get_a_figure_of_the_study():
         for figures in ({}, {"task": "reading"})
     )
     assert (usual - chosen, chosen - usual) == ({"figure2"}, {"figure3"})
+
+
+@pytest.mark.parametrize("task", ["profile", "connectives"])
+def test_a_task_that_the_figures_cannot_show_is_refused(task):
+    tasks = [{"name": "connectives", "kind": "connectives", "source": "builtin"}]
+    config = {"study": "s", "profile": True, "tasks": tasks, "figures": {"task": task}}
+    with pytest.raises(StudyError, match=f"figures.task: {task} has no condition"):
+        schedule_of(config | {"models": [{"model": "mine", "backend": "batch"}]})

@@ -798,10 +798,10 @@ $defs:
         - type: string
         - type: 'null'
         default: null
-        description: 'The task that Figures 2-4 show. The default is all entailment tasks, or the first
-          task if
+        description: 'The task that Figures 2-4 and `figures/likelihood` show. The default is all entailment
+          tasks,
 
-          there is none. Every task also has figures of its own, in `figures/tasks/`.'
+          or the first task if there is none. Every task also has its own figures, in `figures/tasks/`.'
         title: Task
     title: FigureSettings
     type: object

@@ -100,7 +100,7 @@ def grouped_bars(
         bars = at_shots(pd.concat([rows, papers], ignore_index=True), shots)
         _draw(axes, bars, column, models, marks.in_order(rows.condition), style)
         if not papers.empty:
-            axes.axvspan(len(ours) - 0.5, len(models) - 0.5, color=marks.PAPERS_GROUND, zorder=0)
+            marks.shade_papers(axes, len(ours) - 0.5, style.listed(papers.task))
         axes.set(title=setting(task, shots, style) if len(shown) > 1 else "")
         if column == "accuracy":
             marks.draw_baselines(axes, rows, len(ours) / len(models))

@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from mimicry.prompts.conditions import CONDITIONS
 
 INK = "0.15"
-PAPERS_GROUND = "0.95"  # The background of the paper's numbers, where they stand beside ours.
 SHAPES = "os^Dv<>PX"
 SERIES = sns.color_palette("colorblind").as_hex()
 BLUE, ORANGE = SERIES[:2]
@@ -31,7 +30,7 @@ class Mark(NamedTuple):
 # Conditions that change the same part of a demonstration share a colour, and differ in the rest.
 _MARKS = {
     "none": Mark("white", "", "o", ":"),
-    "none_described": Mark("white", ".....", "X", ":"),
+    "none_described": Mark("white", ".....", "X", "--"),
     "raw": Mark("0.18", "", "o", "-"),
     "text_in": Mark(BLUE, "", "s", "-"),
     "text_out": Mark(BLUE, "/////", "s", "--", filled=False),
@@ -99,3 +98,9 @@ def draw_baselines(axes: Axes, rows: pd.DataFrame, share: float = 1) -> None:
     ):
         if pd.notna(value):
             axes.axhline(value, xmax=share, color=INK, linestyle=style, linewidth=0.8, label=label)
+
+
+def shade_papers(axes: Axes, start: float, task: str) -> None:
+    """Shade `axes` to the right of `start`, where the paper's numbers on the named `task` stand."""
+    label = f"The paper, on {task}"
+    axes.axvspan(start, axes.get_xlim()[1], color="0.94", linewidth=0, zorder=0, label=label)

@@ -1,16 +1,24 @@
 """Figure 4: accuracy across model sizes or training steps, with a panel for each replaced part."""
 
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import compress, cycle, pairwise, product
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 
 from mimicry.figures import canvas, marks
-from mimicry.figures.axis import Axis, axis_of, by_names, label
+from mimicry.figures.axis import label
 from mimicry.figures.canvas import MOST_HEIGHT, Drawing, FigureStyle
+from mimicry.figures.scale_layout import (
+    PANEL_HEIGHT,
+    Row,
+    columns_of,
+    have_labels,
+    height_of,
+    rows_of,
+)
 from mimicry.figures.selection import (
     accuracies,
     at_shots,
@@ -20,48 +28,25 @@ from mimicry.figures.selection import (
     settings,
     shot_counts,
 )
-from mimicry.prompts.conditions import CONDITIONS
 from mimicry.text.words import listed
 from mimicry.wording import say
 
 SHOTS = 4
-_PANEL_HEIGHT = 1.1  # Inches.
-_TITLES = {"text": "Text", "chain": "Chain", "pattern": "Markers", "answer": "Answer"}
 
 
-class _Row(NamedTuple):
-    """One row of panels: the keys that name it, its rows of accuracy.csv, and its x-axis."""
-
-    names: list[str]
-    accuracy: pd.DataFrame
-    axis: Axis
-    shapes: Mapping[str, str] = {}  # Each family's marker, where markers tell families apart.
-
-
-def _columns(conditions: Iterable[str]) -> dict[str, list[str]]:
-    """Give each column's title, with its conditions: `raw` and those that change one part.
-
-    If there is no condition but `raw`, it has a column of its own, with no title.
-    """
-    columns: dict[str, list[str]] = {}
-    for name in marks.in_order(set(conditions) - {"raw"}):
-        condition = CONDITIONS[name]
-        title = "Zero-shot" if condition.zero_shot else _TITLES.get(condition.part or "", "Other")
-        columns.setdefault(title, ["raw"]).append(name)
-    return columns or {"": ["raw"]}
-
-
-def _draw(axes: Axes, row: _Row, conditions: list[str], style: FigureStyle) -> None:
+def _draw(axes: Axes, row: Row, conditions: list[str], style: FigureStyle) -> None:
     """Draw one panel on `axes`: a curve of accuracy across models for each family and condition."""
     _, rows, axis, shapes = row
-    # The conditions stand side by side, so that their error bars do not hide each other.
+    curves = list(product(rows.family.unique(), conditions))
+    # Curves that may share a place stand side by side, so that they do not hide each other.
+    slots = len(curves if shapes else conditions)
     spread = min(0.5, 0.2 * len(axis.labels))
-    for family, condition in product(rows.family.unique(), conditions):
+    for index, (family, condition) in enumerate(curves):
         points = rows[(rows.family == family) & (rows.condition == condition)]
         if (points := points.assign(x=points.model.map(axis.places)).sort_values("x")).empty:
             continue
         mark, bars = marks.mark_of(condition), marks.whiskers(points, "accuracy")
-        shift = spread * ((conditions.index(condition) + 0.5) / len(conditions) - 0.5)
+        shift = spread * ((index % slots + 0.5) / slots - 0.5)
         keywords: dict[str, Any] = {
             "color": "0.55" if mark.colour == "white" else mark.colour,
             "linestyle": mark.line,
@@ -89,7 +74,7 @@ def _draw(axes: Axes, row: _Row, conditions: list[str], style: FigureStyle) -> N
 
 def _draw_row(
     panels: Sequence[Axes],
-    row: _Row,
+    row: Row,
     columns: Iterable[list[str]],
     labelled: bool,
     style: FigureStyle,
@@ -107,48 +92,11 @@ def _draw_row(
         else:
             axes.text(0.5, 0.05, "not run", ha="center", size="small", transform=axes.transAxes)
         label(axes, row.axis, characters)
-        axes.set(ylim=(0, 102), yticks=range(0, 101, 25), xlabel="")
+        axes.set(ylim=(0, 102), yticks=range(0, 101, 25))
         axes.tick_params(axis="x", pad=4, labelbottom=labelled)  # Clear of the markers at 0.
         marks.draw_baselines(axes, row.accuracy)
         if row.accuracy.published.all():
-            axes.set_facecolor(marks.PAPERS_GROUND)
-
-
-def _labelled(rows: Sequence[_Row]) -> list[bool]:
-    """Say for each row whether it has tick labels, which it does unless the next has the same."""
-    return [*(row.axis.labels != below.axis.labels for row, below in pairwise(rows)), True]
-
-
-def _height(rows: Sequence[_Row], style: FigureStyle) -> float:
-    """Give the inches that some rows of panels need, if their tick labels stand upright."""
-    labels = (max(map(len, row.axis.labels)) for row in compress(rows, _labelled(rows)))
-    return _PANEL_HEIGHT * len(rows) + style.inches(sum(labels) + 8)
-
-
-def _rows_of_panels(shown: pd.DataFrame, style: FigureStyle) -> list[_Row]:
-    """Give a `_Row` for each family on each task, given rows of accuracy.csv and of the paper.
-
-    With `share_axes`, a row has all of a task's families, which differ in their markers. It has
-    them all too, along an axis of names, if the rows would not fit a page or if each family has
-    only one model. The paper's models never share a row with ours.
-    """
-    tasks = [
-        ("The paper" if published else str(task), rows)
-        for (published, task), rows in shown.groupby(["published", "task"], sort=False)
-    ]
-    families = shown.groupby("family", sort=False).model.nunique()
-    if style.settings.share_axes:
-        shapes = dict(zip(families.index, cycle(marks.SHAPES[1:]))) if len(families) > 1 else {}
-        return [_Row([task], rows, axis_of(rows, style), shapes) for task, rows in tasks]
-    apart, several_tasks = [], shown.task[~shown.published].nunique() > 1
-    for task, rows in tasks:
-        after_family = [task] if several_tasks and not rows.published.all() else []
-        for family, own in rows.groupby("family", sort=False):
-            apart.append(_Row([str(family), *after_family], own, axis_of(own, style)))
-    if _height(apart, style) <= MOST_HEIGHT and (families.max() > 1 or len(families) == 1):
-        return apart
-    names = by_names(list(shown.model.unique()), style)
-    return [_Row([task], rows, names) for task, rows in tasks]
+            marks.shade_papers(axes, -0.5, style.listed(row.accuracy.task))
 
 
 def scale_figure(accuracy: pd.DataFrame, style: FigureStyle, task: str | None = None) -> Drawing:
@@ -165,30 +113,32 @@ def scale_figure(accuracy: pd.DataFrame, style: FigureStyle, task: str | None = 
     left_out = sorted(set(rows.model) - set(rows[rows.shots == shots].model))
     rows = at_shots(rows, shots)
     papers = papers_rows(rows, task, style)
-    groups = _rows_of_panels(pd.concat([rows, papers], ignore_index=True), style)
-    columns, along = _columns(rows.condition), [row.axis for row in groups]
+    groups = rows_of(rows, papers, style)
+    columns, along = columns_of(rows.condition), [row.axis for row in groups]
     width = len(columns) * max(1.8, 0.55 * max(len(axis.labels) for axis in along))
-    figure = canvas.blank(width, _height(groups, style), style)
+    figure = canvas.blank(width, height_of(groups, style), style)
     grid = figure.subplots(len(groups), len(columns), sharey=True, squeeze=False)
-    across = int(min(_PANEL_HEIGHT, 0.7 * MOST_HEIGHT / len(groups)) / style.inches(1))
-    for row, labelled, panels in zip(groups, _labelled(groups), grid, strict=True):
+    line_length = int(min(PANEL_HEIGHT, 0.7 * MOST_HEIGHT / len(groups)) / style.inches(1))
+    for row, labelled, panels in zip(groups, have_labels(groups), grid, strict=True):
         _draw_row(panels, row, columns.values(), labelled, style)
         names = [*style.named(row.names), "Accuracy (%)"]
-        panels[0].set_ylabel("\n".join(textwrap.fill(name, across) for name in names))
+        panels[0].set_ylabel("\n".join(textwrap.fill(name, line_length) for name in names))
     for title, axes in zip(columns, grid[0], strict=True):
         axes.set_title(title)
-    for axes in grid[-1]:
-        axes.set_xlabel(" or ".join(dict.fromkeys(axis.title for axis in along)))
+    for axis, below, panels in zip(along, [*along[1:], None], grid, strict=True):
+        for axes in panels:
+            axes.set_xlabel("" if below and below.title == axis.title else axis.title)
     subject = say(
         "captions.scale_subject",
         across=listed(axis.subject for axis in along),
         setting=settings(rows, style),
-        several=len(columns) > 1,
+        repeats_raw=len(columns) > 1 and (rows.condition == "raw").any(),
     )
     notes = say(
         "captions.scale",
         shots=shots,
         papers_shots=SHOTS,
+        beside_papers=not papers.empty,
         left_out=style.listed(left_out),
         largest_family=rows.groupby("family").model.nunique().max(),
     )

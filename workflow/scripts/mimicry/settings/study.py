@@ -41,8 +41,8 @@ PapersModel = Literal[
 
 class FigureSettings(Settings):
     task: TaskName | None = None
-    """The task that Figures 2-4 show. The default is all entailment tasks, or the first task if
-    there is none. Every task also has figures of its own, in `figures/tasks/`."""
+    """The task that Figures 2-4 and `figures/likelihood` show. The default is all entailment tasks,
+    or the first task if there is none. Every task also has its own figures, in `figures/tasks/`."""
     paper_models: Several[PapersModel] | None = None
     """The paper's models to draw beside yours in Figures 2-4, from its Table 2. They are
     LLaMA2-7B-Chat, LLaMA2-13B-Chat, LLaMA2-70B-Chat, Qwen-7B-Chat, Qwen-14B-Chat, Qwen-72B-Chat and

@@ -47,8 +47,7 @@ def _outdated(shipped: Config, config: Config) -> Iterator[Place]:
     for place in (("figures", "figure2"), ("figures", "figure3")):
         if str(_at(shipped, place)) in families:
             yield place
-    comparisons = _listed(shipped.get("comparisons"))
-    compared = (_at(each, (key,)) for each in comparisons for key in ("models", "minus_models"))
+    compared = (_at(each, ("models",)) for each in _listed(shipped.get("comparisons")))
     if any(str(name) in names for models in compared for name in _listed(models)):
         yield ("comparisons",)
     if any(str(name) in names for name in _listed(_at(shipped, ("claims", "models")))):

@@ -1,8 +1,9 @@
-"""Refuse `comparisons` that ask about something that the study does not run."""
+"""Refuse `comparisons`, or a `figures.task`, that ask for what the study does not run."""
 
 from collections.abc import Iterator, Sequence
 
 from mimicry.core.errors import StudyError
+from mimicry.core.records import PROFILE
 from mimicry.prompts.conditions import CONDITIONS
 from mimicry.settings import Comparison
 from mimicry.study.schedule import Entry
@@ -27,7 +28,7 @@ def _mistakes(
 
     It may repeat the name of an `earlier` one, average a zero-shot condition with one that has
     demonstrations, or need conditions that are not run. Each model that it lists must run them
-    all, or some model if it lists none.
+    all, or some model if it lists none. Models whose effects are compared must run the same shots.
     """
     if any(other.name == comparison.name for other in earlier):
         yield f'the name "{comparison.name}" is repeated.'
@@ -46,6 +47,10 @@ def _mistakes(
             f"{model} does not run {' or '.join(lacking[model])}{shots} on task {comparison.task}. "
             "Change the comparison, or the model's `tasks`, `conditions` or `shots`."
         )
+    elif comparison.minus_models and not comparison.shots:
+        own = (entry for entry in entries if entry.task == comparison.task and entry.model in named)
+        if len({frozenset(shots for shots, _ in entry.treatments if shots) for entry in own}) > 1:
+            yield "its models run different numbers of shots. Give it `shots`, with one they share."
 
 
 def check_comparisons(comparisons: Sequence[Comparison], entries: Sequence[Entry]) -> None:
@@ -59,3 +64,14 @@ def check_comparisons(comparisons: Sequence[Comparison], entries: Sequence[Entry
         for mistake in _mistakes(comparison, comparisons[:index], entries)
     ]:
         raise StudyError("\n".join(mistakes))
+
+
+def check_figures_task(task: str | None, entries: Sequence[Entry]) -> None:
+    """Raise `StudyError` if the config's `figures.task` runs only what Figures 2-4 cannot show."""
+    ran = {name for entry in entries if entry.task == task for _, name in entry.treatments}
+    definitions = {name for name, condition in CONDITIONS.items() if condition.definitions}
+    if task == PROFILE or (ran and ran <= definitions):
+        raise StudyError(
+            f"config.figures.task: {task} has no condition that Figures 2-4 show. Name a task that "
+            "runs `raw` or replaces a part of the demonstrations."
+        )

@@ -19,7 +19,7 @@ from mimicry.settings.values import MOST_ITEMS
 from mimicry.study.config import read_study
 from mimicry.study.kept_config import check_same_settings, listed_models, weight_digests
 from mimicry.study.presentation import task_notes
-from mimicry.study.questions import check_comparisons
+from mimicry.study.questions import check_comparisons, check_figures_task
 from mimicry.study.replicates import check_replicates
 from mimicry.study.schedule import Entry, Schedule
 from mimicry.study.treatments import kept_treatments, treatments_to_run
@@ -202,6 +202,7 @@ def schedule_of(given: Mapping[str, Any]) -> Schedule:
     tasks = list(_tasks(study, kept))
     whole = [_entry(study, model, task, kept) for model in study.models for task in tasks]
     check_replicates(study.models, whole)
+    check_figures_task(study.figures.task, whole)
     if not kept:
         check_comparisons(study.comparisons, whole)
 

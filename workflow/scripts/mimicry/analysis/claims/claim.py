@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from mimicry.analysis.stats.ranges import Interval
 from mimicry.prompts.conditions import CONDITIONS
+from mimicry.text.words import listed
 
 if TYPE_CHECKING:  # The Snakefile reads the claims, and runs with no numerical library.
     from mimicry.analysis.stats.decisions import Verdict
@@ -88,10 +89,11 @@ class ClaimPart:
             for names in (conditions, (minus,))
         )
         name = f"{' and '.join(conditions)} minus {minus}"
+        first = listed(f"`{condition}`" for condition in conditions)
         return cls(
             id=name,
             name=name,
-            label=name,
+            label=f"{'the mean of ' if conditions[1:] else ''}{first} minus `{minus}`",
             effect="it changed {measure} by {amount}",
             band=band,
             side=side,

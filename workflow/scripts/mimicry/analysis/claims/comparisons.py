@@ -1,13 +1,14 @@
 """comparisons.csv: the user's own primary comparisons, judged as one family."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from mimicry.analysis.claims.claim import BANDS, ClaimPart, Side
 from mimicry.analysis.claims.contrasts import UntestedError
-from mimicry.analysis.claims.evidence import Evidence, gather, judge
+from mimicry.analysis.claims.evidence import Evidence, Finding, gather, judge
 from mimicry.analysis.claims.parts import absent_models, joined, part_row
 from mimicry.analysis.claims.screens import Screen, unreadable
 from mimicry.analysis.frames import TableRow
@@ -23,17 +24,41 @@ _COLUMNS = [
 ]  # fmt: skip
 
 
-def _incomplete(grid: Grid, side: Side) -> list[str]:
-    """Give the models that did not run all of a side's conditions at the same numbers of shots.
+def _shots(grid: Grid, model: str, side: Side) -> set[frozenset[int]]:
+    """Give the distinct sets of numbers of shots at which a model ran each of a side's conditions.
 
-    Their mean over the side would not weigh its conditions equally.
+    There is one set if it ran them all alike. A condition that it did not run gives an empty one.
     """
+    ran = ({grid.columns[i].shots for i in grid.places(model, name)} for name in side.conditions)
+    return {frozenset(n for n in shots if side.shots in (None, n)) for shots in ran}
 
-    def shots(model: str, condition: str) -> frozenset[int]:
-        ran = (grid.columns[index].shots for index in grid.places(model, condition))
-        return frozenset(each for each in ran if side.shots in (None, each))
 
-    return [m for m in grid.billions if len({shots(m, name) for name in side.conditions}) > 1]
+def _ran_alike(grid: Grid, models: Iterable[str], part: ClaimPart) -> bool:
+    """Say whether some models all ran a test's conditions at the same numbers of shots.
+
+    Otherwise an effect of the shots would pass for one of the conditions or of the models. A side
+    that is zero-shot is set aside, as it cannot match the other.
+    """
+    sides = [side for side in (part.side, part.minus) if side and side.shots != 0]
+    found = {shots for model in models for side in sides for shots in _shots(grid, model, side)}
+    return len(found) <= 1
+
+
+def _each_sides_effect(evidence: Evidence) -> str:
+    """Give a sentence with the effect in each of the two pools of models that are compared.
+
+    Both are over the items that the pools share, so their difference is the comparison's estimate.
+    """
+    contrast = evidence.contrast
+    scores = evidence.grid[contrast.score]
+    shared = ~np.isnan(contrast.values(scores)[0])
+    effects = (replace(contrast, pools=[pool]).values(scores[shared])[0] for pool in contrast.pools)
+    return say(
+        "claims.each_sides_effect",
+        score=contrast.score,
+        pools=contrast.pools,
+        points=[100 * np.nanmean(each) for each in effects],
+    )
 
 
 class _Question:
@@ -51,7 +76,7 @@ class _Question:
             score="correct" if self.measure in ACCURACIES else MEASURES[self.measure],
         )
         if asked.minus_models:
-            effect = "the effect on {measure} differs between the models by {amount}"
+            effect = "the first minus the second is {amount}"
             self.part = replace(self.part, minus_models=asked.minus_models, effect=effect)
 
     def evidence(self) -> Evidence | UntestedError:
@@ -66,9 +91,13 @@ class _Question:
         own = self.settings.model_copy(
             update={"models": self.asked.named_models, "measure": self.measure}
         )
-        incomplete = dict.fromkeys(_incomplete(self.grid, self.part.side), "incomplete")
-        screen = Screen({**unreadable(self.grid).unfit, **incomplete})
-        return gather(self.grid, self.part, own, screen)
+        grid, part = self.grid, self.part
+        incomplete = {m: "incomplete" for m in grid.billions if not _ran_alike(grid, [m], part)}
+        found = gather(grid, part, own, Screen({**unreadable(grid).unfit, **incomplete}))
+        if not (isinstance(found, Evidence) and part.minus_models):
+            return found
+        alike = _ran_alike(grid, found.contrast.models, part)
+        return found if alike else UntestedError("other_shots")
 
     def columns(self) -> TableRow:
         """Give a dict of the comparison's settings, with the `measure` used and a `statement`.
@@ -106,6 +135,9 @@ def comparisons_table(
     rows = []
     for question, finding in zip(questions, judge([q.evidence() for q in questions]), strict=True):
         row = question.columns() | part_row(question.part, finding, settings)
+        if isinstance(finding, Finding) and question.part.minus_models:
+            effects = _each_sides_effect(finding.evidence)
+            row |= {key: f"{effects} {row[key]}" for key in ("effect", "evidence")}
         absent = absent_models(question.grid, question.asked.named_models) if question.grid else ""
         rows.append(
             row | {"caveats": joined([absent, *row["caveats"], notes.get(row["task"], "")])}

@@ -83,6 +83,8 @@ def gather(
             estimate = chosen.estimate(grid[chosen.score], grid.units)
     except UntestedError as why:
         return why
+    if not estimate.n:
+        return UntestedError("no_shared_items")
     weights = np.zeros(len(grid.columns))
     weights[list(chosen.weights)] = list(chosen.weights.values())
     return Evidence(

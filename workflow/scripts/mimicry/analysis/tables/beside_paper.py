@@ -123,7 +123,7 @@ def _rows(grid: Grid, paper: Grid, settings: ClaimSettings) -> Iterator[TableRow
                 continue
             part = ClaimPart.of_conditions((cell.condition,), "raw", cell.shots, BANDS["lower"])
             evidence = gather(grid, part, alone, Screen())
-            if isinstance(evidence, Evidence) and evidence.estimate.n:
+            if isinstance(evidence, Evidence):
                 ours = cell._asdict() | {"billions": billions} | _ours(evidence, settings.margin)
                 ours["too_weak"] = model in weak
                 ours["confounded"] = grid.names_option and cell.condition in ("text_in", "text_out")

@@ -73,12 +73,12 @@ papers_models: >-
 # Figure 4.
 scale_subject: >-
   Accuracy across {{ across }}, on {{ setting }}.
-  {% if several %}Each column changes the demonstrations in one way, and repeats the unchanged ones for comparison.{% endif %}
+  {% if repeats_raw %}Each column changes the demonstrations in one way, and repeats the unchanged ones for comparison.{% endif %}
 
 scale: >-
   {% if shots != papers_shots %}The paper shows {{ papers_shots }} shots, which were not run.{% endif %}
   {% if left_out %}Not run at {{ shots }} shots: {{ left_out }}.{% endif %}
-  {% if largest_family == 1 %}No family has a second model, so there is no trend to see.{% endif %}
+  {% if largest_family == 1 %}No family has a second model{{ " among ours" if beside_papers }}, so there is no trend to see{{ " in them" if beside_papers }}.{% endif %}
 
 profile: >-
   Accuracy on the profile's puzzles {{ say("profile.at_depths", depths=depths) }}, with no cue, and

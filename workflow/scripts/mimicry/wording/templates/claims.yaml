@@ -16,15 +16,20 @@ of_a_comparison: >-
   {%- if asked.condition | length > 1 %}, on average,{% endif %}
   {% endset %}
   {% if asked.minus_models %}
-  Using {{ change }} has an effect on {{ measure }} in {{ asked.models | listed }} that is
-  {% if asked.expect == "same" %}within {{ band.high | shown("g") }} points of
-  {% elif asked.expect == "no_worse" %}not over {{ band.low | abs | shown("g") }} points lower than
-  {% else %}{{ asked.expect }} than
+  {% set first, second = asked.models | listed, asked.minus_models | listed %}
+  Using {{ change }}
+  {% if asked.expect == "higher" %}lowers {{ measure }} less, or raises it more, in {{ first }} than in {{ second }}
+  {% elif asked.expect == "lower" %}lowers {{ measure }} more, or raises it less, in {{ first }} than in {{ second }}
+  {% elif asked.expect == "same" %}changes {{ measure }} alike in {{ first }} and in {{ second }}, to within {{ band.high | shown("g") }} points
+  {% else %}costs {{ first }} at most {{ band.low | abs | shown("g") }} points more of {{ measure }} than it costs {{ second }}
   {% endif %}
-  its effect in {{ asked.minus_models | listed }}
   {% else %}
   Using {{ change }} brings {% include "claims.needed" %} in {{ measure }}
   {% endif %}
+
+each_sides_effect: >-
+  It changed {{ say("claims.measures." ~ score) }} by {{ points[0] | shown("+z.1f") }} points in {{ pools[0] | listed }},
+  and by {{ points[1] | shown("+z.1f") }} in {{ pools[1] | listed }}.
 
 scope: >-
   {% if parts %}{{ parts | join(" and ") }} only;{% endif %}
@@ -203,6 +208,12 @@ untested:
   no_such_model:
     why: none of its `{{ key }}` ran its conditions on this task
     remedy: Run the models in its `{{ key }}`.
+  other_shots:
+    why: its models ran different numbers of shots
+    remedy: Give it `shots`, with a number that all of its models ran.
+  no_shared_items:
+    why: no item has a score on both sides of the comparison
+    remedy: Run the models on the same draws.
   few_chains:
     why: it needs {{ needed }} exchanged chains and as many like ones that are not, and has {{ found }}
     remedy: Run more generated items, on a model that exchanges AND and OR in some replies.
