@@ -202,7 +202,7 @@ def test_reloading_and_back_keep_the_place_the_focus_and_what_is_open(study, ope
         return page.evaluate(f"[scrollY, {focus}, {shown}]")
 
     page = open_page(study[2])
-    page.set_viewport_size(PHONE)
+    page.set_viewport_size(PHONE | {"height": 400})  # Both places are then two screens down.
     tab(page, "accuracy")
     page.locator(".committed summary").first.click()
     page.locator(".committed a.value").nth(5).focus()

@@ -41,8 +41,11 @@ def open_page(tmp_path):
 
 
 def go(page, address):
-    page.goto(f"{page.url.partition('#')[0]}#{address}")
-    page.reload()
+    """Load the page afresh at an address, as a reader who was sent the link would."""
+    report = page.url.partition("#")[0]
+    # Within one page, `goto` can return early, when the report saves the reader's place.
+    page.goto("about:blank")
+    page.goto(f"{report}#{address}")
 
 
 def tab(page, name):
