@@ -202,7 +202,7 @@ def plan(*conditions):
     pool = Pool([Example((f"fact {n}",), "a") for n in range(320)], [], Card("", "", "", ""))
     columns = truth({"a": 13}, correct=dict.fromkeys(conditions, 0)).columns
     assumed = papers_truth("entailment", {"a": 13}, columns, 14)
-    return plan_text([task_outlook("t", pool, Design.of(pool, 40, 8), assumed, ClaimSettings(), 0)])
+    return plan_text([task_outlook("t", pool, Design.of(pool, 40, 8), assumed, ClaimSettings())])
 
 
 def test_the_plan_has_both_contrasts():

@@ -4,15 +4,16 @@ import numpy as np
 import pytest
 
 from calibration import PAPER_MODELS, papers_table
+from mimicry.analysis.claims.comparisons import comparisons_table
 from mimicry.analysis.claims.published import published_grid
 from mimicry.analysis.stats.grid import Column
 from mimicry.analysis.tables.differences import difference_rows
 from mimicry.core.records import Card, Example, Pool
-from mimicry.power.chances import smallest_difference
+from mimicry.power.chances import comparison_weights, smallest_difference
 from mimicry.power.design import Design
 from mimicry.power.effects import papers_truth
 from mimicry.power.outlook import plan_text, task_outlook
-from mimicry.settings import ClaimSettings
+from mimicry.settings import ClaimSettings, Comparison
 from simulation import design, studies, truth
 
 
@@ -20,7 +21,7 @@ def outlook(draws, items, size=195, kind="entailment", cells=((0, "none"), (4, "
     pool = Pool([Example((f"fact {n}",), "a") for n in range(size)], [], Card("", "", "", ""))
     planted = papers_truth(kind, {"m": 1}, [Column("m", *cell) for cell in cells], 14)
     sampling = Design.of(pool, draws, items)
-    return plan_text([task_outlook("mine", pool, sampling, planted, ClaimSettings(), 2)])
+    return plan_text([task_outlook("mine", pool, sampling, planted, ClaimSettings())])
 
 
 def test_the_smallest_difference_is_found_four_times_in_five():
@@ -33,6 +34,56 @@ def test_the_smallest_difference_is_found_four_times_in_five():
         row for s in studies(planted, sampling, 400) for row in difference_rows(s, "m", "accuracy")
     ]
     assert np.mean([row["significant"] for row in rows]) == pytest.approx(0.8, abs=0.07)
+
+
+TWO_SIZES = {"small": 1, "large": 70}
+BETWEEN = {"models": "large", "minus_models": "small"}
+
+
+def comparison(**keys):
+    usual = {"name": "mine", "task": "t", "condition": ["text_in", "text_out"], "expect": "lower"}
+    return Comparison(**usual | keys)
+
+
+def text_costs(small, large):
+    replaced = (0.6 - small / 2, 0.6 - large / 2)
+    rates = {"raw": (0.6 + small / 2, 0.6 + large / 2), "text_in": replaced, "text_out": replaced}
+    return truth(TWO_SIZES, correct=rates)
+
+
+@pytest.mark.parametrize("keys", [{}, {"models": "large"}, BETWEEN])
+def test_a_comparisons_smallest_difference_is_found_four_times_in_five(keys):
+    asked, sampling = comparison(**keys), design(40, 4, 195)
+    units = sampling.units(sampling.deal(np.random.default_rng(0)))
+    difference = smallest_difference(units, 1, comparison_weights(asked, text_costs(0, 0)))
+    planted = text_costs(0 if asked.minus_models else difference, difference)
+    verdicts = [
+        comparisons_table([study], [asked], ClaimSettings(), {}).verdict[0]
+        for study in studies(planted, sampling, 300)
+    ]
+    assert verdicts.count("supported") / 300 == pytest.approx(0.8, abs=0.07)
+
+
+def test_the_plan_has_a_row_for_each_comparison_on_the_task():
+    pool = Pool([Example((f"fact {n}",), "a") for n in range(195)], [], Card("", "", "", ""))
+
+    def figures(*asked):
+        task = task_outlook(
+            "t", pool, Design.of(pool, 40, 4), text_costs(0, 0), ClaimSettings(), asked
+        )
+        return dict(re.findall(r"  - (\w+) +(\d+|untested)", plan_text([task])))
+
+    alone = comparison(name="alone", models="large")
+    found = figures(
+        comparison(name="pooled"),
+        alone,
+        comparison(name="between", **BETWEEN),
+        comparison(name="absent", condition="chain_in"),
+        comparison(name="elsewhere", task="other"),
+    )
+    assert int(found["pooled"]) < int(found["alone"]) < int(found["between"])
+    assert (found["absent"], "elsewhere" in found) == ("untested", False)
+    assert int(figures(alone)["alone"]) < int(found["alone"])
 
 
 def test_the_papers_models_and_their_stand_ins_get_their_own_rows():
@@ -54,7 +105,7 @@ def test_the_plan_sets_the_design_beside_one_of_twice_the_draws():
     now, doubled = re.search(r"1\. Demonstrations raise accuracy +(\d+)% +(\d+)%", text).groups()
     assert int(now) < int(doubled)
     assert "(small models only)" in text
-    assert "in your 2 `comparisons`" in text
+    assert "comparisons" not in text
     assert "leave untested: 2, 3, 4, 5, 6, 7, 8, 10, 11." in text
 
 

@@ -155,7 +155,7 @@ def test_the_plan_counts_every_item_of_unequal_draws(size, draws, designs, fault
         pool_of(size, 0),
         papers_truth("entailment", {"m": 1}, [Column("m", 4, "raw")], 14),
     )
-    plan = task_outlook("t", pool, Design.of(pool, draws, None), truth, ClaimSettings(), 0)
+    plan = task_outlook("t", pool, Design.of(pool, draws, None), truth, ClaimSettings())
     assert (plan["distinct_items"], plan["designs"]) == ([str(size)] * 2, designs)
     assert bool(plan["fault"]) == faulty
 

@@ -232,5 +232,5 @@ def test_a_new_claim_needs_only_its_entry_to_appear_everywhere(monkeypatch, tmp_
     pool = Pool([Example((f"fact {n}",), "a") for n in range(99)], [], Card("", "", "", ""))
     columns = truth({"a": 7}, correct={"raw": 0, "chain_in": 0}).columns
     assumed = papers_truth("entailment", {"a": 7}, columns, 14)
-    outlook = task_outlook("t", pool, Design.of(pool, 20, 4), assumed, ClaimSettings(), 0)
+    outlook = task_outlook("t", pool, Design.of(pool, 20, 4), assumed, ClaimSettings())
     assert "20. Borrowed chains hurt" in plan_text([outlook])

@@ -16,6 +16,6 @@ rule plan:
         billions=constant({name: model.billions for name, model in SCHEDULE.models.items()}),
         draws=constant({name: task.draws for name, task in PAPER_TASKS.items()}),
         claims=constant(config["claims"]),
-        comparisons=len(config["comparisons"]),
+        comparisons=constant(config["comparisons"]),
     script:
         "../scripts/write_plan.py"

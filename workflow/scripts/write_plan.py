@@ -10,11 +10,12 @@ from mimicry.power.effects import papers_truth
 from mimicry.power.outlook import plan_text, task_outlook
 from mimicry.prompts.conditions import CONDITIONS, worded_kind
 from mimicry.scoring.schema import prompt_facts
-from mimicry.settings import ClaimSettings, Task
+from mimicry.settings import ClaimSettings, Comparison, Task
 
 with logged():
     params, outlooks = snakemake.params, []
     settings = ClaimSettings(**params.claims)
+    comparisons = [Comparison(**entry) for entry in params.comparisons]
     for entry, path in zip(params.tasks, snakemake.input.examples, strict=True):
         task, pool = Task.of(**entry), read_record(path, Pool)
         columns = [
@@ -29,5 +30,5 @@ with logged():
         facts = prompt_facts(kind, kind.instruction, task.answer_line)
         truth = replace(truth, format_described=facts["format_described"])
         design = Design.of(pool, params.draws[task.name], task.items)
-        outlooks.append(task_outlook(task.name, pool, design, truth, settings, params.comparisons))
+        outlooks.append(task_outlook(task.name, pool, design, truth, settings, comparisons))
     write_text(snakemake.output[0], plan_text(outlooks))

@@ -10,16 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from mimicry.analysis.claims.claim import ClaimPart
+from mimicry.analysis.claims.comparisons import Question
 from mimicry.analysis.claims.contrasts import UntestedError, contrast
 from mimicry.analysis.claims.paper import CLAIMS, all_parts
 from mimicry.analysis.stats.decisions import Verdict, holm, leaning
 from mimicry.analysis.stats.grid import Column, Grid
 from mimicry.analysis.stats.intervals import ALPHA, Estimate, Floats, Rate, Units
 from mimicry.power.noise import Noise, variances
-from mimicry.settings import ClaimSettings
+from mimicry.settings import ClaimSettings, Comparison
 
 _TRIALS = 400
 TYPICAL_ACCURACY = 0.6
+_TWO_CONDITIONS = {Column("", 4, "raw"): 1.0, Column("", 4, "text_in"): -1.0}
 
 
 class Expected(NamedTuple):
@@ -44,17 +46,32 @@ def _expected(
     return Expected(replace(counted, mean=float(weights @ rates), variance=variance), within_groups)
 
 
-def smallest_difference(units: Units, comparisons: int) -> float:
-    """Give the smallest difference in accuracy between two conditions that has 80% power.
+def comparison_weights(asked: Comparison, planned: Grid) -> dict[Column, float]:
+    """Map each of a task's planned columns that a comparison would use to its signed weight.
 
-    `units` gives the planned sample's draws and items. The result is a share, for one model that is
-    60% accurate, with Bonferroni's correction for `comparisons` tests. It is NaN if no possible
-    difference is large enough.
+    `planned` is a grid of one row. The result is empty if the comparison would be untested.
     """
-    columns = [Column("", 4, "raw"), Column("", 4, "text_in")]
-    rates, weights = np.full(2, TYPICAL_ACCURACY), np.array([1.0, -1.0])
-    typical, _ = _expected(Estimate, columns, rates, weights, units)
-    return typical.detectable(ALPHA / comparisons)
+    scored = replace(planned, scores={"correct": np.ones((1, len(planned.columns)))})
+    of_accuracy = asked.model_copy(update={"measure": "accuracy"})
+    found = Question(of_accuracy, scored, ClaimSettings()).evidence()
+    if isinstance(found, UntestedError):
+        return {}
+    return {planned.columns[index]: weight for index, weight in found.contrast.weights.items()}
+
+
+def smallest_difference(
+    units: Units, tests: int, weights: Mapping[Column, float] = _TWO_CONDITIONS
+) -> float:
+    """Give the smallest difference in accuracy that has 80% power, as a share.
+
+    The difference is a sum of columns with these `weights`, by default one condition minus another
+    in one model. `units` gives the planned sample's draws and items. Every model is taken to be 60%
+    accurate, and Bonferroni's correction is made for `tests` tests. The result is NaN if no
+    possible difference is large enough.
+    """
+    rates = np.full(len(weights), TYPICAL_ACCURACY)
+    typical, _ = _expected(Estimate, list(weights), rates, np.array([*weights.values()]), units)
+    return typical.detectable(ALPHA / tests)
 
 
 def expected_estimates(

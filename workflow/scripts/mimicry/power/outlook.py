@@ -17,11 +17,12 @@ from mimicry.core.records import Pool
 from mimicry.power.chances import (
     TYPICAL_ACCURACY,
     chances,
+    comparison_weights,
     expected_estimates,
     smallest_difference,
 )
 from mimicry.power.design import Design
-from mimicry.settings import ClaimSettings
+from mimicry.settings import ClaimSettings, Comparison
 from mimicry.settings.design import DESIGN_REMEDY, design_fault
 from mimicry.text.chains import sole_connective
 from mimicry.wording import lay_out
@@ -65,8 +66,22 @@ def _chance(shares: Mapping[Verdict, float]) -> str:
     return f"{'* ' if contradicted > max(supported, 0.1) else ''}{supported + contradicted:.0%}"
 
 
+def _comparison_figure(asked: Comparison, truth: Grid, units: Units, tests: int) -> str:
+    """Format the smallest difference that a comparison can detect as one of `tests` tests.
+
+    It is "untested" if the columns that are planned in `truth` could not test it.
+    """
+    weights = comparison_weights(asked, truth)
+    return _points(smallest_difference(units, tests, weights)) if weights else "untested"
+
+
 def task_outlook(
-    name: str, pool: Pool, design: Design, truth: Grid, settings: ClaimSettings, comparisons: int
+    name: str,
+    pool: Pool,
+    design: Design,
+    truth: Grid,
+    settings: ClaimSettings,
+    comparisons: Sequence[Comparison] = (),
 ) -> dict[str, Any]:
     """Give one task's power analysis, as a dict of values that are ready for plan.txt.
 
@@ -74,14 +89,13 @@ def task_outlook(
     text, and the claims that cannot be tested. Each figure is given for the design as configured
     and, if each draw has several items, for twice the draws with half the items.
 
-    `truth` holds the true scores to assume. `comparisons` is the number of the user's own
-    comparisons, over all tasks.
+    `truth` holds the true scores to assume. `comparisons` are the user's own, over all tasks, as
+    they are corrected together.
     """
     designs = [design, design.doubled()] if min(design.sizes) > 1 else [design]
     units = [_units(design, pool) for design in designs]
     families = {
         "differences": max(len([*truth.beside_raw(model)]) for model in truth.billions),
-        "comparisons": comparisons,
         "alone": 1,
     }
     found = [chances(expected_estimates(truth, settings, u), settings.margin) for u in units]
@@ -93,7 +107,11 @@ def task_outlook(
         "designs": [d.label for d in designs],
         "distinct_items": [f"{len(set(u['correct'].item)):,}" for u in units],
         "fault": design_fault(design.draws, fmean(design.sizes)),
-        "comparisons": comparisons,
+        "comparisons": [
+            (c.name, [_comparison_figure(c, truth, u["correct"], len(comparisons)) for u in units])
+            for c in comparisons
+            if c.task == name
+        ],
         "smallest": {
             family: [_points(smallest_difference(u["correct"], size)) for u in units]
             for family, size in families.items()

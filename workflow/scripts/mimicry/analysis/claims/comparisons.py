@@ -61,7 +61,7 @@ def _each_sides_effect(evidence: Evidence) -> str:
     )
 
 
-class _Question:
+class Question:
     """One of the user's comparisons, with the measure that it is judged on and its evidence."""
 
     def __init__(self, asked: Comparison, grid: Grid | None, settings: ClaimSettings):
@@ -131,7 +131,7 @@ def comparisons_table(
     the verdict "untested". `notes` maps a task's name to a caveat on its rows.
     """
     by_task = {grid.task: grid for grid in grids}
-    questions = [_Question(asked, by_task.get(asked.task), settings) for asked in comparisons]
+    questions = [Question(asked, by_task.get(asked.task), settings) for asked in comparisons]
     rows = []
     for question, finding in zip(questions, judge([q.evidence() for q in questions]), strict=True):
         row = question.columns() | part_row(question.part, finding, settings)
