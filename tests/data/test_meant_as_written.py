@@ -68,6 +68,14 @@ def test_no_donated_line_names_an_answer(load, last):
         assert plain(turn.reply).count("\n") == 3
 
 
+@pytest.mark.parametrize("letter", "\u0130\u0131\u017f")
+def test_an_answer_that_only_resembles_an_ascii_letter_is_read_as_text(load, letter):
+    """A regular expression that ignores case takes each of these for I or S."""
+    options = [*(f"colour {n}" for n in range(20)), letter]
+    pool = load(boxes(lambda _: letter, options=options))
+    assert {example.answer for example in every(pool)} == {"U"}  # The 21st option.
+
+
 def test_a_table_in_a_question_keeps_its_lines(load):
     table = "name | legs\nant  | 6\nhen  | 2"
     rows = [row | {"question": f"{table}\r\n{row['question']}"} for row in boxes(lambda _: "A")]

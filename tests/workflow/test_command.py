@@ -71,6 +71,8 @@ def test_the_printed_prompt_is_one_that_was_sent(study):
     assert re.sub("[«»]", "", prompt) in sent
     refused = finished(our_command(folder, "prompt", "pattern_swap", *CONFIG), succeeds=False)
     assert refused == "Error: pattern_swap does not apply to sums.\n"
+    unshown = finished(our_command(folder, "prompt", "raw", "--shots=0", *CONFIG), succeeds=False)
+    assert unshown.startswith("Error: raw needs at least one shot.")
 
 
 def test_replies_are_joined_to_the_messages_that_were_sent(study):

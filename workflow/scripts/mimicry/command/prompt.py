@@ -76,9 +76,11 @@ def _prompt_set(schedule: Schedule, given: argparse.Namespace) -> PromptSet:
         raise StudyError(f"{name} does not apply to {' or '.join(t.name for t in tasks)}.")
     treatments, study = schedule.task_treatments(task.name), schedule.study
     usual = next((shots for shots, _ in treatments if shots), study.shots[0])
-    shots = CONDITIONS[name].shots(given.shots or usual)
-    if (draw := given.draw) not in range(draws := task.draws or 0) or shots < 0:
-        raise StudyError(f"The study has no draw {draw} of {shots} shots.")
+    shots = CONDITIONS[name].shots(usual if given.shots is None else given.shots)
+    if shots < 1 and not CONDITIONS[name].zero_shot:
+        raise StudyError(f"{name} needs at least one shot. The condition none has no shots.")
+    if (draw := given.draw) not in range(draws := task.draws or 0):
+        raise StudyError(f"The study has no draw {draw}.")
     for file in (*SOURCES[task.source].downloads, *FILLERS[study.out_of_domain.source].downloads):
         fetch(file, DOWNLOADS[file], DOWNLOADED / file, given.mirror or study.mirror)
     prompt_sets = build_prompt_sets(

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from mimicry.core.records import LETTERS
 from mimicry.text.words import words
 
-_LETTER = re.compile(r"(?:option )?[(\[]?([a-z])[)\].:]?", re.IGNORECASE)
-_LABEL = re.compile(r"\(([a-z])\)\s*|([a-z])(?:\)\s*|[.:]\s+)", re.IGNORECASE)
+_LETTER = re.compile(r"(?i:option )?[(\[]?([A-Za-z])[)\].:]?")
+_LABEL = re.compile(r"\(([A-Za-z])\)\s*|([A-Za-z])(?:\)\s*|[.:]\s+)")
 _INITIAL = re.compile(r"[A-Z]\. (?!(?:True|False|Yes|No|Un\w+)$)(?:[^\W\da-z]\S* ?){1,3}")
 _TRUTHS = {"true": "yes", "false": "no"}
 
