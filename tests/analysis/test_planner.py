@@ -9,7 +9,7 @@ from mimicry.analysis.claims.published import published_grid
 from mimicry.analysis.stats.grid import Column
 from mimicry.analysis.tables.differences import difference_rows
 from mimicry.core.records import Card, Example, Pool
-from mimicry.power.chances import comparison_weights, smallest_difference
+from mimicry.power.chances import comparison_weights, smallest_difference, smallest_margin
 from mimicry.power.design import Design
 from mimicry.power.effects import papers_truth
 from mimicry.power.outlook import plan_text, task_outlook
@@ -64,6 +64,28 @@ def test_a_comparisons_smallest_difference_is_found_four_times_in_five(keys):
     assert verdicts.count("supported") / 300 == pytest.approx(0.8, abs=0.07)
 
 
+@pytest.mark.parametrize(
+    ("expect", "smallest"), [("same", smallest_margin), ("no_worse", smallest_difference)]
+)
+def test_the_smallest_margin_is_met_four_times_in_five_with_no_true_difference(expect, smallest):
+    asked, sampling, planted = comparison(expect=expect), design(40, 4, 195), text_costs(0, 0)
+    units = sampling.units(sampling.deal(np.random.default_rng(0)))
+    settings = ClaimSettings(margin=100 * smallest(units, 1, comparison_weights(asked, planted)))
+    verdicts = [
+        comparisons_table([study], [asked], settings, {}).verdict[0]
+        for study in studies(planted, sampling, 300)
+    ]
+    assert verdicts.count("supported") / 300 == pytest.approx(0.8, abs=0.07)
+
+
+@pytest.mark.parametrize(("items", "label", "asked"), [(4, "20 x 4", 80), (None, "20 x 4-5", 87)])
+def test_draws_that_do_not_run_take_their_items_with_them(items, label, asked):
+    whole = Design(40, items, np.arange(175))
+    part = whole.only(range(20))
+    assert (part.label, len(set(part.deal(np.random.default_rng(0))))) == (label, asked)
+    assert whole.only(range(40)).sizes == whole.sizes
+
+
 def test_the_plan_has_a_row_for_each_comparison_on_the_task():
     pool = Pool([Example((f"fact {n}",), "a") for n in range(195)], [], Card("", "", "", ""))
 
@@ -71,17 +93,19 @@ def test_the_plan_has_a_row_for_each_comparison_on_the_task():
         task = task_outlook(
             "t", pool, Design.of(pool, 40, 4), text_costs(0, 0), ClaimSettings(), asked
         )
-        return dict(re.findall(r"  - (\w+) +(\d+|untested)", plan_text([task])))
+        return dict(re.findall(r"  - (\S.*?)  +(\d+|untested)", plan_text([task])))
 
     alone = comparison(name="alone", models="large")
     found = figures(
         comparison(name="pooled"),
         alone,
         comparison(name="between", **BETWEEN),
+        comparison(name="equal", expect="same"),
         comparison(name="absent", condition="chain_in"),
         comparison(name="elsewhere", task="other"),
     )
     assert int(found["pooled"]) < int(found["alone"]) < int(found["between"])
+    assert int(found["pooled"]) < int(found["equal (smallest margin)"])
     assert (found["absent"], "elsewhere" in found) == ("untested", False)
     assert int(figures(alone)["alone"]) < int(found["alone"])
 

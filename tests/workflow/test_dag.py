@@ -196,6 +196,13 @@ def test_the_plan_needs_no_model(tmp_path):
     )
 
 
+def test_the_plan_counts_only_the_draws_that_run(tmp_path):
+    study = copy_workflow(tmp_path, **CONFIG | {"draws": 9, "only_draws": [2, 4]})
+    snakemake(study, "plan")
+    text = (study / "results/small/plan.txt").read_text()
+    assert re.findall(r"Draws x items +(\d+) x", text) == ["3"] * len(KINDS)
+
+
 def test_snakemakes_own_report(study):
     snakemake(study, "--report", "workflow.html")
     assert "figure2.png" in (study / "workflow.html").read_text()

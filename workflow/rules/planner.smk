@@ -14,7 +14,7 @@ rule plan:
         tasks=constant([task.model_dump() for task in PAPER_TASKS.values()]),
         treatments=constant({model: SCHEDULE.treatments(model) for model in SCHEDULE.models}),
         billions=constant({name: model.billions for name, model in SCHEDULE.models.items()}),
-        draws=constant({name: task.draws for name, task in PAPER_TASKS.items()}),
+        draws=constant({name: SCHEDULE.draws[name] for name in PAPER_TASKS}),
         claims=constant(config["claims"]),
         comparisons=constant(config["comparisons"]),
     script:

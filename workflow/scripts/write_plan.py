@@ -29,6 +29,6 @@ with logged():
         kind = worded_kind(task, pool.lacks)
         facts = prompt_facts(kind, kind.instruction, task.answer_line)
         truth = replace(truth, format_described=facts["format_described"])
-        design = Design.of(pool, params.draws[task.name], task.items)
+        design = Design.of(pool, task.draws or 0, task.items).only(params.draws[task.name])
         outlooks.append(task_outlook(task.name, pool, design, truth, settings, comparisons))
     write_text(snakemake.output[0], plan_text(outlooks))

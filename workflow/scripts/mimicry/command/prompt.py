@@ -64,7 +64,7 @@ def _prompt_set(schedule: Schedule, given: argparse.Namespace) -> PromptSet:
     """Return the `PromptSet` of the task, condition, shots and draw that the options ask for.
 
     `given` holds the command's parsed options. Data is downloaded if need be. Raises `StudyError`
-    if the study has no such task or draw, or the condition does not apply.
+    if the study has no such task or draw, or the condition does not apply or is given no shots.
     """
     name = given.condition
     with_conditions = {n: task for n, task in schedule.tasks.items() if task.has_demonstrations}
@@ -78,7 +78,9 @@ def _prompt_set(schedule: Schedule, given: argparse.Namespace) -> PromptSet:
     usual = next((shots for shots, _ in treatments if shots), study.shots[0])
     shots = CONDITIONS[name].shots(usual if given.shots is None else given.shots)
     if shots < 1 and not CONDITIONS[name].zero_shot:
-        raise StudyError(f"{name} needs at least one shot. The condition none has no shots.")
+        raise StudyError(
+            f"{name} needs at least one shot. For no demonstrations, use the condition `none`."
+        )
     if (draw := given.draw) not in range(draws := task.draws or 0):
         raise StudyError(f"The study has no draw {draw}.")
     for file in (*SOURCES[task.source].downloads, *FILLERS[study.out_of_domain.source].downloads):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from math import sqrt
+from math import nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from mimicry.analysis.claims.contrasts import UntestedError, contrast
 from mimicry.analysis.claims.paper import CLAIMS, all_parts
 from mimicry.analysis.stats.decisions import Verdict, holm, leaning
 from mimicry.analysis.stats.grid import Column, Grid
-from mimicry.analysis.stats.intervals import ALPHA, Estimate, Floats, Rate, Units
+from mimicry.analysis.stats.intervals import ALPHA, POWER, Estimate, Floats, Rate, Units
 from mimicry.power.noise import Noise, variances
 from mimicry.settings import ClaimSettings, Comparison
 
@@ -49,7 +49,8 @@ def _expected(
 def comparison_weights(asked: Comparison, planned: Grid) -> dict[Column, float]:
     """Map each of a task's planned columns that a comparison would use to its signed weight.
 
-    `planned` is a grid of one row. The result is empty if the comparison would be untested.
+    `planned` is a grid of one row, and all of its models are taken to have the comparison's
+    measure. The result is empty if the comparison would be untested even so.
     """
     scored = replace(planned, scores={"correct": np.ones((1, len(planned.columns)))})
     of_accuracy = asked.model_copy(update={"measure": "accuracy"})
@@ -57,6 +58,12 @@ def comparison_weights(asked: Comparison, planned: Grid) -> dict[Column, float]:
     if isinstance(found, UntestedError):
         return {}
     return {planned.columns[index]: weight for index, weight in found.contrast.weights.items()}
+
+
+def _typical(units: Units, weights: Mapping[Column, float]) -> Estimate:
+    """Give a typical study's estimate of a weighted sum of columns that are all 60% accurate."""
+    rates = np.full(len(weights), TYPICAL_ACCURACY)
+    return _expected(Estimate, list(weights), rates, np.array([*weights.values()]), units).estimate
 
 
 def smallest_difference(
@@ -69,9 +76,18 @@ def smallest_difference(
     accurate, and Bonferroni's correction is made for `tests` tests. The result is NaN if no
     possible difference is large enough.
     """
-    rates = np.full(len(weights), TYPICAL_ACCURACY)
-    typical, _ = _expected(Estimate, list(weights), rates, np.array([*weights.values()]), units)
-    return typical.detectable(ALPHA / tests)
+    return _typical(units, weights).detectable(ALPHA / tests)
+
+
+def smallest_margin(units: Units, tests: int, weights: Mapping[Column, float]) -> float:
+    """Give the smallest equivalence margin that has 80% power if the true difference is zero.
+
+    The arguments and the result are as for `smallest_difference`. The margin is the wider of the
+    two, because the interval can miss it on either side.
+    """
+    typical = _typical(units, weights)
+    margin = typical.half_width(ALPHA / tests) + typical.half_width(1 - POWER)
+    return margin if margin <= 1 else nan
 
 
 def expected_estimates(

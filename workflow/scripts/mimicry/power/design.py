@@ -1,5 +1,6 @@
 """How a study's items fall into its draws."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -19,6 +20,7 @@ class Design:
     items: int | None  # In each draw. With None, the whole pool is shared out among the draws.
     groups: Codes  # The group of each item in the pool.
     generated: bool = False  # The pool was made for these draws, and is used in its order.
+    unasked: int = 0  # With no `items`, the number of items that fall to draws that do not run.
 
     @classmethod
     def of(cls, pool: Pool, draws: int, items: int | None) -> Self:
@@ -33,12 +35,19 @@ class Design:
     @property
     def sizes(self) -> list[int]:
         """The number of items in each draw."""
-        return [self.items] * self.draws if self.items else even_sizes(len(self.groups), self.draws)
+        if self.items:
+            return [self.items] * self.draws
+        return even_sizes(len(self.groups) - self.unasked, self.draws)
 
     @property
     def label(self) -> str:
         """The draws and the items in each, as "40 x 8", or as "40 x 4-5" if the draws differ."""
         return f"{self.draws} x {'-'.join(map(str, sorted(set(self.sizes))))}"
+
+    def only(self, draws: Sequence[int]) -> Self:
+        """Give the design that is left when only the draws with these numbers run."""
+        asked = sum(self.sizes[draw] for draw in draws)
+        return replace(self, draws=len(draws), unasked=sum(self.sizes) - asked)
 
     def doubled(self) -> Self:
         """Give a copy with twice the draws and half the items in each, rounded down if set."""

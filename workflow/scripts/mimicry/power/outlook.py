@@ -20,6 +20,7 @@ from mimicry.power.chances import (
     comparison_weights,
     expected_estimates,
     smallest_difference,
+    smallest_margin,
 )
 from mimicry.power.design import Design
 from mimicry.settings import ClaimSettings, Comparison
@@ -69,10 +70,13 @@ def _chance(shares: Mapping[Verdict, float]) -> str:
 def _comparison_figure(asked: Comparison, truth: Grid, units: Units, tests: int) -> str:
     """Format the smallest difference that a comparison can detect as one of `tests` tests.
 
-    It is "untested" if the columns that are planned in `truth` could not test it.
+    For one that expects "same" or "no_worse", it is the smallest margin with which that could be
+    shown. It is "untested" if the columns that are planned in `truth` could not test it.
     """
-    weights = comparison_weights(asked, truth)
-    return _points(smallest_difference(units, tests, weights)) if weights else "untested"
+    if not (weights := comparison_weights(asked, truth)):
+        return "untested"
+    smallest = smallest_margin if asked.expect == "same" else smallest_difference
+    return _points(smallest(units, tests, weights))
 
 
 def task_outlook(
@@ -108,7 +112,7 @@ def task_outlook(
         "distinct_items": [f"{len(set(u['correct'].item)):,}" for u in units],
         "fault": design_fault(design.draws, fmean(design.sizes)),
         "comparisons": [
-            (c.name, [_comparison_figure(c, truth, u["correct"], len(comparisons)) for u in units])
+            (c, [_comparison_figure(c, truth, u["correct"], len(comparisons)) for u in units])
             for c in comparisons
             if c.task == name
         ],
