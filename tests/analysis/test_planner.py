@@ -51,17 +51,23 @@ def text_costs(small, large):
     return truth(TWO_SIZES, correct=rates)
 
 
+def share_supported(asked, planted, sampling, settings):
+    verdicts = [
+        comparisons_table([study], [asked], settings, {}).verdict[0]
+        for study in studies(planted, sampling, 300)
+    ]
+    return verdicts.count("supported") / 300
+
+
 @pytest.mark.parametrize("keys", [{}, {"models": "large"}, BETWEEN])
 def test_a_comparisons_smallest_difference_is_found_four_times_in_five(keys):
     asked, sampling = comparison(**keys), design(40, 4, 195)
     units = sampling.units(sampling.deal(np.random.default_rng(0)))
     difference = smallest_difference(units, 1, comparison_weights(asked, text_costs(0, 0)))
     planted = text_costs(0 if asked.minus_models else difference, difference)
-    verdicts = [
-        comparisons_table([study], [asked], ClaimSettings(), {}).verdict[0]
-        for study in studies(planted, sampling, 300)
-    ]
-    assert verdicts.count("supported") / 300 == pytest.approx(0.8, abs=0.07)
+    assert share_supported(asked, planted, sampling, ClaimSettings()) == pytest.approx(
+        0.8, abs=0.07
+    )
 
 
 @pytest.mark.parametrize(
@@ -71,11 +77,7 @@ def test_the_smallest_margin_is_met_four_times_in_five_with_no_true_difference(e
     asked, sampling, planted = comparison(expect=expect), design(40, 4, 195), text_costs(0, 0)
     units = sampling.units(sampling.deal(np.random.default_rng(0)))
     settings = ClaimSettings(margin=100 * smallest(units, 1, comparison_weights(asked, planted)))
-    verdicts = [
-        comparisons_table([study], [asked], settings, {}).verdict[0]
-        for study in studies(planted, sampling, 300)
-    ]
-    assert verdicts.count("supported") / 300 == pytest.approx(0.8, abs=0.07)
+    assert share_supported(asked, planted, sampling, settings) == pytest.approx(0.8, abs=0.07)
 
 
 @pytest.mark.parametrize(("items", "label", "asked"), [(4, "20 x 4", 80), (None, "20 x 4-5", 87)])

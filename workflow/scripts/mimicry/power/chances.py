@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from math import nan, sqrt
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -82,12 +82,10 @@ def smallest_difference(
 def smallest_margin(units: Units, tests: int, weights: Mapping[Column, float]) -> float:
     """Give the smallest equivalence margin that has 80% power if the true difference is zero.
 
-    The arguments and the result are as for `smallest_difference`. The margin is the wider of the
-    two, because the interval can miss it on either side.
+    The arguments and the result are as for `smallest_difference`. The interval can miss the margin
+    on either side, so each side may fail only half as often.
     """
-    typical = _typical(units, weights)
-    margin = typical.half_width(ALPHA / tests) + typical.half_width(1 - POWER)
-    return margin if margin <= 1 else nan
+    return _typical(units, weights).detectable(ALPHA / tests, power=(1 + POWER) / 2)
 
 
 def expected_estimates(

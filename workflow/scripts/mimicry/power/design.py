@@ -46,8 +46,9 @@ class Design:
 
     def only(self, draws: Sequence[int]) -> Self:
         """Give the design that is left when only the draws with these numbers run."""
-        asked = sum(self.sizes[draw] for draw in draws)
-        return replace(self, draws=len(draws), unasked=sum(self.sizes) - asked)
+        sizes = self.sizes
+        asked = sum(sizes[draw] for draw in draws)
+        return replace(self, draws=len(draws), unasked=sum(sizes) - asked)
 
     def doubled(self) -> Self:
         """Give a copy with twice the draws and half the items in each, rounded down if set."""

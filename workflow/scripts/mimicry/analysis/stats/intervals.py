@@ -180,13 +180,13 @@ class Estimate:
         half = self.half_width(alpha)
         return Interval(max(self.mean - half, -self.limit), min(self.mean + half, self.limit))
 
-    def detectable(self, alpha: float) -> float:
-        """Give the smallest true difference that a sample like this detects with 80% power.
+    def detectable(self, alpha: float, power: float = POWER) -> float:
+        """Give the smallest true difference that a sample like this detects with this `power`.
 
         The test is two-sided at significance level `alpha`, and the result is on the scale of the
         mean. It is NaN if the mean is bounded and the difference would have to be over 1.
         """
-        smallest = self.half_width(alpha) + self.half_width(2 * (1 - POWER))
+        smallest = self.half_width(alpha) + self.half_width(2 * (1 - power))
         return smallest if smallest <= 1 or isinf(self.limit) else nan
 
     def tails(self, edge: float) -> tuple[float, float]:
