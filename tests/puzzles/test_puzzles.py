@@ -101,6 +101,17 @@ def test_the_proof_reads_the_definitions_and_the_examples_answer():
             check(text, shown.expected)
 
 
+@pytest.mark.parametrize(
+    "request_",
+    ["Work out whether this statement is", "Use that to decide if this statement is"],
+)
+def test_a_puzzle_that_asks_for_a_second_answer_is_refused(request_, monkeypatch):
+    """Granite-3.3-8B often answered these with "True" or "False", in place of an option."""
+    monkeypatch.setattr(cues, "_STATEMENT", (f'{request_} true or false: "{{}}".',) * 2)
+    with pytest.raises(ValueError, match="Cannot read"):
+        list(profile_prompt_sets(ProfileTask(scenes=2, depth=1)))
+
+
 def test_no_prompt_recurs_and_more_scenes_depths_or_cues_change_none():
     whole = {item.arm: item for item in items_of()}
     assert len({item.question for item in whole.values()}) == len(whole) == 32 * 3 * 20

@@ -32,9 +32,11 @@ _MEANINGS = (
         "A statement that uses {} counts as true exactly when at least one part is true.",
     ),
 )
+# These must not tell the model to evaluate the statement. A model that is asked for one word would
+# then answer "True" or "False", and its choice between the puzzle's options would say little.
 _STATEMENT = (
-    'Work out whether this statement is true or false: "{}".',
-    'Use that to decide if this statement is true or false: "{}".',
+    'This statement is either true or false: "{}".',
+    'Here is a statement that may be true or false: "{}".',
 )
 _OUTCOME = ("If it is {}, {} is a {}.", "If it is {}, then {} is a {}.")
 
