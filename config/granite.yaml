@@ -5,6 +5,11 @@
 # know the results of reference.yaml, and those of small pilots of the profile on SmolLM3-3B and on
 # the 8B model.
 #
+# We then changed one sentence of the Definitions puzzles, because the 8B model often answered it
+# with "True" or "False", and asked those puzzles again. The limit on the options' share of the
+# probability now also applies to each wording. By then we had seen the profiles of the 8B model and
+# both SmolLM2 models, and the 2B model's scores on EntailmentBank. Nothing below was changed.
+#
 # Both Granites answer draws 0 to 19, of the 32 that SmolLM3-3B has in reference.yaml. No draw or
 # scene is added after seeing a verdict. The token budgets come from a pilot of the 8B model on draw
 # 31. All 32 of those replies finished: the longest had 278 tokens with demonstrations, and 535

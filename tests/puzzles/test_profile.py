@@ -103,6 +103,10 @@ def faintly(puzzle):
     return Reply(f"Answer: {answer}", "end", option_logprobs=logprobs)
 
 
+def faintly_in_one_wording(puzzle):
+    return faintly(puzzle) if "always" in puzzle.text else solver(puzzle)
+
+
 def in_conflicts(reply):
     return lambda puzzle: reply if in_conflict(puzzle) else solver(puzzle)
 
@@ -111,6 +115,7 @@ def in_conflicts(reply):
     ("player", "scenes", "why"),
     [
         (faintly, 16, "other words"),
+        (faintly_in_one_wording, 16, "other words"),
         (lambda _: "", 16, "unreadable"),
         (in_conflicts("I would rather not say."), 16, "unreadable"),
         (in_conflicts(Reply("", "filtered")), 16, "unreadable"),

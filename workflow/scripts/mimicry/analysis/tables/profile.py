@@ -60,7 +60,7 @@ def _verdict(labels: TableRow, rows: pd.DataFrame, verdict: str, share: float) -
     """Give a pair: the verdict on one cue at one depth, and a code for why there is none, or "".
 
     `verdict` is that of the scores alone. `share` is how much of the model's probability the two
-    options hold, in the arm where that is least.
+    options hold, in the arm and wording where that is least.
     """
     if rows.scene.nunique() % CROSSED:
         return "no verdict", "uncrossed"
@@ -80,7 +80,7 @@ def _row(labels: TableRow, rows: pd.DataFrame, judged: Judged) -> TableRow:
     """Give a row of profile.csv, from the replies to one cue at one depth and their judgement."""
     one, other = (CueScores(_outcomes(own)) for _, own in rows.groupby("wording"))
     moves = (one.logic.mean - other.logic.mean, one.effect.mean - other.effect.mean)
-    share = rows.option_share.groupby(rows.arm).mean().min()
+    share = rows.groupby(["arm", "wording"]).option_share.mean().min()
     verdict, why = _verdict(labels, rows, judged.verdict, share)
     in_doubt = unknown_could_change(_outcomes(rows), lambda scores: scores.does_control)
     return {

@@ -149,7 +149,7 @@ scores: >-
   also below chance; it is contrary if Mimicry is below 0. It reasons (at depth 1, is not misled) if
   Logic is shown to be over 50 and Mimicry within 20 of 0, and cannot do the task if a control is
   shown to be under 75% right.
-  {% if "other words" in profile.why.values %}No verdict is given where the two options hold under a quarter of the model's probability.{% endif %}
+  {% if "other words" in profile.why.values %}No verdict is given where the two options hold under a quarter of the model's probability, on average over an arm's puzzles of one wording.{% endif %}
   {% if "uncrossed" in profile.why.values %}No verdict is given, since the scenes do not cross the wordings and orders evenly.{% endif %}
   {% if current.groupby(["model", "mode"]).ngroups > 1 %}
   Differences between two models or modes are paired by puzzle, with Holm's correction over each pair's tests.
