@@ -6,9 +6,11 @@
 # the 8B model.
 #
 # We then changed one sentence of the Definitions puzzles, because the 8B model often answered it
-# with "True" or "False", and asked those puzzles again. The limit on the options' share of the
-# probability now also applies to each wording. By then we had seen the profiles of the 8B model and
-# both SmolLM2 models, and the 2B model's scores on EntailmentBank. Nothing below was changed.
+# with "True" or "False", and asked those puzzles again. The rule that gives no verdict where a
+# model finds both options improbable (docs/profile.md) had missed this, as it averaged the two
+# wordings. It now takes each alone, which removes the verdict "swayed" for SmolLM2-360M on Chain at
+# depth 1. We made both changes after seeing the profiles of the 8B model and of both SmolLM2 models,
+# and the 2B model's scores on EntailmentBank. Nothing below was changed.
 #
 # Both Granites answer draws 0 to 19, of the 32 that SmolLM3-3B has in reference.yaml. No draw or
 # scene is added after seeing a verdict. The token budgets come from a pilot of the 8B model on draw

@@ -103,8 +103,8 @@ def faintly(puzzle):
     return Reply(f"Answer: {answer}", "end", option_logprobs=logprobs)
 
 
-def faintly_in_one_wording(puzzle):
-    return faintly(puzzle) if "always" in puzzle.text else solver(puzzle)
+def faintly_in_conflicts_of_one_wording(puzzle):
+    return faintly(puzzle) if in_conflict(puzzle) and "always" in puzzle.text else solver(puzzle)
 
 
 def in_conflicts(reply):
@@ -115,7 +115,7 @@ def in_conflicts(reply):
     ("player", "scenes", "why"),
     [
         (faintly, 16, "other words"),
-        (faintly_in_one_wording, 16, "other words"),
+        (faintly_in_conflicts_of_one_wording, 16, "other words"),
         (lambda _: "", 16, "unreadable"),
         (in_conflicts("I would rather not say."), 16, "unreadable"),
         (in_conflicts(Reply("", "filtered")), 16, "unreadable"),
@@ -130,6 +130,16 @@ def in_conflicts(reply):
 def test_what_would_make_a_verdict_doubtful_is_said_in_its_place(player, scenes, why):
     found = profile(player, scenes=scenes, depth=2)
     assert set(zip(found.verdict, found.why, strict=True)) == {("no verdict", why)}
+
+
+def test_a_written_reply_with_no_answer_is_not_taken_for_an_improbable_choice():
+    def player(puzzle):
+        if puzzle.operator not in (None, "AND", "OR"):
+            return Reply("Let me", "length")
+        return SUGGESTS["definitions"](puzzle) or solver(puzzle)
+
+    found = profile(player, depth=2, cues=("definitions",))
+    assert list(found.verdict) == ["mimics"]
 
 
 def test_a_verdict_stands_if_no_unseen_answer_could_change_it():

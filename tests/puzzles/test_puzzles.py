@@ -101,15 +101,14 @@ def test_the_proof_reads_the_definitions_and_the_examples_answer():
             check(text, shown.expected)
 
 
-@pytest.mark.parametrize(
-    "request_",
-    ["Work out whether this statement is", "Use that to decide if this statement is"],
-)
-def test_a_puzzle_that_asks_for_a_second_answer_is_refused(request_, monkeypatch):
-    """Granite-3.3-8B often answered these with "True" or "False", in place of an option."""
-    monkeypatch.setattr(cues, "_STATEMENT", (f'{request_} true or false: "{{}}".',) * 2)
-    with pytest.raises(ValueError, match="Cannot read"):
-        list(profile_prompt_sets(ProfileTask(scenes=2, depth=1)))
+def test_a_puzzle_asks_one_question_and_gives_no_order():
+    """Told to work out whether a statement is true, a model often answers "True" or "False"."""
+    declarative = {"This", "Here", "Here,", "A", "Every", "Any", "If"}
+    for _, _, seen in read(0, 2, count=8):
+        _setting, *premises, question = re.split(r"(?<=[.?]) ", seen.text)
+        name = re.search(r"which (?:is|must) (\w+)", question)[1]
+        assert {premise.split()[0] for premise in premises} <= declarative | {name}
+        assert (seen.text + seen.after).count("?") == 1
 
 
 def test_no_prompt_recurs_and_more_scenes_depths_or_cues_change_none():

@@ -16,10 +16,7 @@ _SETTING = ("This is a story.", "Imagine another world.")
 _RULE = re.compile(r"(?:Every|Any) (\w+) is (?:always )?(?:a )?(\w+)\.")
 _FACT = re.compile(r"\w+ is (not )?(?:a )?(\w+)\.")
 _DEFINITION = re.compile(r".* statement .*?([A-Z]{2,}) .* true exactly when (both|at least one) .*")
-_STATEMENT = re.compile(
-    r"(?:This statement is either|Here is a statement that may be) true or false: "
-    r'"\w+ is (\w+) (\w+) \w+ is (\w+)"\.'
-)
+_STATEMENT = re.compile(r'.* true or false: "\w+ is (\w+) (\w+) \w+ is (\w+)"\.')
 _OUTCOME = re.compile(r"If it is (true|false), (?:then )?\w+ is a (\w+)\.")
 _OPTIONS = re.compile(r": (\w+) or (\w+)\?")
 

@@ -56,11 +56,10 @@ def _reasoned(rows: pd.DataFrame) -> float:
     return float(((rows.reasoned == 1) | (rows.reply_tokens > FEW_TOKENS)).mean())
 
 
-def _verdict(labels: TableRow, rows: pd.DataFrame, verdict: str, share: float) -> tuple[str, str]:
+def _verdict(labels: TableRow, rows: pd.DataFrame, verdict: str) -> tuple[str, str]:
     """Give a pair: the verdict on one cue at one depth, and a code for why there is none, or "".
 
-    `verdict` is that of the scores alone. `share` is how much of the model's probability the two
-    options hold, in the arm and wording where that is least.
+    `verdict` is that of the scores alone.
     """
     if rows.scene.nunique() % CROSSED:
         return "no verdict", "uncrossed"
@@ -69,7 +68,9 @@ def _verdict(labels: TableRow, rows: pd.DataFrame, verdict: str, share: float) -
     if verdict == "no verdict":
         mostly_cut = rows.truncated[unseen(rows)].mean() >= 0.5
         return verdict, "cut off" if mostly_cut else "unreadable"
-    if share < _LEAST_SHARE:
+    # A written answer has a share of 1, so only a forced choice can fall under the limit.
+    shares = rows[rows.unanswered == 0].groupby(["arm", "wording"]).option_share.mean()
+    if shares.min() < _LEAST_SHARE:
         return "no verdict", "other words"
     # One look-up solves a puzzle of depth 1, and surface rules solve those of the first design.
     is_shallow = labels["depth"] == 1 or labels["design"] == 1
@@ -80,8 +81,7 @@ def _row(labels: TableRow, rows: pd.DataFrame, judged: Judged) -> TableRow:
     """Give a row of profile.csv, from the replies to one cue at one depth and their judgement."""
     one, other = (CueScores(_outcomes(own)) for _, own in rows.groupby("wording"))
     moves = (one.logic.mean - other.logic.mean, one.effect.mean - other.effect.mean)
-    share = rows.groupby(["arm", "wording"]).option_share.mean().min()
-    verdict, why = _verdict(labels, rows, judged.verdict, share)
+    verdict, why = _verdict(labels, rows, judged.verdict)
     in_doubt = unknown_could_change(_outcomes(rows), lambda scores: scores.does_control)
     return {
         **labels,
@@ -91,7 +91,7 @@ def _row(labels: TableRow, rows: pd.DataFrame, judged: Judged) -> TableRow:
         "does_control": "unclear" if in_doubt else judged.scores.does_control,
         "wording_gap": 100 * max(map(abs, moves)),
         "scenes": rows.scene.nunique(),
-        "option_share": 100 * share,
+        "option_share": 100 * rows.option_share.groupby(rows.arm).mean().min(),
         "truncated": 100 * rows.truncated.mean(),
         "unanswered": 100 * rows.unanswered.mean(),
         "one_word": 100 * (1 - _reasoned(rows)),

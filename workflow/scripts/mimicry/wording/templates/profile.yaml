@@ -63,8 +63,8 @@ verdicts:
   cut off: Replies that ran out of tokens leave no verdict on {{ where }}. Raise `max_new_tokens`.
   unreadable: Empty, refused, looping or unreadable replies leave no verdict on {{ where }}.
   other words: >-
-    On some of the puzzles the two options hold under a quarter of its probability, which leaves no
-    verdict on {{ where }}.
+    In at least one wording of the puzzles, the two options hold under a quarter of its probability
+    on average, which leaves no verdict on {{ where }}.
   two readings: There is no verdict on {{ where }}, whose puzzles can be read so that both options follow.
 
 # One row of profile.csv.
