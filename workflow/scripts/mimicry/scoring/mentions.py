@@ -11,6 +11,7 @@ from mimicry.scoring.phrases import (
     IS_RIGHT,
     IS_WRONG,
     JOINS,
+    JOINS_PAST_OTHERS,
     NEXT_LINE,
     OWN_VERB,
     REWORDS_AND_JOINS,
@@ -156,7 +157,19 @@ def _are_listed(text: str, first: Mention, second: Mention) -> bool:
     return bool(JOINS.fullmatch(between) or (labelled and REWORDS_AND_JOINS.fullmatch(between)))
 
 
-def _listed(text: str, mentions: list[Mention]) -> list[Mention]:
+def _are_listed_apart(text: str, first: Mention, second: Mention) -> bool:
+    """Return whether two sentences that are options stand in one list, with members between them
+    that we do not recognise as options.
+    """
+    return bool(
+        first.form is second.form is Form.TEXT
+        and CLAUSE_END.match(text, second.end)
+        and not any(judges.match(text, second.end) for judges in (IS_RIGHT, IS_WRONG))
+        and JOINS_PAST_OTHERS.fullmatch(text, first.end, second.start)
+    )
+
+
+def _listed(text: str, mentions: list[Mention], naming: Naming) -> list[Mention]:
     """Return the mentions with each list, such as "B or C", merged into one mention.
 
     Its `option` is None unless all of the list names the same option. The merging works backward,
@@ -164,7 +177,10 @@ def _listed(text: str, mentions: list[Mention]) -> list[Mention]:
     """
     listed: list[Mention] = []
     for new in reversed(mentions):
-        if listed and _are_listed(text, new, listed[-1]):
+        if listed and (
+            _are_listed(text, new, listed[-1])
+            or (naming is Naming.TEXT and _are_listed_apart(text, new, listed[-1]))
+        ):
             option = new.option if new.option == listed[-1].option else None
             listed[-1] = replace(new, end=listed[-1].end, option=option)
         else:
@@ -183,6 +199,6 @@ def find_mentions(
     if naming is Naming.YES_OR_NO:
         words = _YES_OR_NO.finditer(text)
         found = [Mention(*word.span(), options.index(word[0].lower()), Form.BARE) for word in words]
-        return _listed(text, found)
+        return _listed(text, found, naming)
     found = [*_labels(text, options, naming), *_texts(text, spelling)]
-    return _listed(text, _paired(text, found, naming))
+    return _listed(text, _paired(text, found, naming), naming)

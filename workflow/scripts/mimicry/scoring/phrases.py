@@ -101,4 +101,8 @@ JOINS = _pattern(rf"[\"'.)]*{_OR}{BOX}?")
 REWORDS_AND_JOINS = _pattern(
     rf"(?:(?!\b(?:because|since|as|but|while|not|than|so|which)\b)[^.\n]){{1,80}}{_OR}"
 )
+# This is the middle of a list, on one line or in bullets, where the members are paraphrases or are
+# not options. A clause that gives a reason, or that rejects what follows, is no such member.
+_MEMBERS = r"(?! ?not\b)(?:(?!\b(?:because|since|given|but|while|unlike)\b)[^.\n]){1,400}"
+JOINS_PAST_OTHERS = _pattern(rf"[\"')]*{_OR}{_MEMBERS}{_OR}|\.?(?:\n[-•*] [^\n]+)+\n[-•*] ")
 NEXT_LINE = _pattern(r"[^\n]*\n(?:[-•*] )?")

@@ -10,8 +10,8 @@ from mimicry.core.seeding import digest
 
 # Raise VERSION with any change that can give a reply to one of the paper's tasks other scores.
 # Then, as after any other edit to the scorer's files, set SOURCE to what `source_digest` gives.
-VERSION = "3"
-SOURCE = "56523bf9"
+VERSION = "4"
+SOURCE = "2325e61b"
 
 PLUGIN_SCORERS: dict[str, str] = {}  # For a plugin's kind with `matches`, a digest of its file.
 _LIBRARY = Path(__file__).parents[1]
