@@ -15,13 +15,13 @@ COPIES = ROOT / "docs/reference"
 # The figures in each region of the page, by their names in the docs and their paths from the
 # results. The first one's caption stands for all.
 FIGURES = {
+    "figure2": {"figure2": "figures/figure2", "figure2_written": "figures/figure2_written"},
+    "figure3": {"figure3": "figures/figure3", "figure3_written": "figures/figure3_written"},
+    "figure4": {"figure4": "figures/figure4"},
+    "beside_paper": {"beside_paper": "figures/tasks/entailment_bank/beside_paper"},
     "profile": {"profile": "figures/profile"},
+    "generated_entailment": {"generated_entailment": "figures/tasks/entailment/figure4"},
     "summary": {"summary": "figures/summary"},
-    "beside_paper": {"beside_paper": "figures/beside_paper"},
-    "published_figure4": {"published_figure4": "../published/figures/figure4"},
-} | {
-    name: {name: f"figures/{name}", f"{name}_written": f"figures/{name}_written"}
-    for name in ("figure2", "figure3", "figure4")
 }
 
 

@@ -4,16 +4,22 @@ import json
 from pathlib import Path
 
 import pandas as pd
+import yaml
 
+from mimicry.analysis.claims.comparisons import comparisons_table
+from mimicry.analysis.claims.published import published_table
 from mimicry.analysis.claims.verdicts import verdict_tables
 from mimicry.analysis.display import Display
-from mimicry.analysis.frames import CELL, read_csv, read_items
+from mimicry.analysis.frames import CELL, apart_by_scorer, read_csv, read_items
 from mimicry.analysis.stats.grid import grids
+from mimicry.core.paths import ROOT
+from mimicry.scoring.kept.reading import read_folders
 from mimicry.scoring.reply_log import replayed
-from mimicry.settings import ClaimSettings
+from mimicry.settings import ClaimSettings, Comparison
 from mimicry.text.markup import markdown_table
 
-_COMPARED = "entailment"  # The task on which the families are compared.
+GENERATED_PLAN = ROOT / "docs/reference/entailment-plan.yaml"
+_BANK, _GENERATED = "entailment_bank", "entailment"
 _REPLY = [*CELL, "seed", "item"]
 _SMALL = "small models only"  # The scope of every verdict here.
 
@@ -24,9 +30,10 @@ class Results:
     def __init__(self, folder: Path, readings: Path):
         self.folder, self.readings = folder, readings
         self.tables = {path.stem: read_csv(path) for path in folder.glob("tables/*.csv")}
-        self.items = read_items(folder / "tables/items.parquet")
+        self.items, _ = apart_by_scorer(read_items(folder / "tables/items.parquet"), {})
         config = json.loads((folder / "provenance.json").read_bytes())["config"]
         self.settings = ClaimSettings(**config["claims"])
+        self.paper_models = config["figures"]["paper_models"]
         self.name = Display(config["names"]).name
 
 
@@ -90,12 +97,49 @@ def contrasts(study: Results) -> str:
     return markdown_table(rows, 3)
 
 
-def comparisons(study: Results) -> str:
+def _planned(judged: pd.DataFrame) -> str:
+    """Lay out the rows of a comparisons.csv."""
     rows = [["Planned question", "Verdict", "Difference"]]
-    for _, row in study.tables["comparisons"].iterrows():
+    for _, row in judged.iterrows():
         verdict = _verdict(row.verdict, row.withheld)
         rows.append([row["name"], verdict, _interval(row.estimate, row.low, row.high)])
     return markdown_table(rows, 1)
+
+
+def comparisons(study: Results) -> str:
+    """The study's primary comparisons, which are on EntailmentBank."""
+    return _planned(study.tables["comparisons"])
+
+
+def _generated_plan() -> list[Comparison]:
+    return [
+        Comparison(**each) for each in yaml.safe_load(GENERATED_PLAN.read_bytes())["comparisons"]
+    ]
+
+
+def generated_comparisons(study: Results) -> str:
+    """The comparisons that were planned on generated entailment, corrected among themselves."""
+    task = grids(study.items[study.items.task == _GENERATED])
+    return _planned(comparisons_table(task, _generated_plan(), study.settings, {}))
+
+
+def effects(study: Results) -> str:
+    """Each condition's effect on EntailmentBank, in our models and in the paper's small ones."""
+    ours = study.tables["differences"].query(f"task == '{_BANK}'")
+    columns = {}
+    for model, own in ours.groupby("model", sort=False):
+        for measure, label in (("accuracy_committed", "committed"), ("accuracy", "as written")):
+            rows = own[own.measure == measure].set_index("condition")
+            numbers = rows[["difference", "adjusted_low", "adjusted_high"]]
+            intervals = [_interval(*each) for each in numbers.values]
+            columns[f"{study.name(str(model))}, {label}"] = pd.Series(intervals, rows.index)
+    published = published_table().query(f"task == '{_BANK}' and shots <= 4")
+    theirs = published.pivot(index="condition", columns="model", values="accuracy")
+    changes = (theirs - theirs.loc["raw"])[study.paper_models]
+    ranges = pd.Series([f"{min(c):.1f} to {max(c):.1f}" for c in changes.values], changes.index)
+    table = pd.DataFrame(columns).assign(**{"The paper's small models": ranges}).fillna("")
+    body = [[study.name(str(condition)), *values] for condition, values in table.iterrows()]
+    return markdown_table([["Condition", *table.columns], *body], len(table.columns))
 
 
 def _with_interval(table: pd.DataFrame, column: str, prefix: str = "") -> pd.Series:
@@ -105,15 +149,14 @@ def _with_interval(table: pd.DataFrame, column: str, prefix: str = "") -> pd.Ser
 
 def decoys(study: Results) -> str:
     """Committed accuracy in the planned comparisons' conditions, on each half of the items."""
-    name, own_task = study.name, [("task", "==", _COMPARED)]
+    name, own_task = study.name, [("task", "==", _GENERATED)]
     logged = pd.read_parquet(study.folder / "tables/items.parquet", filters=own_task)
     examples = (
         replayed(row)[1].example for row in logged.drop_duplicates("item").to_dict("records")
     )
     rules = {each.id: sum(fact.startswith("If ") for fact in each.given) for each in examples}
-    replies = study.items[study.items.task == _COMPARED]
-    asked = study.tables["comparisons"]
-    planned = {*asked.condition.str.split().explode(), *asked.minus}
+    replies = study.items[study.items.task == _GENERATED]
+    planned = {name for asked in _generated_plan() for name in (*asked.condition, asked.minus)}
     conditions = [each for each in replies.condition.unique() if each in planned]
     rows = [["Model", *map(name, conditions)]]
     for model, own in replies.groupby("model", sort=False):
@@ -125,16 +168,17 @@ def decoys(study: Results) -> str:
 
 
 def cues(study: Results) -> str:
-    """Each model's verdict on each cue, with the accuracies behind it."""
+    """Each model's verdict on each cue at each depth, with the accuracies behind it."""
     profile, name = study.tables["profile"], study.name
-    rows = [["Model", *map(name, profile.cue.unique()), "Control", "Made-up operators"]]
-    for (model, mode), own in profile.groupby(["model", "mode"], sort=False):
+    rows = [["Model", "Depth", *map(name, profile.cue.unique()), "No cue", "Made-up operators"]]
+    for (model, mode), of_model in profile.groupby(["model", "mode"], sort=False):
         label = name(str(model)) if mode == "at_once" else f"{name(str(model))}, {name(str(mode))}"
-        verdicts = (
-            f"{cue.verdict} ({cue.agree:z.0f} / {cue.conflict:z.0f})" for cue in own.itertuples()
-        )
-        control, made_up = (f"{own[arm].max():z.0f}" for arm in ("control", "made_up"))
-        rows.append([label, *verdicts, control, made_up])
+        for place, (depth, own) in enumerate(of_model.groupby("depth")):
+            verdicts = (
+                f"{cue.verdict} ({cue.agree:.0f} / {cue.conflict:.0f})" for cue in own.itertuples()
+            )
+            controls = (f"{own[arm].max():.0f}" for arm in ("control", "made_up"))
+            rows.append(["" if place else label, str(depth), *verdicts, *controls])
     return markdown_table(rows, 2)
 
 
@@ -170,20 +214,43 @@ def exchanges(study: Results) -> str:
 
 
 def readings(study: Results) -> str:
-    """How often the scorer agrees with the labels of a sample of replies."""
+    """How often the scorer agrees with the labels of a sample of replies.
+
+    The scores come from the kept files, since some labelled draws lie outside the study's.
+    """
     labels = pd.read_csv(study.readings, dtype={"item": str}).set_index(_REPLY).label
-    read = study.items.set_index(_REPLY).loc[labels.index].assign(label=labels).reset_index()
-    scored = read.correct.map({1: "right", 0: "wrong"}).mask(read.unanswered == 1, "unanswered")
+    kept, labelled = (
+        read_folders([ROOT / "docs/reference/scores"]),
+        labels.groupby(["task", "model"]).groups,
+    )
+    scores = pd.DataFrame(row for key in labelled for row in kept[key].rows())
+    read = scores.set_index(_REPLY).loc[labels.index].assign(label=labels).reset_index()
+    scored = read.correct.map({True: "right", False: "wrong"}).mask(read.unanswered, "unanswered")
     counts = {
         "Replies": True,
         "Same outcome": scored == read.label,
         "Right, and not credited": (read.label == "right") & (scored != "right"),
         "Credited, and not right": (read.label != "right") & (scored == "right"),
     }
-    table = read[["task"]].assign(**counts).groupby("task", sort=False).sum().astype(str)
-    rows = [[study.name(str(task)), *values] for task, values in table.iterrows()]
-    return markdown_table([["Task", *counts], *rows], len(counts))
+    table = pd.DataFrame(counts).groupby([read.task, read.model], sort=False).sum().astype(str)
+    rows = [
+        [*map(study.name, key), *values]
+        for key, values in zip(table.index, table.values, strict=True)
+    ]
+    return markdown_table([["Task", "Model", *counts], *rows], len(counts))
 
 
-_TABLES = (cues, table2, verdicts, contrasts, comparisons, decoys, meanings, exchanges, readings)
+_TABLES = (
+    comparisons,
+    effects,
+    contrasts,
+    cues,
+    meanings,
+    exchanges,
+    generated_comparisons,
+    decoys,
+    verdicts,
+    table2,
+    readings,
+)
 BY_REGION = {table.__name__: table for table in _TABLES}

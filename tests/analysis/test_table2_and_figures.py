@@ -239,7 +239,8 @@ def test_the_names_under_the_bars_are_whole_and_apart(name, count):
 
 def test_six_slanted_sizes_are_a_line_apart():
     profile = pd.read_csv(ROOT / "docs/reference/tables/profile.csv")
-    figure = sizes_figure(profile, STYLE).figure
+    sixth = profile[profile.model == "smollm2-360m"].assign(model="sixth", billions=0.135)
+    figure = sizes_figure(pd.concat([profile, sixth], ignore_index=True), STYLE).figure
     figure.draw_without_rendering()
     axes = figure.axes[-1]
     labels = axes.get_xticklabels()

@@ -12,6 +12,7 @@ from mimicry.core.errors import StudyError
 from mimicry.core.paths import ROOT
 from mimicry.scoring.kept.reading import read_folders
 from mimicry.scoring.kept.writing import keep
+from mimicry.scoring.version import VERSION
 from mimicry.study.scheduling import schedule_of
 from support.building import QUICK_MODELS
 from support.faulty_server import choice, faulty_server
@@ -175,7 +176,10 @@ MINE = served_study("http://127.0.0.1:1/v1")["models"]
 def test_one_config_sets_a_model_beside_the_reference_models():
     schedule = schedule_of({"scores": "reference", "models": MINE})
     assert list(schedule.running) == ["m"] and len(schedule.models) > 6
-    assert schedule.tasks.keys() - schedule.treatments("m").keys() == {"profile_first_design"}
+    assert schedule.treatments("m").keys() == schedule.tasks.keys()
+    assert [model.billions for model in schedule.models.values()] == [
+        9, 0.35, 2.5, 8.2, 0.135, 0.36, 1.7, 3.1, 3.1
+    ]  # fmt: skip
     for task, treatments in schedule.treatments("m").items():
         assert treatments == schedule.task_treatments(task)
     some = schedule_of({"scores": "reference", "models": [*MINE, "smollm2-135m"]})
@@ -183,11 +187,9 @@ def test_one_config_sets_a_model_beside_the_reference_models():
     assert not schedule_of({"scores": "reference", "models": MINE, "only_kept": True}).running
 
 
-def test_a_new_profile_runs_apart_from_the_first_designs_of_the_reference():
-    schedule = schedule_of({"scores": "reference", "models": MINE, "only_tasks": ["profile"]})
-    assert [model.billions for model in schedule.models.values()] == [
-        9, 0.35, 2.5, 0.135, 0.36, 1.7, 3.1
-    ]  # fmt: skip
+def test_a_new_profile_runs_apart_from_the_first_designs_of_an_earlier_release():
+    scores = str(ROOT / "tests/workflow/released/0bda433/kept")
+    schedule = schedule_of({"scores": scores, "models": MINE, "only_tasks": ["profile"]})
     assert {(entry.task, bool(entry.kept)) for entry in schedule.entries} == {
         ("profile", False),
         ("profile_first_design", True),
@@ -331,8 +333,9 @@ def test_an_edit_to_the_scorer_reaches_kept_replies_and_parts_those_with_no_text
     configure(folder, **config | beside)
     assert "another version of the scorer" in " ".join(snakemake(folder, "report_page").split())
     found = pd.read_csv(folder / "results/later/tables/accuracy.csv").set_index(["task", "model"])
-    assert set(found.index) == {("g", "m"), ("g", "other"), ("t", "other"), ("t (scorer 3)", "m")}
-    assert found.accuracy["g"].tolist() == [100, 100] and found.accuracy["t (scorer 3)", "m"] < 100
+    earlier = f"t (scorer {VERSION})"
+    assert set(found.index) == {("g", "m"), ("g", "other"), ("t", "other"), (earlier, "m")}
+    assert found.accuracy["g"].tolist() == [100, 100] and found.accuracy[earlier, "m"] < 100
     assert set(pd.read_csv(folder / "results/later/tables/model_differences.csv").task) == {"g"}
 
 
@@ -380,7 +383,7 @@ def test_a_checkpoint_gets_no_other_checkpoints_scores(tmp_path, monkeypatch):
 def test_a_model_whose_usual_name_is_a_kept_models_runs_under_its_whole_id():
     base, kept = "HuggingFaceTB/SmolLM2-135M", "HuggingFaceTB/SmolLM2-135M-Instruct"
     entry = {"model": base, "family": "F", "billions": 0.1, "backend": "transformers"}
-    schedule = schedule_of({"scores": "reference", "only_tasks": "profile", "models": [entry]})
+    schedule = schedule_of({"scores": "reference", "only_tasks": "entailment", "models": [entry]})
     assert {name: model.model for name, model in schedule.running.items()} == {
         "huggingfacetb-smollm2-135m": base
     }

@@ -43,7 +43,7 @@ def test_a_shipped_key_stays_while_the_models_that_it_names_do(over):
         "figure3": "LLaMA2",
     }
     whole, own = over(REFERENCE, {"draws": 2}).study, over(REFERENCE, MINE).study
-    assert (len(whole.comparisons), len(whole.claims.models)) == (8, 6)
+    assert (len(whole.comparisons), len(whole.claims.models)) == (6, 7)
     assert (own.comparisons, own.claims.models) == ([], None)
     assert own.claims.measure == "accuracy_committed"
 

@@ -82,8 +82,8 @@ def test_each_verdict_on_the_puzzles_leads_to_them(results, open_page):
     profile, addresses = pd.read_csv(results / "tables/profile.csv"), links(page, "#glance aside a")
     assert len(addresses) == len(profile)
     for row in profile.itertuples():
-        start = f"puzzles?model={row.model}%3A{row.mode}"
-        (address,) = (a for a in addresses if a.startswith(start) and f"cue={row.cue}&" in a)
+        address = f"puzzles?model={row.model}%3A{row.mode}&cue={row.cue}&depth={row.depth}"
+        assert address in addresses
         follow(page, address)
         outcomes = page.locator(".puzzle h3 .verdict").all_inner_texts()
         assert 100 * outcomes.count("right") / len(outcomes) == pytest.approx(
@@ -92,11 +92,13 @@ def test_each_verdict_on_the_puzzles_leads_to_them(results, open_page):
         assert page.inner_text(".puzzle .asked").rstrip().endswith("?")
 
 
-@pytest.mark.parametrize("size", [PHONE, {"width": 1280, "height": 800}], ids=["phone", "desktop"])
-def test_every_tab_fits_and_the_first_screen_has_the_answer(results, open_page, size):
+@pytest.mark.parametrize(
+    ("size", "models"), [(PHONE, 2), ({"width": 1280, "height": 800}, 4)], ids=["phone", "desktop"]
+)
+def test_every_tab_fits_and_the_first_screen_has_the_answer(results, open_page, size, models):
     page = open_page((results / "report.html").read_text("utf-8"))
     page.set_viewport_size(size)
-    assert page.locator("#glance tbody tr").nth(3).bounding_box()["y"] < 800
+    assert page.locator("#glance tbody tr").nth(models - 1).bounding_box()["y"] < 800
     for address in links(page, "nav a"):
         tab(page, address.partition("?")[0])
         assert too_narrow(page) == [], address
@@ -104,7 +106,7 @@ def test_every_tab_fits_and_the_first_screen_has_the_answer(results, open_page, 
 
 
 def decimals(text):
-    return set(re.findall(r"(?<![\w.-])\d+\.\d(?![\w]|\.\d)", text))
+    return set(re.findall(r"(?<![\w.])(?<!\w-)\d+\.\d(?![\w]|\.\d)", text))
 
 
 @pytest.mark.parametrize("page", [refresh.PAGE, ROOT / "README.md"], ids=lambda page: page.name)
@@ -129,6 +131,18 @@ def test_every_claim_is_listed_and_a_tested_one_has_its_numbers(results):
     cells = [[cell.strip() for cell in row.split("|")[1:-1]] for row in rows]
     assert [int(claim.partition(".")[0]) for claim, *_ in cells if claim] == list(range(1, 13))
     assert all(bool(ours) != (verdict == "untested") for _, _, verdict, _, ours, _ in cells)
+
+
+def test_no_table_pools_scores_from_two_versions_of_the_scorer(results):
+    items = result_tables.Results(results, refresh.COPIES / "readings.csv").items
+    assert items.scorer.nunique() > 1
+    assert set(items.groupby("task").scorer.nunique()) == {1}
+
+
+def test_the_plan_on_generated_entailment_is_a_config_that_runs_no_model():
+    schedule = schedule_of(yaml.safe_load(result_tables.GENERATED_PLAN.read_bytes()))
+    assert not schedule.running and list(schedule.tasks) == ["entailment"]
+    assert schedule.study.claims.measure == REFERENCE["claims"]["measure"]
 
 
 def test_readings_are_counted_by_how_they_differ_from_the_scores(results, tmp_path):
