@@ -9,9 +9,11 @@
 # The runs on `entailment_bank` and the profile have about 18 hours of two processor cores. These
 # further runs use any hours that are left, in this order and whatever the results so far:
 #   1. The profile of SmolLM3-3B after reasoning, on 16 scenes at depths 2 and 8. We predict that at
-#      depth 2 it will pass the control, and that Definitions alone will move it.
+#      depth 2 it will pass the control, and that Definitions alone will move it. Its config is
+#      docs/reference/reasoning-plan.yaml.
 #   2. The same with thinking on, for Definitions and Chain. We predict that Definitions will move
-#      it less than with thinking off.
+#      it less than with thinking off. This run is left out, a choice made before the scores of the
+#      first: we estimate that it needs about three hours, which would leave none for the third.
 #   3. SmolLM3-3B and then SmolLM2-1.7B on EntailmentBank, with the same draws and conditions as the
 #      Granites. They are in no primary comparison. SmolLM3-3B's kept scores on that task are
 #      from an earlier scorer, and lack `premises_in`.
