@@ -11,16 +11,21 @@ export PYTHONPATH := $(CURDIR)/workflow/scripts
 RUN = MIMICRY_PARENT=$$PPID exec $(BIN)/python -c "from mimicry.cli import main; main()"
 MIRRORED = $(if $(MIRROR),--config "mirror=$(MIRROR)")
 
-.PHONY: study redraw install test test-fast lint reference refresh-docs bench bench-profile check-conda check-latex check-llama check-resolve check-slurm check-stress check-vllm check-gpu
+.PHONY: study redraw redraw-reasoning install test test-fast lint reference refresh-docs bench bench-profile check-conda check-latex check-llama check-resolve check-slurm check-stress check-vllm check-gpu
 
 # make study [CONFIG=file | MODEL="a/hub-name a/folder" [ARGS="--paper"]] [TARGET=figure3]
 study: install
 	@$(RUN) $(if $(MODEL),run $(MODEL),--configfile "$(CONFIG)") $(ARGS) --cores $(CORES) \
 		$(MIRRORED) $(if $(TARGET),-- $(TARGET))
 
-# The reference study's tables, figures and report, from its committed scores.
-redraw: install
+# The reference study's tables, figures and report, from its committed scores. Its profile after
+# reasoning is a study of its own, which is left alone when TARGET names one output.
+redraw: install $(if $(TARGET),,redraw-reasoning)
 	@$(RUN) reference --cores $(CORES) $(TARGET)
+
+redraw-reasoning: install
+	@$(RUN) --cores $(CORES) --rerun-incomplete --configfile docs/reference/reasoning-plan.yaml \
+		--config scores=docs/reference/reasoning
 
 install: .venv/installed
 

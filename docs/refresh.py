@@ -11,6 +11,7 @@ from regions import filled
 
 RESULTS, PAGE = ROOT / "results/reference", ROOT / "docs/results.md"
 COPIES = ROOT / "docs/reference"
+REASONING = "reference-reasoning"  # The study of the profile after reasoning, beside the main one.
 
 # The figures in each region of the page, by their names in the docs and their paths from the
 # results. The first one's caption stands for all.
@@ -37,12 +38,21 @@ def parts(results: Path) -> dict[str, str]:
     """The text of each generated region of results.md."""
     study = result_tables.Results(results, COPIES / "readings.csv")
     tables = {name: make(study) for name, make in result_tables.BY_REGION.items()}
+    reasoning = result_tables.Results(results.with_name(REASONING), study.readings)
+    tables["cues_after_reasoning"] = result_tables.cues(reasoning)
     return tables | {name: _captioned(results, figures) for name, figures in FIGURES.items()}
 
 
+def copied_tables(results: Path) -> dict[Path, Path]:
+    """Each table that the docs hold a copy of, by the path of that copy."""
+    tables = {table.name: table for table in results.glob("tables/*.csv")}
+    tables["profile_reasoning.csv"] = results.with_name(REASONING) / "tables/profile.csv"
+    return {COPIES / "tables" / name: table for name, table in tables.items()}
+
+
 def main() -> None:
-    for table in RESULTS.glob("tables/*.csv"):
-        shutil.copyfile(table, COPIES / "tables" / table.name)
+    for copy, table in copied_tables(RESULTS).items():
+        shutil.copyfile(table, copy)
     for figures in FIGURES.values():
         for name, path in figures.items():
             shutil.copyfile(RESULTS / f"{path}.png", COPIES / f"figures/{name}.png")

@@ -33,7 +33,7 @@ class Results:
         self.items, _ = apart_by_scorer(read_items(folder / "tables/items.parquet"), {})
         config = json.loads((folder / "provenance.json").read_bytes())["config"]
         self.settings = ClaimSettings(**config["claims"])
-        self.paper_models = config["figures"]["paper_models"]
+        self.paper_models = config["figures"].get("paper_models", [])
         self.name = Display(config["names"]).name
 
 

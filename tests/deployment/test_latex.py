@@ -44,7 +44,7 @@ def test_the_reference_study_and_the_papers_numbers_fit(tmp_path):
     files = sorted(ours.glob("**/*.tex"), key=lambda path: len(path.parts))
     figures = {path.with_suffix(".tex") for path in ours.glob("figures/**/*.pdf")}
     others = {ours / name for name in ("methods.tex", "tables/profile.tex", "tables/table2.tex")}
-    assert len(figures) == 30 and set(files) == figures | others
+    assert len(figures) == 31 and set(files) == figures | others
     compile_cleanly(ours, files, r"\bibliographystyle{plain}\bibliography{references}")
     compile_cleanly(papers, sorted(papers.glob("**/*.tex")))
 

@@ -31,6 +31,9 @@ KEPT = read_folders(["reference"])
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("redrawn")
     finished(our_command(folder, "reference", "--cores", "2"))
+    plan, scores = refresh.COPIES / "reasoning-plan.yaml", f"scores={refresh.COPIES / 'reasoning'}"
+    output = finished(our_command(folder, "--cores", "2", "--configfile", plan, "--config", scores))
+    assert "rule infer" not in output
     return folder / "results/reference"
 
 
@@ -43,9 +46,8 @@ def assert_current(path, regions):
 
 def test_the_docs_hold_copies_of_what_the_workflow_makes(results):
     assert_current(refresh.PAGE, refresh.parts(results))
-    for table in results.glob("tables/*.csv"):
-        copy = pd.read_csv(refresh.COPIES / "tables" / table.name)
-        pd.testing.assert_frame_equal(copy, pd.read_csv(table), obj=table.name)
+    for copy, table in refresh.copied_tables(results).items():
+        pd.testing.assert_frame_equal(pd.read_csv(copy), pd.read_csv(table), obj=copy.name)
 
 
 def test_it_writes_no_empty_table_and_no_figure_without_a_plot(results):
@@ -161,7 +163,8 @@ def test_readings_are_counted_by_how_they_differ_from_the_scores(results, tmp_pa
 
 
 def test_the_committed_scores_of_public_items_hold_no_text():
-    kept = read_folders({path.parent for path in refresh.COPIES.glob("*/*.*.parquet")}).values()
+    folders = {path.parent for path in refresh.COPIES.glob("*/*.*.parquet")}
+    kept = [each for folder in folders for each in read_folders([folder]).values()]
     public = [each for each in kept if each.origin.experiment.task.source != "builtin"]
     assert public
     for each in public:
