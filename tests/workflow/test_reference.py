@@ -83,6 +83,7 @@ def test_each_verdict_on_the_puzzles_leads_to_them(results, open_page):
     page = open_page((results / "report.html").read_text("utf-8"))
     profile, addresses = pd.read_csv(results / "tables/profile.csv"), links(page, "#glance aside a")
     assert len(addresses) == len(profile)
+    conflicts = pd.read_parquet(results / "tables/items.parquet").query("arm == 'conflict'")
     for row in profile.itertuples():
         address = f"puzzles?model={row.model}%3A{row.mode}&cue={row.cue}&depth={row.depth}"
         assert address in addresses
@@ -91,7 +92,8 @@ def test_each_verdict_on_the_puzzles_leads_to_them(results, open_page):
         assert 100 * outcomes.count("right") / len(outcomes) == pytest.approx(
             row.conflict, abs=0.01
         )
-        assert page.inner_text(".puzzle .asked").rstrip().endswith("?")
+        asked = conflicts[(conflicts.cue == row.cue) & (conflicts.depth == row.depth)].puzzle
+        assert page.inner_text(".puzzle .asked").rstrip().endswith(tuple(asked))
 
 
 @pytest.mark.parametrize(
