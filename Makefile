@@ -24,7 +24,7 @@ redraw: install $(if $(TARGET),,redraw-reasoning)
 	@$(RUN) reference --cores $(CORES) $(TARGET)
 
 redraw-reasoning: install
-	@$(RUN) --cores $(CORES) --rerun-incomplete --configfile docs/reference/reasoning-plan.yaml \
+	@$(RUN) --cores $(CORES) --configfile docs/reference/reasoning-plan.yaml \
 		--config scores=docs/reference/reasoning
 
 install: .venv/installed

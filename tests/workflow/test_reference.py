@@ -32,8 +32,9 @@ def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("redrawn")
     finished(our_command(folder, "reference", "--cores", "2"))
     plan, scores = refresh.COPIES / "reasoning-plan.yaml", f"scores={refresh.COPIES / 'reasoning'}"
-    output = finished(our_command(folder, "--cores", "2", "--configfile", plan, "--config", scores))
-    assert "rule infer" not in output
+    finished(our_command(folder, "--cores", "2", "--configfile", plan, "--config", scores))
+    provenance = folder / "results" / refresh.REASONING / "provenance.json"
+    assert json.loads(provenance.read_bytes())["from_kept_scores"]
     return folder / "results/reference"
 
 
